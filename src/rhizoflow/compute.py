@@ -1,0 +1,73 @@
+"""Which device and precision torch runs with."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+import torch
+
+from rhizoflow.errors import UserError
+from rhizoflow.progress import say
+
+
+@dataclass(frozen=True)
+class Compute:
+    device: torch.device = torch.device("cpu")  # noqa: RUF009 (immutable)
+    dtype: torch.dtype = torch.float32
+    threads: int = 1
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.device.type == "cuda"
+
+    @property
+    def workers(self) -> int:
+        """Threads that each run whole batches or fits. One keeps a GPU busy."""
+        return 1 if self.on_gpu else self.threads
+
+    def autocast(self) -> AbstractContextManager[object]:
+        return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
+
+    def describe(self) -> dict[str, str]:
+        return {
+            "device": torch.cuda.get_device_name(self.device) if self.on_gpu else "cpu",
+            "precision": str(self.dtype).removeprefix("torch."),
+            "torch": str(torch.__version__),
+        }
+
+
+def choose_compute(
+    threads: int = 1,
+    precision: str = "auto",
+    gpu_granted: bool = False,
+    allow_cpu_fallback: bool = False,
+) -> Compute:
+    """A GPU if torch can use one. `auto` is float16 there and float32 on a CPU."""
+    obstacle = _gpu_obstacle()
+    if obstacle and gpu_granted:
+        if not allow_cpu_fallback:
+            raise UserError(
+                f"This job was granted a GPU, but {obstacle}. Install a build of torch that suits "
+                "the node's driver, or set `allow_cpu_fallback: true` in config.yaml."
+            )
+        say(f"Running on the CPU, as allow_cpu_fallback permits: {obstacle}.")
+    if precision == "auto":
+        precision = "float32" if obstacle else "float16"
+    # Whole tasks run side by side instead. That scales better than splitting each operation,
+    # and it makes results independent of the number of threads.
+    torch.set_num_threads(1)
+    return Compute(torch.device("cpu" if obstacle else "cuda"), getattr(torch, precision), threads)
+
+
+def _gpu_obstacle() -> str:
+    if not torch.cuda.is_available():
+        return f"torch {torch.__version__} finds none that it can use"
+    try:
+        torch.ones(1, device="cuda").sum().item()
+    except RuntimeError as error:
+        return f"torch cannot run on it ({str(error).splitlines()[0]})"
+    return ""
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    # The CPU allocator raises a plain RuntimeError.
+    return isinstance(error, torch.OutOfMemoryError | MemoryError) or "allocate memory" in str(error)

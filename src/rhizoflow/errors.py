@@ -1,0 +1,29 @@
+"""The one exception for mistakes that a user can put right."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+MISTAKE_PREFIX = "rhizoflow: error: "
+MISTAKE_EXIT_CODE = 2
+
+
+class UserError(Exception):
+    """Shown as one line, without a traceback. The message names the file, record and cause."""
+
+
+@contextmanager
+def exit_on_mistake() -> Iterator[None]:
+    """Turn a `UserError`, or a file that the system refuses, into one line and exit code 2."""
+    try:
+        yield
+    except (UserError, OSError) as mistake:
+        print(MISTAKE_PREFIX + " ".join(str(mistake).splitlines()), file=sys.stderr, flush=True)
+        raise SystemExit(MISTAKE_EXIT_CODE) from None
+
+
+def some_of(names: Iterable[object], limit: int = 5) -> str:
+    """A list short enough for a message."""
+    listed = [str(name)[:60] for name in names]
+    rest = f" and {len(listed) - limit:,} more" if len(listed) > limit else ""
+    return ", ".join(listed[:limit]) + rest

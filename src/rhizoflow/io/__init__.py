@@ -1,0 +1,1 @@
+"""Files, downloads, external programs and the store."""

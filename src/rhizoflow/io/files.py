@@ -1,0 +1,118 @@
+"""Reading text, writing atomically, and naming things by their content."""
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from xopen import xopen
+
+from rhizoflow.errors import UserError
+
+# Wheat's proteome with every isoform is 150 MB in 3 million lines.
+MAX_INPUT_BYTES = 500_000_000
+MAX_INPUT_LINES = 20_000_000
+_BLOCK = 1 << 20
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[IO[str]]:
+    """Plain or compressed UTF-8. Other bytes, such as a Latin-1 accent, show as escapes."""
+    if not path.is_file():
+        raise UserError(f"{path}: no such file.")
+    try:
+        with xopen(path, "rt", threads=0, encoding="utf-8-sig", errors="backslashreplace") as text:
+            yield text
+    except (EOFError, zlib.error) as error:
+        raise UserError(f"{path}: the compressed file is cut short or damaged.") from error
+
+
+def check_is_data(path: Path) -> None:
+    """Refuse what a failed download or the wrong 'Save as' leaves in place of a data file."""
+    with open_text(path) as text:
+        start = text.read(_BLOCK).lstrip()
+    if not start:
+        raise UserError(f"{path}: the file is empty.")
+    if "\0" in start or start.startswith("{\\rtf"):
+        raise UserError(f"{path}: this is not plain UTF-8 text. Save it again as plain UTF-8.")
+    if start.startswith(("<", "{")):
+        kind = "an HTML or XML page" if start.startswith("<") else "JSON"
+        raise UserError(f"{path}: this is {kind}, probably a server's error, and not data.")
+
+
+def check_input(path: Path) -> None:
+    """Check a user's file before it is parsed, in constant memory however far it inflates."""
+    size = lines = 0
+    with open_text(path) as text:
+        while block := text.read(_BLOCK):
+            size += len(block)
+            lines += block.count("\n")
+            if size > MAX_INPUT_BYTES or lines > MAX_INPUT_LINES:
+                raise UserError(
+                    f"{path}: past the limit of {MAX_INPUT_BYTES // 10**6} MB or "
+                    f"{MAX_INPUT_LINES:,} lines, uncompressed. Split the file."
+                )
+    check_is_data(path)
+
+
+def _scratch_beside(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".{uuid.uuid4().hex}.partial")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that becomes `path` only if the block finishes."""
+    scratch = _scratch_beside(path)
+    try:
+        yield scratch
+        with scratch.open("rb") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def creating_folder(path: Path) -> Iterator[Path]:
+    """A scratch folder that becomes `path`, unless another process got there first."""
+    scratch = _scratch_beside(path)
+    scratch.mkdir()
+    try:
+        yield scratch
+        try:
+            scratch.rename(path)
+        except OSError:
+            if not path.is_dir():
+                raise
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def write_json(path: Path, value: object, indent: int | None = 2) -> None:
+    write_text(path, json.dumps(value, indent=indent, ensure_ascii=False) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def digest(value: object) -> str:
+    """128 bits of the SHA-256 of a JSON value, whatever the order of its mappings."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def file_digest(path: Path, algorithm: str = "sha256") -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, algorithm).hexdigest()

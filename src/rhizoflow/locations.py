@@ -1,0 +1,13 @@
+"""Where the workflow's own files and the user's cache are."""
+
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the workflow inside the package; a clone has it at the top.
+WORKFLOW = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
+RESOURCES = WORKFLOW / "resources"
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "rhizoflow"
