@@ -1,0 +1,104 @@
+"""Running a language model over proteins of any length, in batches that fit in memory."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from rhizoflow.compute import Compute, is_out_of_memory
+from rhizoflow.errors import UserError
+from rhizoflow.features.language.windows import WINDOW, cut_windows
+from rhizoflow.parallel import map_in_threads
+from rhizoflow.progress import say
+
+# On a CPU, a batch that stays in the cache beats a larger one.
+CPU_BATCH_RESIDUES = 700
+GPU_BATCH_RESIDUES = 32_000
+
+
+class Encoding(NamedTuple):
+    states: dict[int, np.ndarray]  # L x width for each requested layer, counted from 1
+    contacts: np.ndarray | None  # L x L probabilities
+
+
+class Encoder(ABC):
+    def __init__(self, compute: Compute) -> None:
+        self.compute = compute
+        self.batch_residues = GPU_BATCH_RESIDUES if compute.on_gpu else CPU_BATCH_RESIDUES
+
+    @abstractmethod
+    def encode_batch(self, sequences: Sequence[str]) -> list[Encoding]:
+        """One forward pass over sequences that each fit the model's window."""
+
+    def encode(self, sequences: Iterable[str]) -> Iterator[Encoding]:
+        """An encoding for every cleaned sequence, in order."""
+        batches = self._batches(sequences)
+        for encodings in map_in_threads(self._encode_whole, batches, self.compute.workers):
+            yield from encodings
+
+    def _batches(self, sequences: Iterable[str]) -> Iterator[list[str]]:
+        batch: list[str] = []
+        residues = 0
+        for sequence in sequences:
+            if batch and residues + len(sequence) > self.batch_residues:
+                yield batch
+                batch, residues = [], 0
+            batch.append(sequence)
+            residues += len(sequence)
+        if batch:
+            yield batch
+
+    def _encode_whole(self, sequences: list[str]) -> list[Encoding]:
+        starts = [cut_windows(len(sequence)) for sequence in sequences]
+        windows = [
+            sequence[start : start + WINDOW]
+            for sequence, own_starts in zip(sequences, starts, strict=True)
+            for start in own_starts
+        ]
+        parts = (part for batch in self._batches(windows) for part in self._encode_or_halve(batch))
+        return [_stitch(list(islice(parts, len(own))), own) for own in starts]
+
+    def _encode_or_halve(self, batch: list[str]) -> list[Encoding]:
+        try:
+            with torch.inference_mode(), self.compute.autocast():
+                encodings = self.encode_batch(batch)
+        except (RuntimeError, MemoryError) as error:
+            if not is_out_of_memory(error):
+                raise
+            if len(batch) == 1:
+                raise MemoryError(
+                    f"One protein of {len(batch[0]):,} residues does not fit in memory."
+                ) from error
+        else:
+            if not all(np.isfinite(s).all() for one in encodings for s in one.states.values()):
+                raise UserError("The language model overflowed. Set `precision: float32`.")
+            return encodings
+        # Outside the handler, whose traceback would keep the failed batch's tensors alive.
+        self.batch_residues = min(self.batch_residues, sum(map(len, batch)) // 2)
+        say(f"Out of memory: going on with batches of {self.batch_residues:,} residues")
+        middle = len(batch) // 2
+        return self._encode_or_halve(batch[:middle]) + self._encode_or_halve(batch[middle:])
+
+
+def _stitch(parts: list[Encoding], starts: list[int]) -> Encoding:
+    """Take each residue from the window in which it is most central."""
+    if len(parts) == 1:
+        return parts[0]
+    length = starts[-1] + WINDOW
+    borders = [0, *((left + WINDOW + right) // 2 for left, right in pairwise(starts)), length]
+    spans = list(zip(parts, starts, pairwise(borders), strict=True))
+    states = {
+        layer: np.concatenate([part.states[layer][a - at : b - at] for part, at, (a, b) in spans])
+        for layer in parts[0].states
+    }
+    if parts[0].contacts is None:
+        return Encoding(states, None)
+    contacts = np.zeros((length, length), dtype=np.float32)
+    for part, at, _ in spans:
+        assert part.contacts is not None
+        block = contacts[at : at + WINDOW, at : at + WINDOW]
+        np.maximum(block, part.contacts, out=block)
+    return Encoding(states, contacts)

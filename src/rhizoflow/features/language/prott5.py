@@ -1,0 +1,38 @@
+"""ProtT5's encoder."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from transformers import T5EncoderModel, T5Tokenizer
+
+from rhizoflow.compute import Compute
+from rhizoflow.errors import UserError
+from rhizoflow.features.language.encoder import Encoder, Encoding
+from rhizoflow.features.language.weights import Weights
+
+_GPU_BATCH_RESIDUES = 8_000  # T5 materialises its attention and position bias
+
+
+class ProtT5(Encoder):
+    def __init__(self, weights: Weights, compute: Compute) -> None:
+        super().__init__(compute)
+        self.batch_residues = min(self.batch_residues, _GPU_BATCH_RESIDUES)
+        self._weights = weights
+        self._tokenizer = T5Tokenizer.from_pretrained(weights.folder)
+        model: Any = T5EncoderModel.from_pretrained(weights.folder, dtype=compute.dtype)
+        self._model = model.eval().to(compute.device)
+
+    def encode_batch(self, sequences: Sequence[str]) -> list[Encoding]:
+        # Without the spaces, a whole protein silently becomes one unknown token.
+        spaced = [" ".join(sequence) for sequence in sequences]
+        tokens = self._tokenizer(spaced, padding=True, return_tensors="pt")
+        counts = tokens["attention_mask"].sum(1).tolist()
+        has_unknown = (tokens["input_ids"] == self._tokenizer.unk_token_id).any()
+        if has_unknown or counts != [len(sequence) + 1 for sequence in sequences]:
+            raise UserError(f"{self._weights.name} does not have ProtT5's one token a residue.")
+        output = self._model(**tokens.to(self.compute.device))
+        states = output.last_hidden_state.float().cpu().numpy()
+        return [
+            Encoding({self._weights.layers: own[: len(sequence)]}, None)
+            for own, sequence in zip(states, sequences, strict=True)
+        ]

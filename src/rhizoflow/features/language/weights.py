@@ -1,0 +1,91 @@
+"""Finding, downloading and identifying a language model, without importing torch."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import snapshot_download
+
+from rhizoflow.errors import UserError
+from rhizoflow.io.files import digest, file_digest, read_json
+
+_VOCABULARY_FILES = ("vocab.txt", "spiece.model", "tokenizer.json")
+_SMALL_FILES = [*_VOCABULARY_FILES, "config.json", "*token*.json"]
+# In order of preference. torch reads the second kind with its restricted, tensors-only loader.
+_WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
+
+
+@dataclass(frozen=True)
+class Weights:
+    name: str
+    folder: Path
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        return dict(read_json(self.folder / "config.json"))
+
+    @property
+    def is_esm(self) -> bool:
+        return bool(self.config.get("model_type") == "esm")
+
+    @property
+    def layers(self) -> int:
+        return int(self.config["num_hidden_layers" if self.is_esm else "num_layers"])
+
+    @property
+    def width(self) -> int:
+        return int(self.config["hidden_size" if self.is_esm else "d_model"])
+
+    @property
+    def files(self) -> list[Path]:
+        return next(filter(None, (sorted(self.folder.glob(kind)) for kind in _WEIGHT_FILES)), [])
+
+    @cached_property
+    def identity(self) -> str:
+        """The same for the same weights, whatever their name or place."""
+        return digest([file_digest(path) for path in self.files])
+
+    @property
+    def is_complete(self) -> bool:
+        listed = {
+            name
+            for index in self.folder.glob("*.index.json")
+            for name in read_json(index)["weight_map"].values()
+        }
+        return (
+            bool(self.files)
+            and (self.folder / "config.json").is_file()
+            and any((self.folder / name).is_file() for name in _VOCABULARY_FILES)
+            and all((self.folder / name).is_file() for name in listed)
+        )
+
+
+def find_weights(name: str, download: bool = True) -> Weights:
+    """A folder, or a Hugging Face name. A model that is already cached needs no network."""
+    folder = Path(name).expanduser()
+    weights = Weights(name, folder) if folder.is_dir() else _from_hub(name, download)
+    if not weights.is_complete:
+        raise UserError(f"{name}: a model needs config.json, its vocabulary and its weights.")
+    is_esm2 = weights.is_esm and weights.config.get("position_embedding_type") == "rotary"
+    if not is_esm2 and weights.config.get("model_type") != "t5":
+        raise UserError(f"{name} is neither an ESM-2 nor a ProtT5 model.")
+    return weights
+
+
+def _from_hub(name: str, download: bool) -> Weights:
+    cause = "it is not in the cache"
+    for offline in (True, False) if download else (True,):
+        for kind in _WEIGHT_FILES:
+            patterns = [*_SMALL_FILES, kind, f"{kind}.index.json"]
+            try:
+                folder = snapshot_download(name, allow_patterns=patterns, local_files_only=offline)
+            except Exception as error:  # the hub's errors share no narrower base class
+                cause = cause if offline else str(error).splitlines()[0]
+                break
+            if (weights := Weights(name, Path(folder))).is_complete:
+                return weights
+    raise UserError(
+        f"The language model {name} is not a folder and could not be downloaded ({cause}). "
+        "Check the name, run `rhizoflow fetch` where there is internet, or name a local folder."
+    )

@@ -1,0 +1,1 @@
+"""Position-specific scoring matrices from PSI-BLAST."""

@@ -1,0 +1,145 @@
+"""A sequence database: its identity, and the search indexes that the store keeps of it."""
+
+import glob
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from Bio.SeqIO.FastaIO import SimpleFastaParser
+
+from rhizoflow.errors import UserError
+from rhizoflow.io import programs
+from rhizoflow.io.fasta import stream_fasta, write_fasta
+from rhizoflow.io.files import (
+    creating_folder,
+    digest,
+    file_digest,
+    open_text,
+    read_json,
+    write_json,
+)
+from rhizoflow.io.sequences import LOOKS_LIKE_DNA
+from rhizoflow.io.store import Recipe, Store
+from rhizoflow.progress import say
+
+INDEX_VERSION = 1
+_NOT_A_RESIDUE = re.compile("[^A-Z]+")
+
+
+@dataclass(frozen=True)
+class Index:
+    """Sequences are numbered from 1, in the BLAST database and among the clusters alike."""
+
+    blast: Path
+    clusters: Path | None = None
+
+    @property
+    def residues(self) -> int:
+        return int(read_json(self.blast / "size.json")["residues"])
+
+
+def database_files(source: Path) -> list[Path]:
+    """The FASTA file itself, or the files that hold a BLAST database's sequences."""
+    if source.is_file():
+        return [source]
+    volume = re.compile(re.escape(source.name) + r"(\.\d+)?\.psq")
+    candidates = source.parent.glob(glob.escape(source.name) + ".*")
+    if volumes := sorted(path for path in candidates if volume.fullmatch(path.name)):
+        return volumes
+    raise UserError(f"pssm.database: {source} is neither a FASTA file nor a BLAST database.")
+
+
+def database_identity(source: Path) -> str:
+    if source.is_file() and next(stream_fasta(source)).problem == LOOKS_LIKE_DNA:
+        raise UserError(f"pssm.database: {source} holds DNA or RNA, not proteins.")
+    return digest([file_digest(path) for path in database_files(source)])
+
+
+def find_index(store: Store, identity: str, clustered: bool) -> Index | None:
+    blast, clusters = (store.root / recipe.name / "index" for recipe in _recipes(identity))
+    if blast.is_dir() and (clusters.is_dir() or not clustered):
+        return Index(blast, clusters if clustered else None)
+    return None
+
+
+def build_index(store: Store, source: Path, identity: str, clustered: bool, threads: int) -> Index:
+    """Build whatever part of the index the store lacks."""
+    blast_recipe, cluster_recipe = _recipes(identity, source.name)
+    blast = store.folder(blast_recipe) / "index"
+    if not blast.is_dir():
+        say(f"Indexing {source.name} for PSI-BLAST")
+        with creating_folder(blast) as folder:
+            _make_blast_database(source, folder)
+    if not clustered:
+        return Index(blast)
+    clusters = store.folder(cluster_recipe) / "index"
+    if not clusters.is_dir():
+        say(f"Clustering {source.name} for the fast engine")
+        with creating_folder(clusters) as folder:
+            _cluster(blast / "db", folder, threads)
+    return Index(blast, clusters)
+
+
+def _recipes(identity: str, label: str = "") -> tuple[Recipe, Recipe]:
+    settings = {"database": identity, "version": INDEX_VERSION}
+    return Recipe("database", settings, label), Recipe("database-clusters", settings, label)
+
+
+def _sequences(source: Path, scratch: Path) -> Iterator[str]:
+    """Rare letters stay as they are, so a search sees what plain `makeblastdb` would give it."""
+    if source.is_file():
+        with open_text(source) as text:
+            for _, raw in SimpleFastaParser(text):
+                if sequence := _NOT_A_RESIDUE.sub("", raw.upper()):
+                    yield sequence
+        return
+    (scratch / "source").symlink_to(source.parent.absolute())
+    programs.run(
+        "blastdbcmd",
+        *("-db", f'"source/{source.name}"', "-entry", "all", "-outfmt", "%s", "-out", "dump"),
+        cwd=scratch,
+    )
+    with (scratch / "dump").open() as dump:
+        yield from (line.strip() for line in dump)
+
+
+def _make_blast_database(source: Path, folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        residues = 0
+        with (scratch / "db.fasta").open("w") as fasta:
+            for number, sequence in enumerate(_sequences(source, scratch), start=1):
+                # GI numbers let the fast engine restrict a search with -gilist.
+                fasta.write(f">gi|{number}\n{sequence}\n")
+                residues += len(sequence)
+        (scratch / "index").symlink_to(folder.absolute())
+        # Version 5 keeps its IDs in LMDB, which does not work on every cluster's file system.
+        programs.run(
+            "makeblastdb",
+            *("-in", "db.fasta", "-dbtype", "prot", "-parse_seqids", "-blastdb_version", 4),
+            *("-out", "index/db"),
+            cwd=scratch,
+        )
+    write_json(folder / "size.json", {"residues": residues})
+
+
+def _cluster(blast_database: Path, folder: Path, threads: int) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        write_fasta(scratch / "all.fasta", enumerate(_sequences(blast_database, scratch), start=1))
+        programs.run(
+            "mmseqs",
+            *("easy-linclust", "all.fasta", "clustered", "tmp"),
+            *("--min-seq-id", 0.5, "-c", 0.8, "--threads", threads),
+            cwd=scratch,
+        )
+        (scratch / "index").symlink_to(folder.absolute())
+        programs.run(
+            "mmseqs", "createdb", "clustered_rep_seq.fasta", "index/representatives", cwd=scratch
+        )
+        pairs = np.loadtxt(scratch / "clustered_cluster.tsv", dtype=np.int32, ndmin=2)
+    # Row 0 holds representatives in ascending order, and row 1 their members.
+    np.save(folder / "members.npy", pairs[np.argsort(pairs[:, 0], kind="stable")].T.copy())

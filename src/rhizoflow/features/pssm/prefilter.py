@@ -1,0 +1,67 @@
+"""The fast engine: MMseqs2 picks the part of the database that PSI-BLAST has to search.
+
+A search with the sequence and one with its profile mirror PSI-BLAST's two rounds. A third, one
+profile ahead, catches the weak hits that MMseqs2 finds a round later than PSI-BLAST does. All
+three run on cluster representatives, and the best clusters are then expanded to their members.
+"""
+
+import csv
+import tempfile
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+
+import numpy as np
+
+from rhizoflow.io import programs
+from rhizoflow.io.fasta import write_fasta
+
+_UNMASKED = "--mask 0 --comp-bias-corr 0"
+_UNMASKED_PROFILE = "--mask-profile 0 --comp-bias-corr 0"
+_STEPS = (
+    f"prefilter queries targets found1 -s 7.5 --max-seqs 1000 {_UNMASKED}",
+    "align queries targets found1 round1 -e 10",
+    f"result2profile queries targets round1 profile1 -e 0.001 --e-profile 0.001 {_UNMASKED_PROFILE}",
+    f"prefilter profile1 targets found2 -s 8.5 --max-seqs 1500 {_UNMASKED}",
+    "align profile1 targets found2 round2 -e 1000 --comp-bias-corr 0",
+    f"result2profile profile1 targets round2 profile2 -e 0.01 --e-profile 0.01 {_UNMASKED_PROFILE}",
+    # Not aligned: PSI-BLAST rejects a candidate faster than MMseqs2 would align it.
+    f"prefilter profile2 targets round3 -k 5 -s 9.5 --max-seqs 2000 {_UNMASKED}",
+)
+_MEMBERS_TAKEN = {"round1": 1200, "round2": 1500, "round3": 6000}
+
+
+def find_candidates(sequences: Sequence[str], clusters: Path, threads: int) -> list[np.ndarray]:
+    """For each sequence, the numbers of the database entries that could shape its matrix."""
+    membership = np.load(clusters / "members.npy")
+    candidates = [np.empty(0, dtype=np.int32) for _ in sequences]
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+
+        def mmseqs(command: str) -> None:
+            programs.run("mmseqs", *command.split(), cwd=scratch)
+
+        for file in clusters.absolute().glob("representatives*"):
+            (scratch / file.name.replace("representatives", "targets")).symlink_to(file)
+        write_fasta(scratch / "queries.fasta", enumerate(sequences))
+        mmseqs("createdb queries.fasta queries --dbtype 1")
+        for step in _STEPS:
+            mmseqs(f"{step} --threads {threads}")
+        for result, limit in _MEMBERS_TAKEN.items():
+            mmseqs(f"createtsv queries targets {result} hits.tsv --threads 1")
+            with (scratch / "hits.tsv").open() as rows:
+                for query, hits in groupby(csv.reader(rows, delimiter="\t"), key=itemgetter(0)):
+                    best_first = np.array([int(hit[1]) for hit in hits], dtype=np.int32)
+                    found = _expand(best_first, membership, limit)
+                    candidates[int(query)] = np.union1d(candidates[int(query)], found)
+    return candidates
+
+
+def _expand(best_first: np.ndarray, membership: np.ndarray, limit: int) -> np.ndarray:
+    """The members of the best clusters, up to the cluster that reaches `limit`."""
+    representatives, members = membership
+    starts = np.searchsorted(representatives, best_first, side="left")
+    ends = np.searchsorted(representatives, best_first, side="right")
+    taken = np.searchsorted(np.cumsum(ends - starts), limit) + 1
+    return np.concatenate([members[a:b] for a, b in zip(starts[:taken], ends, strict=False)])

@@ -1,0 +1,96 @@
+"""How a model names its features and reads them, wherever they are kept."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from rhizoflow.features.blosum import blosum62
+from rhizoflow.io.store import Entry, Recipe, Shelf, Store
+
+LANGUAGE_KINDS = ("embedding", "pooled", "contacts")
+
+
+class Feature(NamedTuple):
+    """`blosum62`, `pssm` and `embedding` have a row a residue; `pooled` is the mean embedding.
+
+    `contacts` is a contact map's summary. `network` and `domains` come from the user's files.
+    """
+
+    kind: str
+    model: str = ""  # the language model
+    layer: int = 0  # counted from 1; 0 is the last
+
+    @property
+    def name(self) -> str:
+        return " ".join(str(part) for part in self if part)
+
+
+class FeatureSource(ABC):
+    sequences: Mapping[str, str]
+
+    def read(self, feature: Feature, keys: Iterable[str]) -> Iterator[tuple[str, Entry]]:
+        """Entries in no particular order. All but contacts have their array under `values`."""
+        if feature.kind == "blosum62":  # a table lookup is quicker than any store
+            return ((key, {"values": blosum62(self.sequences[key])}) for key in keys)
+        return self._read_computed(feature, keys)
+
+    @abstractmethod
+    def _read_computed(
+        self, feature: Feature, keys: Iterable[str]
+    ) -> Iterator[tuple[str, Entry]]: ...
+
+
+@dataclass
+class FeaturesInMemory(FeatureSource):
+    sequences: Mapping[str, str]
+    entries: dict[Feature, dict[str, Entry]]
+
+    def _read_computed(self, feature: Feature, keys: Iterable[str]) -> Iterator[tuple[str, Entry]]:
+        return ((key, self.entries[feature][key]) for key in keys)
+
+
+@dataclass(frozen=True)
+class Location:
+    """Where a feature is in the store.
+
+    A value from a user's file does not follow from the sequence, so it has an entry key of its
+    own, under the `supplied` recipe. Any other is under `computed`, by sequence key.
+    """
+
+    computed: Recipe | None
+    supplied: Recipe | None = None
+    supplied_keys: dict[str, str] = field(default_factory=dict)
+
+    def address(self, key: str) -> tuple[Recipe, str]:
+        recipe = self.supplied if key in self.supplied_keys else self.computed
+        assert recipe is not None
+        return recipe, self.supplied_keys.get(key, key)
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> Self:
+        computed, supplied = (value[name] and Recipe(**value[name]) for name in _RECIPE_FIELDS)
+        return cls(computed, supplied, value["supplied_keys"])
+
+
+_RECIPE_FIELDS = ("computed", "supplied")
+
+
+@dataclass
+class StoredFeatures(FeatureSource):
+    sequences: Mapping[str, str]
+    store: Store
+    locations: Mapping[str, Location]  # by feature name
+    _shelves: dict[str, Shelf] = field(default_factory=dict)
+
+    def _read_computed(self, feature: Feature, keys: Iterable[str]) -> Iterator[tuple[str, Entry]]:
+        location = self.locations[feature.name]
+        owners: dict[str, dict[str, list[str]]] = {}
+        for key in keys:
+            recipe, entry_key = location.address(key)
+            if recipe.name not in self._shelves:
+                self._shelves[recipe.name] = self.store.shelf(recipe)
+            owners.setdefault(recipe.name, {}).setdefault(entry_key, []).append(key)
+        for name, keys_of in owners.items():
+            for entry_key, entry in self._shelves[name].read(keys_of):
+                yield from ((key, entry) for key in keys_of[entry_key])
