@@ -1,0 +1,81 @@
+"""A dataset: one row for every input record, with what became of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from rhizoflow.dataset.splits import Item
+from rhizoflow.io.fasta import Record
+from rhizoflow.io.files import read_json, write_json
+
+KEPT = "kept"
+DECOY = "decoy for the audit"
+BETWEEN = "between the classes"  # by expression; a held-out sample is scored, never trained on
+NOT_DRAWN = "not drawn"
+
+
+@dataclass
+class Protein:
+    id: str
+    label: int | None
+    split: str = ""
+    status: str = KEPT
+    species: str = ""
+    source: str = ""
+    note: str = ""
+    group: str = ""
+    key: str = ""
+    sequence: str = ""
+
+    def take(self, record: Record) -> Self:
+        """Adopt a record's sequence, or its problem."""
+        self.sequence, self.key = record.sequence, record.key
+        if record.problem:
+            self.drop(record.problem)
+        return self
+
+    def drop(self, reason: str, note: str = "") -> None:
+        self.status, self.split = reason, ""
+        self.note = "; ".join(filter(None, (self.note, note)))
+
+
+@dataclass
+class Dataset:
+    proteins: list[Protein]
+    prevalence: float = 0.0  # of positives, in what they and the negatives were taken from
+    inputs: dict[str, dict[str, str]] = field(default_factory=dict)  # checksums and releases
+    programs: dict[str, str] = field(default_factory=dict)
+
+    def with_status(self, status: str) -> list[Protein]:
+        return [protein for protein in self.proteins if protein.status == status]
+
+    @property
+    def in_use(self) -> dict[str, Protein]:
+        """By key: the kept proteins, the decoys, and the scored ones between the classes."""
+        return {p.key: p for p in self.proteins if p.split or p.status == DECOY}
+
+    def items(self, split: str) -> list[Item]:
+        return as_items(p for p in self.with_status(KEPT) if p.split == split)
+
+    def table(self) -> pd.DataFrame:
+        table = pd.DataFrame(map(vars, self.proteins))
+        table.insert(4, "length", table.pop("sequence").str.len().replace(0, None).astype("Int64"))
+        return table.astype({"label": "Int64"})
+
+    def save(self, path: Path) -> None:
+        rows = [list(vars(protein).values()) for protein in self.proteins]
+        write_json(path, vars(self) | {"proteins": rows}, indent=None)
+
+    @classmethod
+    def load(cls, path: Path | str) -> Self:
+        saved: dict[str, Any] = read_json(Path(path))
+        return cls(**saved | {"proteins": [Protein(*row) for row in saved["proteins"]]})
+
+
+def as_items(proteins: Iterable[Protein], unlabelled_as: int = 0) -> list[Item]:
+    return sorted(
+        Item(p.key, unlabelled_as if p.label is None else p.label, p.group) for p in proteins
+    )

@@ -1,0 +1,101 @@
+"""Labelled proteins from FASTA files, lists of IDs and UniProt queries."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from rhizoflow.config import as_list
+from rhizoflow.dataset.proteins import KEPT, Protein
+from rhizoflow.dataset.species import Species
+from rhizoflow.errors import UserError, some_of
+from rhizoflow.io.downloads import Downloads
+from rhizoflow.io.fasta import Record, is_fasta, read_fasta, stream_fasta
+from rhizoflow.io.sequences import clean, problem_with
+from rhizoflow.io.tables import is_workbook, read_ids
+from rhizoflow.io.uniprot import UniProt, accession_in
+
+_NOT_FOUND = "ID not found"
+
+
+class Sources:
+    def __init__(
+        self, species: Sequence[Species], uniprot: Mapping[str, str], downloads: Downloads
+    ) -> None:
+        self._species, self._settings, self._downloads = species, uniprot, downloads
+        self._uniprot = UniProt(uniprot["api"], downloads)
+
+    def read(self, sources: Any, label: int) -> list[Protein]:
+        """Every record of one class. `sources` is the value of `positives` or `negatives`."""
+        return [
+            protein
+            for source in as_list(sources)
+            for protein in self._read({"file": source} if isinstance(source, str) else source, label)
+        ]
+
+    def _read(self, source: Mapping[str, str], label: int) -> list[Protein]:
+        if ("file" in source) == ("uniprot" in source):
+            raise UserError("config.yaml: a source needs either `file` or `uniprot`.")
+
+        def row(name: str) -> Protein:
+            split, species = source.get("split", ""), source.get("species", "")
+            return Protein(name, label, split, species=species, source=origin)
+
+        if "uniprot" in source:
+            origin, records = "UniProt", read_fasta(self._uniprot.search(source["uniprot"]))
+            return [row(accession_in(record.id)).take(record) for record in records]
+        path = self._downloads.fetch(source["file"])
+        origin = path.name
+        if not is_workbook(path) and is_fasta(path):
+            return [row(record.id).take(record) for record in read_fasta(path)]
+        proteins = [row(name) for name in read_ids(path)]
+        self._map(proteins, source.get("species", ""), path)
+        return proteins
+
+    def _map(self, proteins: list[Protein], species_name: str, path: Path) -> None:
+        problems = {id(protein): _NOT_FOUND for protein in proteins}
+        pending = proteins
+        named = [species for species in self._species if species.name == species_name]
+        for species in named or self._species:
+            for reference in species.references([p.id for p in pending]) if pending else []:
+                for protein in pending:
+                    found = reference.find(protein.id)
+                    if isinstance(found, Record):
+                        protein.note = "" if found.id == protein.id else found.id
+                        protein.species = protein.species or species.name
+                        protein.take(found)
+                    elif found != _NOT_FOUND:
+                        problems[id(protein)] = found
+                pending = [p for p in pending if p.status == KEPT and not p.sequence]
+        self._map_accessions([protein for protein in pending if accession_in(protein.id)])
+        unmapped = [protein for protein in pending if not protein.sequence]
+        for protein in unmapped:
+            protein.drop(problems[id(protein)])
+        if len(unmapped) > len(proteins) / 2:
+            advice = (
+                "Are the list and the proteome of the same annotation version?"
+                if self._species
+                else "Gene IDs need dataset.proteome, and FASTA needs '>' headers."
+            )
+            raise UserError(
+                f"{path}: {len(unmapped):,} of {len(proteins):,} IDs match no protein "
+                f"({some_of((protein.id for protein in unmapped), 3)}). {advice}"
+            )
+
+    def _map_accessions(self, proteins: list[Protein]) -> None:
+        if not proteins:
+            return
+        accessions = [accession_in(protein.id) for protein in proteins]
+        if "release" in self._settings:
+            answers = {a: (self._release.get(a, ""), "") for a in accessions}
+        else:
+            answers = dict(self._uniprot.look_up(accessions))
+        for protein, accession in zip(proteins, accessions, strict=True):
+            raw, protein.note = answers[accession]
+            if sequence := clean(raw):
+                protein.take(Record(accession, "", sequence, problem_with(sequence)))
+
+    @cached_property
+    def _release(self) -> dict[str, str]:
+        records = stream_fasta(self._downloads.fetch(self._settings["release"]))
+        return {accession_in(record.id): record.sequence for record in records}
