@@ -329,6 +329,11 @@ properties:
         format: address
         items: {type: string, format: address}
         description: STRING `protein.links` files, for Graph-Root's network branch.
+      string_aliases:
+        type: [string, array]
+        format: address
+        items: {type: string, format: address}
+        description: STRING `protein.aliases` files, to find proteins in the network whose IDs are not STRING's.
       interproscan:
         type: string
         format: address

@@ -2,8 +2,9 @@
 
 import copy
 import difflib
-import re
+import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,9 @@ class _Loader(yaml.SafeLoader):
         seen = set()
         for key, _ in node.value:
             if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(None, None, f"{key.value} is given twice", key.start_mark)
+                raise yaml.MarkedYAMLError(
+                    None, None, f"{key.value} is given twice", key.start_mark
+                )
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
@@ -85,7 +88,8 @@ def _rules_for(key: str, rules: Mapping[str, Any]) -> Mapping[str, Any]:
 def _complete(value: Any, rules: Mapping[str, Any]) -> Any:
     # YAML 1.1 reads 1e-3 as text, and Snakemake passes nested --config values as text.
     if isinstance(value, str) and rules.get("type") in ("number", "integer", "boolean"):
-        return float(value) if re.fullmatch(r"[\d.]+[eE][-+]?\d+", value) else yaml.safe_load(value)
+        with suppress(ValueError):
+            return json.loads(value.lower())
     if not isinstance(value, dict):
         return value
     known = rules.get("properties", {})

@@ -7,6 +7,12 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the workflow inside the package; a clone has it at the top.
 WORKFLOW = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 RESOURCES = WORKFLOW / "resources"
+SHIPPED_MODEL = RESOURCES / "model"
+
+
+def model_folder(name: str) -> Path:
+    """The value of `predict.model`."""
+    return SHIPPED_MODEL if name == "shipped" else Path(name).expanduser()
 
 
 def cache_folder() -> Path:

@@ -10,15 +10,15 @@ Result = TypeVar("Result")
 
 
 def map_in_threads(
-    function: Callable[[Task], Result], tasks: Iterable[Task], threads: int
+    function: Callable[[Task], Result], tasks: Iterable[Task], threads: int, ahead: int = 4
 ) -> Iterator[Result]:
-    """Results in order. Unlike `Executor.map` it looks only a little ahead, bounding memory."""
+    """Results in order. Unlike `Executor.map` it bounds memory, to `ahead` tasks a thread."""
     pool = ThreadPoolExecutor(threads)
     running: deque[Future[Result]] = deque()
     try:
         for task in tasks:
             running.append(pool.submit(function, task))
-            if len(running) > 4 * threads:
+            if len(running) > ahead * threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
+import numpy as np
+
 from rhizoflow.config import Config
 from rhizoflow.dataset.homology import cd_hit_clusters, mmseqs_families
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, Dataset, Protein, as_items
@@ -12,8 +14,6 @@ from rhizoflow.io import programs
 from rhizoflow.io.files import digest
 from rhizoflow.io.store import Recipe, Store
 from rhizoflow.progress import say
-
-import numpy as np
 
 GROUPING_VERSION = 1
 HOMOLOGY_PROGRAMS = {"families": "mmseqs", "cd-hit": "cd-hit"}
@@ -49,7 +49,10 @@ def _groups(
     sequences = {protein.key: protein.sequence for protein in proteins}
     keys = sorted(sequences)
     settings = {"method": grouping.__name__, "identity": identity, "version": GROUPING_VERSION}
-    recipe, entry_key = Recipe("groups", settings, f"{grouping.__name__} at {identity}"), digest(keys)
+    recipe, entry_key = (
+        Recipe("groups", settings, f"{grouping.__name__} at {identity}"),
+        digest(keys),
+    )
     if entry_key in (shelf := store.shelf(recipe)):
         return {k: keys[n] for k, n in zip(keys, shelf.entry(entry_key)["values"], strict=True)}
     say(f"Grouping {len(keys):,} proteins by sequence identity")

@@ -21,10 +21,14 @@ def collect(config: Config, downloads: Downloads) -> Dataset:
     if "positives" not in settings and not with_expression:
         raise UserError("config.yaml: dataset needs `positives`, or `expression` and `proteome`.")
     if "negatives" not in settings and not with_proteome:
-        raise UserError("config.yaml: dataset needs `negatives`, or a `proteome` to draw them from.")
+        raise UserError(
+            "config.yaml: dataset needs `negatives`, or a `proteome` to draw them from."
+        )
 
     sources = Sources(species, config["uniprot"], downloads)
-    proteins = sources.read(settings.get("positives"), 1) + sources.read(settings.get("negatives"), 0)
+    proteins = sources.read(settings.get("positives"), 1) + sources.read(
+        settings.get("negatives"), 0
+    )
     _check_ids(proteins)
     _assign_species(proteins, with_proteome)
     by_expression = [label_by_expression(one) for one in with_expression]

@@ -25,7 +25,9 @@ def read_expression(path: Path) -> pd.DataFrame:
     """Genes by tissues. An empty cell is 0, as in Expression Atlas; NA is unmeasured."""
     rows = read_rows(path)
     widest = max(len(row.cells) for row in rows)
-    first_full = next(n for n, row in enumerate(rows) if len(row.cells) >= max(widest - 1, 2) or widest < 2)
+    first_full = next(
+        n for n, row in enumerate(rows) if len(row.cells) >= max(widest - 1, 2) or widest < 2
+    )
     position, id_column = find_heading(rows) or (first_full, 0)
     names, body = rows[position].cells, rows[position + 1 :]
     if len(names) == widest - 1 and all(len(row.cells) == widest for row in body):
@@ -35,7 +37,10 @@ def read_expression(path: Path) -> pd.DataFrame:
     tissues = [
         column
         for column, name in enumerate(names)
-        if column != id_column and name and not _COORDINATE.fullmatch(name) and _is_numeric(body, column)
+        if column != id_column
+        and name
+        and not _COORDINATE.fullmatch(name)
+        and _is_numeric(body, column)
     ]
     if not body or len(tissues) < 2:
         raise UserError(f"{path}: expected a column of genes and at least two columns of numbers.")

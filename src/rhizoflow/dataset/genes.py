@@ -6,7 +6,7 @@ a gene gets its longest protein, and among equals the first by ID.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,6 +53,21 @@ def gene_of(name: str) -> str:
     return name
 
 
+def read_string_aliases(path: Path, wanted: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The gene spelling and STRING's protein, for each alias among the wanted IDs."""
+    genes = {gene_of(name) for name in wanted}
+    check_is_data(path)
+    with open_text(path) as text:
+        for number, line in enumerate(text, start=1):
+            if line.startswith("#") or not line.strip():
+                continue
+            protein, *rest = line.rstrip().split("\t")
+            if not rest:
+                raise UserError(f"{path}: line {number} is not a STRING alias, with tabs.")
+            if (alias := gene_of(rest[0])) in genes:
+                yield alias, protein
+
+
 class Match(NamedTuple):
     protein: str  # a record's ID, or empty
     problem: str = ""
@@ -81,17 +96,9 @@ class GeneIndex:
         return [protein for *_, protein in self._best.values()]
 
     def add_string_aliases(self, path: Path, wanted: Iterable[str]) -> None:
-        genes = {gene_of(name) for name in wanted}
-        check_is_data(path)
-        with open_text(path) as text:
-            for number, line in enumerate(text, start=1):
-                if line.startswith("#") or not line.strip():
-                    continue
-                protein, *rest = line.rstrip().split("\t")
-                if not rest:
-                    raise UserError(f"{path}: line {number} is not a STRING alias, with tabs.")
-                if (alias := gene_of(rest[0])) in genes and protein in self.gene_by_protein:
-                    self._aliases[alias].add(self.gene_by_protein[protein])
+        for alias, protein in read_string_aliases(path, wanted):
+            if protein in self.gene_by_protein:
+                self._aliases[alias].add(self.gene_by_protein[protein])
 
     def find(self, name: str) -> Match:
         spelt, gene = spelling(name), gene_of(name)

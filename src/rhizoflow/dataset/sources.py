@@ -30,7 +30,9 @@ class Sources:
         return [
             protein
             for source in as_list(sources)
-            for protein in self._read({"file": source} if isinstance(source, str) else source, label)
+            for protein in self._read(
+                {"file": source} if isinstance(source, str) else source, label
+            )
         ]
 
     def _read(self, source: Mapping[str, str], label: int) -> list[Protein]:

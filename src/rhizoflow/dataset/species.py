@@ -10,7 +10,13 @@ from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import Record, read_fasta
 from rhizoflow.io.tables import read_ids
 
-_REFERENCE_KEYS = ("proteome", "string_aliases", "string_sequences", "supported_genes", "expression")
+_REFERENCE_KEYS = (
+    "proteome",
+    "string_aliases",
+    "string_sequences",
+    "supported_genes",
+    "expression",
+)
 
 
 class Proteome:

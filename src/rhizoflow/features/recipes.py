@@ -37,7 +37,11 @@ def pssm_recipe(settings: Mapping[str, Any], database: str, database_name: str) 
 
 
 def language_recipe(feature: Feature, weights: Weights, precision: str) -> Recipe:
-    settings = {"model": weights.identity, "precision": precision, "version": VERSIONS[feature.kind]}
+    settings = {
+        "model": weights.identity,
+        "precision": precision,
+        "version": VERSIONS[feature.kind],
+    }
     layer = feature.layer or weights.layers
     if feature.kind == "contacts":
         if not weights.is_esm:

@@ -116,3 +116,9 @@ def digest(value: object) -> str:
 def file_digest(path: Path, algorithm: str = "sha256") -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+def signature(path: Path) -> str:
+    """Changes whenever a file, or a file in a folder, may have. It reads none of them."""
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
+    return digest([(f.name, (own := f.stat()).st_size, own.st_mtime_ns) for f in files])

@@ -42,7 +42,9 @@ def read_rows(path: Path) -> list[Row]:
     """Trimmed text cells, without empty rows or comments. A heading may start with `#`."""
     rows, size = [], 0
     try:
-        for line, raw in enumerate(_workbook_rows(path) if is_workbook(path) else _text_rows(path), 1):
+        for line, raw in enumerate(
+            _workbook_rows(path) if is_workbook(path) else _text_rows(path), 1
+        ):
             size += len(raw)
             if size > MAX_CELLS:
                 raise UserError(f"{path}: past the limit of {MAX_CELLS:,} cells.")
@@ -62,7 +64,9 @@ def read_rows(path: Path) -> list[Row]:
 def _workbook_rows(path: Path) -> Iterable[list[str]]:
     with zipfile.ZipFile(path) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_INPUT_BYTES:
-            raise UserError(f"{path}: past the limit of {MAX_INPUT_BYTES // 10**6} MB, uncompressed.")
+            raise UserError(
+                f"{path}: past the limit of {MAX_INPUT_BYTES // 10**6} MB, uncompressed."
+            )
     workbook = openpyxl.load_workbook(path, read_only=True, data_only=True)
     sheets = [
         sheet

@@ -121,7 +121,11 @@ class UniProt:
             answers = {self._follow(successor).sequence for successor in successors}
             how = entry["inactiveReason"]["inactiveReasonType"].lower()
             note = f"{how} into {', '.join(successors)}"
-            return Answer(answers.pop(), note) if len(answers) == 1 else Answer("", f"{note}, which differ")
+            return (
+                Answer(answers.pop(), note)
+                if len(answers) == 1
+                else Answer("", f"{note}, which differ")
+            )
         if archived := entry.get("extraAttributes", {}).get("uniParcId"):
             reply = self._get(f"{self._api}/uniparc/{archived}.json", "json")
             if reply.ok:

@@ -42,7 +42,7 @@ def _attend(
     query, key, value = _rotate(query, batch.rotation), _rotate(key, batch.rotation), value[0]
     output = torch.empty_like(value)
     for protein, span in enumerate(batch.spans):
-        q, k, v = query[:, span], key[:, span], value[:, span]
+        q, k, v = (values[:, span].contiguous() for values in (query, key, value))
         if batch.head_weights is None:
             # ESM has scaled the query already.
             attended = functional.scaled_dot_product_attention(q[None], k[None], v[None], scale=1.0)
@@ -58,7 +58,7 @@ def _attend_and_sum(q: Tensor, k: Tensor, v: Tensor, weights: Tensor, total: Ten
     """Attention output of one protein. Adds half of this layer's contact logits to `total`."""
     heads, tokens, _ = q.shape
     step = heads if q.is_cuda else max(1, _CACHED_ATTENTION_VALUES // tokens**2)
-    q, k = q.contiguous(), k.transpose(1, 2).contiguous()
+    k = k.transpose(1, 2).contiguous()
     # Transposed, the narrow side of the product is its rows, which BLAS handles far better.
     v = v.transpose(1, 2).contiguous()
     output = torch.empty_like(v)

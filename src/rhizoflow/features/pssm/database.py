@@ -12,6 +12,7 @@ from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from rhizoflow.errors import UserError
 from rhizoflow.io import programs
+from rhizoflow.io.downloads import Address, Downloads
 from rhizoflow.io.fasta import stream_fasta, write_fasta
 from rhizoflow.io.files import (
     creating_folder,
@@ -49,12 +50,21 @@ def database_files(source: Path) -> list[Path]:
     candidates = source.parent.glob(glob.escape(source.name) + ".*")
     if volumes := sorted(path for path in candidates if volume.fullmatch(path.name)):
         return volumes
-    raise UserError(f"pssm.database: {source} is neither a FASTA file nor a BLAST database.")
+    raise UserError(f"The database {source} is neither a FASTA file nor a BLAST database.")
+
+
+def locate_database(address: str, downloads: Downloads) -> Path:
+    """The FASTA file, downloaded if need be, or the BLAST database's prefix."""
+    path = Address.parse(address).local_path
+    if path is None or path.is_file():
+        return downloads.fetch(address).absolute()
+    database_files(path)
+    return path.absolute()
 
 
 def database_identity(source: Path) -> str:
     if source.is_file() and next(stream_fasta(source)).problem == LOOKS_LIKE_DNA:
-        raise UserError(f"pssm.database: {source} holds DNA or RNA, not proteins.")
+        raise UserError(f"The database {source} holds DNA or RNA, not proteins.")
     return digest([file_digest(path) for path in database_files(source)])
 
 

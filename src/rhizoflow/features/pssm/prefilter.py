@@ -18,18 +18,18 @@ from rhizoflow.io import programs
 from rhizoflow.io.fasta import write_fasta
 
 _UNMASKED = "--mask 0 --comp-bias-corr 0"
-_UNMASKED_PROFILE = "--mask-profile 0 --comp-bias-corr 0"
+_PLAIN_PROFILE = "--mask-profile 0 --comp-bias-corr 0"
 _STEPS = (
     f"prefilter queries targets found1 -s 7.5 --max-seqs 1000 {_UNMASKED}",
     "align queries targets found1 round1 -e 10",
-    f"result2profile queries targets round1 profile1 -e 0.001 --e-profile 0.001 {_UNMASKED_PROFILE}",
-    f"prefilter profile1 targets found2 -s 8.5 --max-seqs 1500 {_UNMASKED}",
+    f"result2profile queries targets round1 profile1 -e 0.001 --e-profile 0.001 {_PLAIN_PROFILE}",
+    f"prefilter profile1 targets found2 -s 7.5 --max-seqs 1200 {_UNMASKED}",
     "align profile1 targets found2 round2 -e 1000 --comp-bias-corr 0",
-    f"result2profile profile1 targets round2 profile2 -e 0.01 --e-profile 0.01 {_UNMASKED_PROFILE}",
+    f"result2profile profile1 targets round2 profile2 -e 0.01 --e-profile 0.01 {_PLAIN_PROFILE}",
     # Not aligned: PSI-BLAST rejects a candidate faster than MMseqs2 would align it.
     f"prefilter profile2 targets round3 -k 5 -s 9.5 --max-seqs 2000 {_UNMASKED}",
 )
-_MEMBERS_TAKEN = {"round1": 1200, "round2": 1500, "round3": 6000}
+_MEMBERS_TAKEN = {"round1": 1200, "round2": 1500, "round3": 5000}
 
 
 def find_candidates(sequences: Sequence[str], clusters: Path, threads: int) -> list[np.ndarray]:

@@ -13,16 +13,22 @@ from rhizoflow.features.pssm.database import Index
 from rhizoflow.features.pssm.prefilter import find_candidates
 from rhizoflow.io import programs
 from rhizoflow.io.fasta import write_fasta
+from rhizoflow.io.store import Entry
 from rhizoflow.parallel import map_in_threads
 from rhizoflow.progress import say
 
 # Each batch pays once for MMseqs2's k-mer index, and a crash loses the batch's prefilter.
 PREFILTER_BATCH_PER_THREAD = 500
+_AHEAD = 32  # one search can take as long as thirty others, and must not hold them up
 
 
 class Pssm(NamedTuple):
     scores: np.ndarray  # L x 20
     has_hits: bool  # without hits, the scores are BLOSUM62 rows
+
+    @property
+    def entry(self) -> Entry:
+        return {"values": self.scores, "has_hits": np.array(self.has_hits)}
 
 
 def compute_pssms(
@@ -38,14 +44,14 @@ def compute_pssms(
         return _search(*task, index, iterations, evalue)
 
     if index.clusters is None:
-        yield from map_in_threads(search, ((sequence, None) for sequence in sequences), threads)
+        yield from map_in_threads(search, ((one, None) for one in sequences), threads, _AHEAD)
         return
     size = PREFILTER_BATCH_PER_THREAD * threads
     for start in range(0, len(sequences), size):
         batch = sequences[start : start + size]
         say(f"PSSMs: prefiltering {len(batch):,} proteins with MMseqs2")
         candidates = find_candidates(batch, index.clusters, threads)
-        yield from map_in_threads(search, zip(batch, candidates, strict=True), threads)
+        yield from map_in_threads(search, zip(batch, candidates, strict=True), threads, _AHEAD)
 
 
 def _search(

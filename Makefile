@@ -1,0 +1,33 @@
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: setup example test lint bench docs
+
+setup: .venv/installed
+	@tools/install-programs.sh
+
+.venv/installed: pyproject.toml constraints.txt
+	tools/make-venv.sh
+	touch $@
+
+example: setup
+	$(BIN)/rhizoflow run
+	@echo "Open results/report.html"
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/snakemake --lint
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# `make bench NAMES="pssm train"` runs only those rows.
+bench: setup
+	$(BIN)/python -m benchmarks $(NAMES)
+
+docs: setup
+	$(BIN)/python tools/config_docs.py > docs/configuration.md

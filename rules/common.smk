@@ -1,0 +1,56 @@
+from pathlib import Path
+
+from rhizoflow.evaluation.paper import PARTS
+from rhizoflow.workflow import stages
+from rhizoflow.workflow.declarations import OWN_MODEL, Declarations
+
+declared = Declarations(config, lambda: workflow.dag_settings.targets)
+config.update(declared.config)
+
+PROGRAMS = Path(workflow.basedir, "envs", "programs.yaml")
+MODULES = config["modules"]
+# A local job takes the cores that there are. profiles/slurm asks for fewer.
+MANY_THREADS = 16
+FIGURES = [part for part in PARTS if part.startswith("figure")]
+
+
+wildcard_constraints:
+    stage="supplied|pssm|embedding|fits|scores",
+    stamp="[0-9a-f]+",
+    number="[0-9]+",
+
+
+def receipts(names):
+    return expand(rules.ready.output.receipt, stage=names)
+
+
+def plan_inputs(wildcards):
+    if wildcards.stage == "scores":
+        is_own = Path(config["predict"]["model"]) == OWN_MODEL
+        return {"model": rules.evaluate.output.model} if is_own else {}
+    return {
+        "dataset": rules.split_dataset.output.dataset,
+        "tools": rules.resolve_tools.output.tools,
+        "receipts": receipts(declared.stages_before(wildcards.stage)),
+    }
+
+
+def stamp(wildcards):
+    paths = rules.plan.output.plan, rules.ready.output.receipt
+    return stages.current_stamp(*(path.format(**wildcards) for path in paths))
+
+
+def markers(wildcards):
+    return stages.planned_markers(checkpoints.plan.get(**wildcards).output.plan)
+
+
+def index_marker(wildcards):
+    """The plan has an index job only when the store lacks the database's index."""
+    shards = Path(rules.plan.output.plan.format(stage="pssm")).glob("index-*.json")
+    return [f"work/pssm/done/{wildcards.stamp}/{shard.stem}" for shard in shards]
+
+
+def part_files(parts):
+    tables = expand("results/paper/{part}.tsv", part=parts)
+    figures = [part for part in parts if part in FIGURES]
+    return tables + expand("results/paper/{part}.svg", part=figures)

@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from rhizoflow.evaluation.case_study import case_study
+from rhizoflow.evaluation.predictions import read_predictions
+from rhizoflow.io.tables import write_table
+from rhizoflow.workflow.job import job
+
+with job(snakemake) as project:
+    predictions = read_predictions(Path(snakemake.input.predictions))
+    files = project.config["paper"], project.downloads
+    table = case_study(predictions, project.dataset, *files, snakemake.threads)
+    write_table(Path(snakemake.output.table), table)

@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from rhizoflow.evaluation.predictions import read_predictions
+from rhizoflow.io.tables import write_table
+from rhizoflow.report.paper_tables import part_table
+from rhizoflow.workflow.job import job
+
+with job(snakemake) as project:
+    predictions = read_predictions(Path(snakemake.input.predictions))
+    table = part_table(snakemake.wildcards.part, predictions, project.config)
+    write_table(Path(snakemake.output.table), table)

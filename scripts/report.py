@@ -1,0 +1,7 @@
+from pathlib import Path
+
+from rhizoflow.report.run_page import write_report
+from rhizoflow.workflow.job import job
+
+with job(snakemake) as project:
+    write_report(Path(snakemake.output.page).parent, project.parts)

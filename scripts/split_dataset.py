@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from rhizoflow.dataset.build import group_and_split
+from rhizoflow.dataset.proteins import Dataset
+from rhizoflow.io.tables import write_table
+from rhizoflow.workflow.job import job
+
+with job(snakemake) as project:
+    dataset = Dataset.load(snakemake.input.records)
+    group_and_split(dataset, project.config, project.store, snakemake.threads)
+    dataset.save(Path(snakemake.output.dataset))
+    write_table(Path(snakemake.output.table), dataset.table())

@@ -1,0 +1,3 @@
+from rhizoflow.cli.app import app
+
+app(prog_name="rhizoflow")

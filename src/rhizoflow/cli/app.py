@@ -1,0 +1,126 @@
+"""The commands. Each imports its library only when it runs, so that --help is instant."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from rhizoflow import __version__
+from rhizoflow.errors import exit_on_mistake
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Preset = StrEnum("Preset", ["custom", "example", "rgpdb", "paper"])
+Precision = StrEnum("Precision", ["auto", "float32", "bfloat16"])
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"rhizoflow {__version__}")
+        raise typer.Exit
+
+
+def _folder_option(kind: str) -> object:
+    return Option(exists=True, file_okay=False, help=f"For a model trained on imported {kind}.")
+
+
+@app.callback()
+def main(
+    _: Annotated[
+        bool, Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find root-associated plant proteins from sequence alone."""
+
+
+@app.command()
+def predict(
+    proteins: Annotated[Path, Argument(help="Protein FASTA, plain or gzipped.")],
+    output: Annotated[Path, Option("--output", "-o", help="The table to write.")],
+    genes: Annotated[Path | None, Option(help="Score only the genes of this list.")] = None,
+    model: Annotated[
+        Path | None, Option(help="A model folder, in place of the shipped one.")
+    ] = None,
+    report: Annotated[Path | None, Option(help="Also write this HTML page.")] = None,
+    threads: Annotated[int | None, Option(min=1, help="By default all cores, up to 8.")] = None,
+    precision: Annotated[
+        Precision, Option(help="bfloat16 is faster on recent CPUs.")
+    ] = Precision.auto,
+    language_model: Annotated[
+        list[Path] | None, Option(exists=True, help="A folder with the language model's weights.")
+    ] = None,
+    database: Annotated[str | None, Option(help="Where a PSSM model's database is now.")] = None,
+    import_pssm: Annotated[Path | None, _folder_option("PSSMs")] = None,
+    import_embedding: Annotated[Path | None, _folder_option("embeddings")] = None,
+    import_contacts: Annotated[Path | None, _folder_option("contact maps")] = None,
+) -> None:
+    """Score proteins. After an interruption, the same command resumes."""
+    with exit_on_mistake():
+        from rhizoflow.cli.predict import check_outputs, write_prediction
+        from rhizoflow.prediction.api import Prediction
+        from rhizoflow.prediction.supplies import Supplies
+
+        check_outputs([output, report], inputs=[proteins, genes])
+        folders = {"pssm": import_pssm, "embedding": import_embedding, "contacts": import_contacts}
+        imports = {kind: folder for kind, folder in folders.items() if folder}
+        supplies = Supplies(tuple(language_model or ()), database, imports)
+        prediction = Prediction(proteins, model, genes, supplies, threads, precision.value)
+        write_prediction(prediction, output, report)
+
+
+@app.command()
+def init(
+    folder: Path,
+    preset: Annotated[Preset, Option(help="The config to start from.")] = Preset.custom,
+) -> None:
+    """Make a project folder with a commented config.yaml."""
+    with exit_on_mistake():
+        from rhizoflow.cli.projects import create_project
+
+        create_project(folder, preset.value)
+
+
+@app.command(
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    options_metavar="[TARGET...] [SNAKEMAKE OPTIONS]",
+)
+def run(context: typer.Context) -> None:
+    """Run the project in this folder.
+
+    Targets: all (the default), dataset, predict, paper, or one part of the paper: table3 to
+    table7, figure2 to figure5, search, authors_code.
+
+    Options go to Snakemake, such as --cores 8, -n or --profile slurm.
+    """
+    with exit_on_mistake():
+        from rhizoflow.cli.launch import run_workflow
+
+        raise SystemExit(run_workflow(context.args))
+
+
+@app.command()
+def fetch() -> None:
+    """Download now all that a later offline run or prediction needs."""
+    with exit_on_mistake():
+        from rhizoflow.cli.projects import fetch_all
+
+        fetch_all()
+
+
+@app.command()
+def store(
+    path: Annotated[Path | None, Option(help="The store, if not this project's.")] = None,
+    remove: Annotated[str | None, Option(help="Delete the recipe folder of this name.")] = None,
+) -> None:
+    """List the store's recipe folders with their sizes, or remove one."""
+    with exit_on_mistake():
+        from rhizoflow.cli.projects import manage_store
+
+        manage_store(path, remove)

@@ -1,0 +1,70 @@
+"""Starting Snakemake on the bundled workflow."""
+
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from rhizoflow.cli.projects import CONFIG, require_project
+from rhizoflow.config import read_config
+from rhizoflow.errors import MISTAKE_EXIT_CODE, MISTAKE_PREFIX
+from rhizoflow.locations import WORKFLOW
+from rhizoflow.progress import say
+
+_SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)(=.*)?|-[a-zA-Z]*[cj](\d*|all)")
+_UNKNOWN_TARGET = re.compile(r"No rule to produce (.+?) \(")
+
+
+def snakemake_command(arguments: Sequence[str]) -> list[str]:
+    words = [word for argument in arguments for word in re.split(r"(?<=^--profile)=", argument)]
+    for position, word in enumerate(words[:-1]):
+        if word == "--profile":
+            words[position + 1] = _find_profile(words[position + 1])
+    cores = [] if any(map(_SETS_CORES.fullmatch, words)) else ["--cores", "all"]
+    # The user's words come last, since some options take all that follows them.
+    return [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *cores,
+        "--snakefile",
+        str(WORKFLOW / "Snakefile"),
+        *words,
+    ]
+
+
+def _find_profile(name: str) -> str:
+    """A folder of that name, the project's profile, or the bundled one."""
+    folders = (Path(name), Path("profiles", name), WORKFLOW / "profiles" / name)
+    return next((str(own.absolute()) for own in folders if (own / "config.yaml").is_file()), name)
+
+
+def run_workflow(arguments: Sequence[str]) -> int:
+    """The exit code. After a user's mistake, Snakemake's account of it goes only to its log."""
+    if not any(re.match(r"--(configfile|directory)|-d$", argument) for argument in arguments):
+        require_project()
+        read_config(CONFIG)
+    mistake = ""
+    command = snakemake_command(arguments)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process:
+        # Ctrl-C reaches Snakemake too, which has jobs to cancel before it ends.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        signal.signal(signal.SIGTERM, lambda number, _: process.send_signal(number))
+        assert process.stderr is not None
+        for line in process.stderr:
+            if line.startswith("Trying to restart"):
+                mistake = ""
+            elif unknown := _UNKNOWN_TARGET.match(line):
+                line = (
+                    f"{MISTAKE_PREFIX}{unknown[1]} is not a target. See `rhizoflow run --help`.\n"
+                )
+            if not mistake:
+                mistake = line if MISTAKE_PREFIX in line else ""
+                sys.stderr.write(line)
+                sys.stderr.flush()
+            if "Directory cannot be locked" in line:
+                mistake = line
+                say(f"{MISTAKE_PREFIX}If no other run is active, do `rhizoflow run --unlock`.")
+    return MISTAKE_EXIT_CODE if mistake and process.returncode else process.returncode

@@ -1,0 +1,64 @@
+"""Making a project folder, and looking after its downloads and store."""
+
+import shlex
+import shutil
+from pathlib import Path
+
+from rhizoflow.config import read_config, resolve_config
+from rhizoflow.errors import UserError, some_of
+from rhizoflow.io.store import Store
+from rhizoflow.locations import RESOURCES, SHIPPED_MODEL, WORKFLOW, model_folder
+from rhizoflow.progress import say
+
+CONFIG = Path("config.yaml")
+SLURM_PROFILE = Path("profiles/slurm")
+
+
+def create_project(folder: Path, preset: str) -> None:
+    sources = {CONFIG: RESOURCES / "presets" / f"{preset}.yaml"}
+    if preset == "example":
+        sources |= {p.relative_to(RESOURCES): p for p in (RESOURCES / "example").iterdir()}
+    if existing := [folder / name for name in sources if (folder / name).exists()]:
+        raise UserError(f"{some_of(existing)} already exists, and init overwrites nothing.")
+    if not (folder / SLURM_PROFILE).exists():
+        sources[SLURM_PROFILE / "config.yaml"] = WORKFLOW / SLURM_PROFILE / "config.yaml"
+    for name, source in sources.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / name)  # without the mode: the source may be read-only
+    edit = "" if preset in ("example", "paper") else "name your files in config.yaml, then "
+    say(f"Made {folder}. Next, {edit}run:\n  cd {shlex.quote(str(folder))} && rhizoflow run")
+
+
+def require_project() -> None:
+    if not CONFIG.is_file():
+        raise UserError("This folder has no config.yaml. Make a project with `rhizoflow init DIR`.")
+
+
+def fetch_all() -> None:
+    """Outside a project, only what the shipped model needs."""
+    from rhizoflow.models.folder import read_description
+    from rhizoflow.prediction.supplies import Supplies
+    from rhizoflow.workflow.project import Project
+    from rhizoflow.workflow.tools import fetch_everything
+
+    models = {SHIPPED_MODEL}
+    if CONFIG.is_file():
+        project = Project(resolve_config(read_config(CONFIG)))
+        fetch_everything(project)
+        models.add(model_folder(project.config["predict"]["model"]))
+    for folder in filter(Path.is_dir, models):
+        Supplies().weights(read_description(folder)["extraction"])
+    say("Everything is downloaded.")
+
+
+def manage_store(path: Path | None, remove: str | None) -> None:
+    if path is None:
+        require_project()
+    store = Store(path or resolve_config(read_config(CONFIG))["store"])
+    if remove:
+        store.remove(remove)
+        say(f"Removed {remove}. A run that needs it will compute it again.")
+        return
+    print(f"{'name':<32}{'entries':>10}{'MB':>12}  label")
+    for name, label, entries, size in store.holdings():
+        print(f"{name:<32}{entries:>10,}{size / 1e6:>12,.1f}  {label}")

@@ -1,0 +1,65 @@
+"""Table 7: the test negatives that every model calls positive, with their GO terms."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rhizoflow.dataset.genes import gene_of
+from rhizoflow.dataset.proteins import KEPT, Dataset, Protein
+from rhizoflow.errors import UserError
+from rhizoflow.evaluation.paper import MAIN
+from rhizoflow.evaluation.predictions import TEST_IMBALANCED, select
+from rhizoflow.features.interpro import GO_TERM, INTERPROSCAN, Annotations
+from rhizoflow.io.downloads import Downloads
+from rhizoflow.io.tables import read_rows
+from rhizoflow.progress import say
+
+
+def case_study(
+    predictions: pd.DataFrame,
+    dataset: Dataset,
+    settings: Mapping[str, Any],
+    downloads: Downloads,
+    threads: int = 1,
+) -> pd.DataFrame:
+    negatives = select(predictions, experiment=MAIN, evaluation=TEST_IMBALANCED, label=0)
+    scores = negatives.groupby("id")["probability"]
+    table = scores.agg(models="count", probability="mean", lowest="min")
+    table = (
+        table[table["lowest"] > THRESHOLD].sort_values("probability", ascending=False).reset_index()
+    )
+    by_id = {protein.id: protein for protein in dataset.with_status(KEPT)}
+    terms = _go_terms([by_id[name] for name in table["id"]], settings, downloads, threads)
+    return table.assign(go_terms=[" ".join(sorted(own)) for own in terms])
+
+
+def _go_terms(
+    proteins: Sequence[Protein], settings: Mapping[str, Any], downloads: Downloads, threads: int
+) -> list[set[str]]:
+    listed, scanned = {}, None
+    if "go_annotations" in settings:
+        listed = read_go_table(downloads.fetch(settings["go_annotations"]))
+    if "interproscan" in settings:
+        scanned = Annotations(downloads.fetch(settings["interproscan"]))
+    elif proteins and not listed and shutil.which(INTERPROSCAN):
+        scanned = Annotations.from_scan({p.key: p.sequence for p in proteins}, threads)
+    elif not listed:
+        say("Table 7 has no GO terms: set paper.interproscan or paper.go_annotations.")
+    return [
+        {*listed.get(gene_of(p.id), ()), *(scanned.go_terms(p.id, p.sequence) if scanned else ())}
+        for p in proteins
+    ]
+
+
+def read_go_table(path: Path) -> dict[str, set[str]]:
+    """IDs in the first column, and GO terms in any other."""
+    terms: dict[str, set[str]] = defaultdict(set)
+    for row in read_rows(path):
+        terms[gene_of(row.cells[0])].update(GO_TERM.findall(" ".join(row.cells[1:])))
+    if not any(terms.values()):
+        raise UserError(f"{path}: found no term such as GO:0016020 after the first column.")
+    return terms

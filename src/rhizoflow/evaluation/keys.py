@@ -1,0 +1,60 @@
+"""What identifies a fit in the store, so that none is trained twice."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from rhizoflow.evaluation.experiments import Experiment
+from rhizoflow.evaluation.fits import Fit
+from rhizoflow.features.source import Feature, Location
+from rhizoflow.io.files import digest
+from rhizoflow.io.store import Recipe
+from rhizoflow.models.registry import ModelSpec
+
+
+class FitKeys:
+    """Weights are keyed by the training data, and predictions by the scored proteins too."""
+
+    def __init__(
+        self, experiment: Experiment, locations: Mapping[str, Location], precision: str
+    ) -> None:
+        self._locations = locations
+        settings = self._identify(experiment.model) | {"seed": experiment.protocol.seed}
+        if experiment.model.registration.neural:
+            settings["precision"] = precision
+        self.predictions = Recipe("fits", settings, experiment.name)
+        self.weights = Recipe("weights", settings, experiment.name)
+        own = (locations.get(feature.name) for feature in experiment.model.features)
+        self._supplied = [
+            location.supplied_keys for location in own if location and location.supplied
+        ]
+
+    def of_weights(self, fit: Fit) -> str:
+        keys = (item.key for part in (fit.train, fit.validation) for item in part)
+        return digest([fit.training_digest, self._supplied_entries(keys)])
+
+    def of_predictions(self, fit: Fit) -> str:
+        supplied = self._supplied_entries(item.key for item in fit.scored)
+        return digest([self.of_weights(fit), fit.scored_digest, supplied])
+
+    def _supplied_entries(self, keys: Iterable[str]) -> list[str | None]:
+        return [own.get(key) for key in keys for own in self._supplied] if self._supplied else []
+
+    def _identify(self, spec: ModelSpec) -> dict[str, Any]:
+        """With features named by their recipes, so a language model can move or be renamed."""
+        settings = dict(spec.settings)
+        if "members" in settings:
+            settings["members"] = [
+                self._identify(ModelSpec.from_json(m)) for m in settings["members"]
+            ]
+        return {
+            "model": spec.name,
+            "version": spec.registration.version,
+            "settings": settings,
+            "features": [self._recipe_names(feature) for feature in spec.features],
+        }
+
+    def _recipe_names(self, feature: Feature) -> list[str]:
+        if feature.kind == "blosum62":
+            return [feature.kind]
+        location = self._locations[feature.name]
+        return [recipe.name for recipe in (location.computed, location.supplied) if recipe]

@@ -1,0 +1,75 @@
+"""The metrics of any classifier, from its table of held-out predictions."""
+
+import numpy as np
+import pandas as pd
+
+METRICS = ("accuracy", "precision", "sensitivity", "specificity", "f1", "mcc", "auroc", "auprc")
+THRESHOLD = 0.5
+BOOTSTRAPS = 500
+
+_EXPERIMENT = ["experiment", "evaluation"]
+_FIT = ["resample", "fold"]
+
+
+def weighted_metrics(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """A row of `METRICS` for each row of weights. What needs an absent class is NaN."""
+    order = np.argsort(-scores, kind="stable")
+    labels, scores, weights = labels[order], scores[order], weights[:, order]
+    tie_starts = np.flatnonzero(np.r_[True, np.diff(scores) != 0])
+    positives, negatives = (
+        np.add.reduceat(weights * (labels == label), tie_starts, axis=1) for label in (1, 0)
+    )
+    called = scores[tie_starts] > THRESHOLD
+    tp, fn = positives[:, called].sum(1), positives[:, ~called].sum(1)
+    fp, tn = negatives[:, called].sum(1), negatives[:, ~called].sum(1)
+    found, mistaken = positives.cumsum(1), negatives.cumsum(1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        both = np.where((tp + fn > 0) & (tn + fp > 0), 1, np.nan)
+        mcc = (tp * tn - fp * fn) / np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
+        return np.column_stack(
+            [
+                (tp + tn) / (tp + tn + fp + fn),
+                np.nan_to_num(tp / (tp + fp)) * both,
+                tp / (tp + fn),
+                tn / (tn + fp),
+                2 * tp / (2 * tp + fp + fn) * both,
+                np.nan_to_num(mcc) * both,
+                (negatives * (found - positives / 2)).sum(1) / ((tp + fn) * (tn + fp)),
+                np.nansum(positives * found / (found + mistaken), axis=1) / (tp + fn) * both,
+            ]
+        )
+
+
+def _of_fit(rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
+    return weighted_metrics(rows["label"].to_numpy(int), rows["probability"].to_numpy(), weights)
+
+
+def metrics_by_fit(predictions: pd.DataFrame) -> pd.DataFrame:
+    """A row for each fit, and a column for each metric."""
+    fits = predictions.dropna(subset="label").groupby(_EXPERIMENT + _FIT, sort=False)
+    rows = [(*name, *_of_fit(own, np.ones((1, len(own))))[0]) for name, own in fits]
+    return pd.DataFrame(rows, columns=[*_EXPERIMENT, *_FIT, *METRICS])
+
+
+def summarise(by_fit: pd.DataFrame) -> pd.DataFrame:
+    """The mean and standard deviation over fits."""
+    values = by_fit.set_index(_EXPERIMENT)[list(METRICS)].rename_axis(columns="metric").stack()
+    groups = values.groupby(level=[*_EXPERIMENT, "metric"], sort=False)
+    return groups.agg(mean="mean", sd="std", n="count").reset_index()
+
+
+def with_intervals(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Each metric's mean over fits and its 95% bootstrap interval, for one evaluation.
+
+    Whole groups are resampled, with the same weights in every fit, because relatives and the
+    repeated scores of one protein are not independent.
+    """
+    groups, names = pd.factorize(predictions["group"], sort=True)
+    weights = np.random.default_rng(seed).poisson(size=(1 + BOOTSTRAPS, len(names))).astype(np.int8)
+    weights[0] = 1
+    fits = predictions.assign(group=groups).groupby(_FIT)
+    values = np.ma.masked_invalid([_of_fit(own, weights[:, own["group"]]) for _, own in fits])
+    means = pd.DataFrame(values.mean(axis=0).filled(np.nan), columns=METRICS)
+    low, high = (means[1:].quantile(share) for share in (0.025, 0.975))
+    table = pd.DataFrame({"mean": means.loc[0], "low": low, "high": high})
+    return table.rename_axis("metric").reset_index()

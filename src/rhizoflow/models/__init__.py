@@ -1,0 +1,1 @@
+"""Classifiers, their registry, and the folder that they are exported to."""

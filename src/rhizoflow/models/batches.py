@@ -1,0 +1,118 @@
+"""Proteins as tensors, and batches of them laid end to end without padding."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array
+from torch import Tensor
+from torch.nn import functional
+
+
+class Sparse(NamedTuple):
+    """A square sparse matrix, row by row."""
+
+    columns: Tensor
+    weights: Tensor
+    row_sizes: Tensor
+
+    @classmethod
+    def from_scipy(cls, matrix: csr_array, device: torch.device) -> Self:
+        return cls(
+            torch.tensor(matrix.indices, dtype=torch.int32, device=device),
+            torch.tensor(matrix.data, dtype=torch.float32, device=device),
+            torch.tensor(np.diff(matrix.indptr), dtype=torch.int32, device=device),
+        )
+
+    def times(self, values: Tensor) -> Tensor:
+        starts = self.row_sizes.cumsum(0, dtype=torch.int32) - self.row_sizes
+        return functional.embedding_bag(
+            self.columns, values, starts, mode="sum", per_sample_weights=self.weights
+        )
+
+
+def multiply(factors: Sequence[Sparse], values: Tensor) -> Tensor:
+    for factor in reversed(factors):
+        values = factor.times(values)
+    return values
+
+
+class _SymmetricProduct(torch.autograd.Function):
+    """The operator is symmetric, so its gradient is the same quick gather, not a scatter."""
+
+    @staticmethod
+    def forward(context: Any, values: Tensor, factors: Sequence[Sparse]) -> Tensor:
+        context.factors = factors
+        return multiply(factors, values)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return multiply(context.factors, gradient.contiguous()), None
+
+
+@dataclass(frozen=True)
+class Protein:
+    values: Tensor  # L x features in float16, already multiplied by the operator: G(XW) = (GX)W
+    factors: tuple[Sparse, ...]  # whose product is the operator; none without a graph
+    moments: np.ndarray  # each column's sum and sum of squares
+    extras: Tensor  # values of the whole protein that join the pooled ones
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @classmethod
+    def build(cls, values: np.ndarray, factors: Sequence[csr_array], device: torch.device) -> Self:
+        sparse = tuple(Sparse.from_scipy(factor, device) for factor in factors)
+        propagated = multiply(sparse, torch.tensor(values, device=device).float())
+        moments = torch.stack([propagated.sum(0), propagated.square().sum(0)])
+        extras = torch.empty(0, device=device)
+        return cls(propagated.half(), sparse, moments.cpu().numpy(), extras)
+
+
+class Batch:
+    """Built from sizes that the host knows, so it never waits for a GPU."""
+
+    def __init__(self, proteins: Sequence[Protein]) -> None:
+        self._device = proteins[0].values.device
+        lengths = [len(protein) for protein in proteins]
+        self.values = torch.cat([protein.values for protein in proteins])
+        self.extras = torch.stack([protein.extras for protein in proteins])
+        self.owners = self._repeat(range(len(proteins)), lengths)
+        rows = torch.arange(len(proteins), device=self._device)
+        self.membership = (rows[:, None] == self.owners).float()  # proteins x residues
+        starts = [0, *accumulate(lengths[:-1])]
+        self._factors = [
+            self._block_diagonal(blocks, starts)
+            for blocks in zip(*(protein.factors for protein in proteins), strict=True)
+        ]
+
+    def propagate(self, values: Tensor) -> Tensor:
+        if not self._factors:
+            return values
+        product: Tensor = _SymmetricProduct.apply(values.float(), self._factors)
+        return product
+
+    def _repeat(self, values: Sequence[int], counts: Sequence[int]) -> Tensor:
+        pair = torch.tensor([list(values), list(counts)], dtype=torch.int32)
+        on_device, times = pair.to(self._device, non_blocking=True)
+        return on_device.repeat_interleave(times, output_size=sum(counts))
+
+    def _block_diagonal(self, blocks: Sequence[Sparse], starts: Sequence[int]) -> Sparse:
+        columns, weights, row_sizes = (torch.cat(parts) for parts in zip(*blocks, strict=True))
+        columns += self._repeat(starts, [len(block.columns) for block in blocks])
+        return Sparse(columns, weights, row_sizes)
+
+
+def in_batches(proteins: Sequence[Protein], residues: int) -> Iterator[tuple[slice, Batch]]:
+    """Runs of proteins with at most this many residues, or one protein."""
+    start = total = 0
+    for end, protein in enumerate(proteins):
+        if end > start and total + len(protein) > residues:
+            yield slice(start, end), Batch(proteins[start:end])
+            start, total = end, 0
+        total += len(protein)
+    if proteins:
+        yield slice(start, None), Batch(proteins[start:])

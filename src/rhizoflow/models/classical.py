@@ -1,0 +1,53 @@
+"""scikit-learn classifiers on fixed-length descriptors. Table 6 uses them at their defaults."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from rhizoflow.features.descriptors import describe_proteins
+from rhizoflow.features.source import FeatureSource
+from rhizoflow.models.base import Examples, Model
+
+
+class Classical(Model[np.ndarray, Any]):
+    @abstractmethod
+    def estimator(self, seed: int) -> Any: ...
+
+    def load(self, source: FeatureSource, keys: Sequence[str]) -> dict[str, np.ndarray]:
+        return describe_proteins(source, self.features, keys)
+
+    def fit(self, train: Examples[np.ndarray], validation: Examples[np.ndarray], seed: int) -> Any:
+        return self.estimator(seed).fit(np.stack(train.inputs), train.labels)
+
+    def score(self, fitted: Any, inputs: Sequence[np.ndarray]) -> np.ndarray:
+        if hasattr(fitted, "predict_proba"):
+            return np.asarray(fitted.predict_proba(np.stack(inputs))[:, 1])
+        # An SVM has only a margin. This keeps its ranking, and its own decision at 0.5.
+        return np.asarray(expit(fitted.decision_function(np.stack(inputs))))
+
+
+class Mlp(Classical):
+    def estimator(self, seed: int) -> Any:
+        return MLPClassifier(random_state=seed)
+
+
+class DecisionTree(Classical):
+    def estimator(self, seed: int) -> Any:
+        return DecisionTreeClassifier(random_state=seed)
+
+
+class Svm(Classical):
+    def estimator(self, seed: int) -> Any:
+        return SVC()
+
+
+class RandomForest(Classical):
+    def estimator(self, seed: int) -> Any:
+        return RandomForestClassifier(random_state=seed)

@@ -1,0 +1,101 @@
+"""Exportable models on a protein's mean embedding. They need no residue-level features."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from rhizoflow.features.descriptors import describe_proteins
+from rhizoflow.features.source import Feature, FeatureSource
+from rhizoflow.io.store import Entry
+from rhizoflow.models.base import Examples, ExportableModel
+
+_STEPS_A_DEVIATION = 25  # standardised values are kept in 8 bits, so they span 5 deviations
+
+
+class _Pooled(ExportableModel[np.ndarray]):
+    @abstractmethod
+    def _fit(self, points: np.ndarray, train: Examples[np.ndarray]) -> Entry: ...
+
+    @abstractmethod
+    def _log_odds(self, fitted: Entry, points: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def _gradient(self, fitted: Entry, point: np.ndarray) -> np.ndarray: ...
+
+    @property
+    def explaining_features(self) -> tuple[Feature, ...]:
+        return tuple(feature._replace(kind="embedding") for feature in self.features)
+
+    def load(self, source: FeatureSource, keys: Sequence[str]) -> dict[str, np.ndarray]:
+        return describe_proteins(source, self.features, keys)
+
+    def fit(
+        self, train: Examples[np.ndarray], validation: Examples[np.ndarray], seed: int
+    ) -> Entry:
+        scaler = StandardScaler().fit(np.stack(train.inputs))
+        scaling = {"centre": scaler.mean_, "spread": scaler.scale_}
+        return scaling | self._fit(_standardise(scaling, train.inputs), train)
+
+    def score(self, fitted: Entry, inputs: Sequence[np.ndarray]) -> np.ndarray:
+        return np.asarray(expit(self._log_odds(fitted, _standardise(fitted, inputs))))
+
+    def explain(self, fitted: Entry, source: FeatureSource, key: str) -> np.ndarray:
+        """Each residue's pull on the mean embedding, along the gradient of the log-odds."""
+        rows = [dict(source.read(f, [key]))[key]["values"] for f in self.explaining_features]
+        residues = _standardise(fitted, np.hstack(rows))
+        return np.asarray(residues @ self._gradient(fitted, residues.mean(axis=0)) / len(residues))
+
+
+def _standardise(scaling: Entry, inputs: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
+    return np.asarray(
+        (np.asarray(inputs, dtype=np.float64) - scaling["centre"]) / scaling["spread"]
+    )
+
+
+class PooledLinear(_Pooled):
+    """Logistic regression."""
+
+    def _fit(self, points: np.ndarray, train: Examples[np.ndarray]) -> Entry:
+        # Dividing by the width keeps one setting right for any number of layers.
+        inverse_penalty = 1 / (self.settings["regularisation"] * points.shape[1])
+        regression = LogisticRegression(C=inverse_penalty, class_weight="balanced", max_iter=1000)
+        regression.fit(points, train.labels)
+        return {"weights": regression.coef_[0], "bias": regression.intercept_}
+
+    def _log_odds(self, fitted: Entry, points: np.ndarray) -> np.ndarray:
+        return np.asarray(points @ fitted["weights"] + fitted["bias"])
+
+    def _gradient(self, fitted: Entry, point: np.ndarray) -> np.ndarray:
+        return fitted["weights"]
+
+
+class PooledKernel(_Pooled):
+    """A support vector machine with a Gaussian kernel: linear in its stored training points."""
+
+    def _fit(self, points: np.ndarray, train: Examples[np.ndarray]) -> Entry:
+        # Rounded before the fit, so that the exported points are the very ones that were fitted.
+        stored = np.clip(np.round(points * _STEPS_A_DEVIATION), -127, 127).astype(np.int8)
+        machine = SVC(
+            C=1 / self.settings["regularisation"], kernel="precomputed", class_weight="balanced"
+        )
+        machine.fit(rbf_kernel(stored / _STEPS_A_DEVIATION), train.labels)
+        return {
+            "points": stored[machine.support_],
+            "weights": machine.dual_coef_[0],
+            "bias": machine.intercept_,
+        }
+
+    def _log_odds(self, fitted: Entry, points: np.ndarray) -> np.ndarray:
+        similarities = rbf_kernel(points, fitted["points"] / _STEPS_A_DEVIATION)
+        return np.asarray(similarities @ fitted["weights"] + fitted["bias"])
+
+    def _gradient(self, fitted: Entry, point: np.ndarray) -> np.ndarray:
+        stored = fitted["points"] / _STEPS_A_DEVIATION
+        pulls = rbf_kernel(point[None], stored)[0] * fitted["weights"]
+        return np.asarray(2 / len(point) * pulls @ (stored - point))

@@ -1,0 +1,59 @@
+"""The models by name. A class is imported only when it is built, so planning needs no torch."""
+
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from rhizoflow.features.source import Feature
+
+if TYPE_CHECKING:
+    from rhizoflow.compute import Compute
+    from rhizoflow.models.base import Model
+
+
+class Registration(NamedTuple):
+    location: str  # module and class, under rhizoflow.models
+    version: int = 1  # raise it when a change to the code changes the fits
+    neural: bool = False  # stops on a validation split, and trains on a GPU if there is one
+    exportable: bool = False
+
+
+MODELS = {
+    "hypergraph-root": Registration("hypergraph_root.HypergraphRoot", neural=True, exportable=True),
+    "graph-root": Registration("graph_root.GraphRoot", neural=True),
+    "pooled-linear": Registration("pooled.PooledLinear", exportable=True),
+    "pooled-kernel": Registration("pooled.PooledKernel", exportable=True),
+    "ensemble": Registration("ensemble.Ensemble", neural=True, exportable=True),
+    "mlp": Registration("classical.Mlp"),
+    "decision-tree": Registration("classical.DecisionTree"),
+    "svm": Registration("classical.Svm"),
+    "random-forest": Registration("classical.RandomForest"),
+    "svm-root": Registration("svm_root.SvmRoot"),
+    "length-only": Registration("baselines.LengthOnly"),
+    "composition-only": Registration("baselines.CompositionOnly"),
+}
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """A model as data: all that is needed to build it again."""
+
+    name: str
+    features: tuple[Feature, ...] = ()
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def registration(self) -> Registration:
+        return MODELS[self.name]
+
+    def build(self, compute: "Compute") -> "Model[Any, Any]":
+        module, _, name = self.registration.location.partition(".")
+        model: Model[Any, Any] = getattr(import_module(f"rhizoflow.models.{module}"), name)(
+            self, compute
+        )
+        return model
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> Self:
+        features = tuple(Feature(*feature) for feature in value["features"])
+        return cls(value["name"], features, value["settings"])

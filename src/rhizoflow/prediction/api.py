@@ -1,0 +1,92 @@
+"""Scoring a FASTA file, from Python or the command line."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from rhizoflow.compute import choose_compute
+from rhizoflow.features.imported import find_files
+from rhizoflow.io.files import signature
+from rhizoflow.io.store import Store
+from rhizoflow.locations import SHIPPED_MODEL
+from rhizoflow.models.folder import ExportedModel
+from rhizoflow.prediction.queries import Queries
+from rhizoflow.prediction.scorer import Explanation, Scorer
+from rhizoflow.prediction.supplies import Supplies
+from rhizoflow.prediction.table import score_recipe, score_table
+from rhizoflow.progress import say, track
+
+
+class Prediction:
+    """Building one checks all its inputs, before any long work."""
+
+    def __init__(
+        self,
+        proteins: Path,
+        model: Path | None = None,
+        genes: Path | None = None,
+        supplies: Supplies | None = None,
+        threads: int | None = None,
+        precision: str = "auto",
+    ) -> None:
+        folder, supplies = model or SHIPPED_MODEL, supplies or Supplies()
+        self.model = ExportedModel.load(folder)
+        self.queries = Queries(proteins, genes, windowed=not supplies.imports)
+        extraction = self.model.extraction
+        supplies.check_imports(extraction)
+        for kind, own in supplies.imports.items():
+            find_files(kind, own, [r.protein for r in self.queries.rows if r.windows], False)
+        if "pssm" not in supplies.imports:
+            supplies.database_path(extraction)
+        compute = choose_compute(threads or available_cores(), precision)
+        self._scorer = Scorer(self.model, supplies, supplies.weights(extraction), compute)
+        imports = {kind: signature(own) for kind, own in supplies.imports.items()}
+        self._recipe = score_recipe(folder, precision, imports or None)
+
+    def run(self, store: Store) -> pd.DataFrame:
+        """Only what `store` lacks is scored, so an interrupted run goes on where it stopped."""
+        keys = self.queries.window_keys
+        missing = store.shelf(self._recipe).lacking(keys)
+        if len(missing) < len(keys):
+            say(f"Resuming: {len(keys) - len(missing):,} of {len(keys):,} are scored already")
+        scores = self._scorer.score(self.queries.windows(missing))
+        with store.writer(self._recipe) as writer:
+            for key, entry in track(scores, len(missing), "Scoring"):
+                writer.add(key, entry)
+        return score_table(self.queries, self.model, store.shelf(self._recipe))
+
+    def explain(self, rows: list[int]) -> dict[int, list[Explanation]]:
+        """For these rows of the table, an explanation of each window."""
+        keys = {row: self.queries.rows[row].windows for row in rows}
+        windows = list(self.queries.windows({key for own in keys.values() for key in own}))
+        explained = {one.window.key: one for one in self._scorer.explain(windows)}
+        return {row: [explained[key] for key in own] for row, own in keys.items()}
+
+
+def available_cores() -> int:
+    """Those of this process, which on a cluster are not all of the node's."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 8)  # each takes its own batch, and memory must stay bounded
+
+
+def predict(
+    proteins: Path | str,
+    model: Path | str | None = None,
+    genes: Path | str | None = None,
+    *,
+    store: Path | str | None = None,
+    supplies: Supplies | None = None,
+    threads: int | None = None,
+    precision: str = "auto",
+) -> pd.DataFrame:
+    """A row for every record of a FASTA file, or for every gene of a list.
+
+    Without `model`, the shipped one is used. With a `store` folder, scores are kept there and
+    a later call computes only what is new.
+    """
+    paths = (Path(path) if path else None for path in (model, genes))
+    prediction = Prediction(Path(proteins), next(paths), next(paths), supplies, threads, precision)
+    with tempfile.TemporaryDirectory() as scratch:
+        return prediction.run(Store(store or scratch))

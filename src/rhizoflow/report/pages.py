@@ -1,0 +1,31 @@
+"""Rendering a page. Everything is escaped, and nothing is loaded from elsewhere."""
+
+import base64
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from rhizoflow import __version__
+from rhizoflow.io.files import write_text
+
+
+def _number(value: Any, pattern: str = ".3f") -> str:
+    return "" if pd.isna(value) else format(value, pattern)
+
+
+def _svg_address(svg: str) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+
+
+def write_page(path: Path, template: str, **values: Any) -> None:
+    environment = Environment(
+        loader=PackageLoader("rhizoflow.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"number": _number, "svg_address": _svg_address}
+    write_text(path, environment.get_template(template).render(version=__version__, **values))

@@ -1,0 +1,1 @@
+"""What the Snakemake rules call. Nothing here imports Snakemake."""

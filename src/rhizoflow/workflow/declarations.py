@@ -1,0 +1,118 @@
+"""What the Snakefile asks while it builds the graph of jobs. All of it has to be quick."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from rhizoflow import __version__
+from rhizoflow.config import resolve_config, values_with_format
+from rhizoflow.dataset.build import GROUPING_VERSION
+from rhizoflow.errors import UserError, exit_on_mistake
+from rhizoflow.evaluation.cost import describe_cost
+from rhizoflow.evaluation.paper import PARTS
+from rhizoflow.features.pssm.database import database_files
+from rhizoflow.features.recipes import VERSIONS
+from rhizoflow.io.downloads import Address
+from rhizoflow.io.files import signature
+from rhizoflow.locations import model_folder
+from rhizoflow.models.registry import MODELS
+from rhizoflow.progress import say
+from rhizoflow.workflow.project import Project
+
+PAPER_FOLDER = Path("results/paper")
+OWN_MODEL = Path("results/model")
+
+
+class Declarations:
+    def __init__(self, config: Mapping[str, Any], targets: Callable[[], Collection[str]]) -> None:
+        """`targets` is called later: Snakemake does not know them while it reads the Snakefile."""
+        with exit_on_mistake():
+            self.config = resolve_config(config)
+        self._targets = targets
+
+    @cached_property
+    def project(self) -> Project:
+        """With the parts of the paper that are asked for, and those already built, kept current."""
+        asked = {Path(target).stem for target in self._targets()}
+        built = {path.stem for path in PAPER_FOLDER.glob("*.tsv")}
+        parts = [part for part in PARTS if "paper" in asked or part in asked | built]
+        project = Project(self.config, parts)
+        with exit_on_mistake():
+            experiments = project.experiments
+        if parts:
+            say(f"This project has {describe_cost(experiments)}")
+        return project
+
+    def parts(self, _: object) -> list[str]:
+        return list(self.project.parts)
+
+    def local_files(self, *sections: str) -> list[Path]:
+        """The files and folders that these sections of the config name."""
+        own = {section: self.config[section] for section in sections}
+        named = values_with_format(own, {"address", "folder"})
+        paths = list(filter(None, (Address.parse(address).local_path for address in named)))
+        with exit_on_mistake():
+            for path in paths:
+                if not path.exists():
+                    raise UserError(f"config.yaml names {path}, which does not exist.")
+        return paths
+
+    def settings(self, *sections: str) -> dict[str, Any]:
+        """A rule's params: these sections, and a signature of each file that they name.
+
+        Unlike Snakemake's own test, a signature also notices a file swapped for an older one.
+        """
+        files = [signature(path) for path in self.local_files(*sections)]
+        return {key: self.config[key] for key in sections} | {
+            "files": files,
+            "rhizoflow": __version__,
+        }
+
+    def dataset_settings(self, _: object) -> dict[str, Any]:
+        return self.settings("dataset", "uniprot", "seed") | {"grouping": GROUPING_VERSION}
+
+    def tool_settings(self, _: object) -> dict[str, Any]:
+        project = self.project
+        computed = [feature for feature in project.features if project.is_computed(feature)]
+        paths = [
+            path for f in computed if f.model and (path := Path(f.model).expanduser()).is_dir()
+        ]
+        database = Address.parse(self.config["pssm"]["database"]).local_path
+        if database and "pssm" in self.feature_stages:
+            with exit_on_mistake():
+                paths += database_files(database)
+        return self.settings("pssm", "paper", "precision", "store") | {
+            "features": [feature.name for feature in computed],
+            "tools": [signature(path) for path in paths],
+            "versions": VERSIONS,
+            "folder": str(Path.cwd()),  # a moved project has to find its files again
+        }
+
+    def plan_settings(self, wildcards: Any) -> dict[str, Any]:
+        """Nearly the whole config. Planning again is cheap, and finds what really changed."""
+        if wildcards.stage == "scores":
+            model = model_folder(self.config["predict"]["model"])
+            is_other = model.is_dir() and model != OWN_MODEL
+            settings = self.settings("predict", "store", "precision", "shard_size")
+            return settings | {"model": is_other and signature(model), "versions": VERSIONS}
+        ignored = ("dataset", "uniprot", "predict", "modules", "allow_cpu_fallback", "downloads")
+        settings = self.settings(*(key for key in self.config if key not in ignored))
+        return settings | {"models": {name: own.version for name, own in MODELS.items()}}
+
+    @property
+    def feature_stages(self) -> list[str]:
+        project = self.project
+        computed = [feature for feature in project.features if project.is_computed(feature)]
+        is_needed = {
+            "supplied": any(map(project.is_supplied, project.features)),
+            "pssm": any(feature.kind == "pssm" for feature in computed),
+            "embedding": any(feature.model for feature in computed),
+        }
+        return [stage for stage, needed in is_needed.items() if needed]
+
+    def stages_before(self, stage: str) -> list[str]:
+        """The user's files come first, so that a mistake in them stops the run early."""
+        if stage == "fits":
+            return self.feature_stages
+        return ["supplied"] if stage != "supplied" and "supplied" in self.feature_stages else []

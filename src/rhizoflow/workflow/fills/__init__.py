@@ -1,0 +1,1 @@
+"""For each kind of shard: compute it and write it to the store."""

@@ -1,0 +1,30 @@
+"""Which proteins each feature is wanted for."""
+
+from collections import defaultdict
+
+from rhizoflow.dataset.proteins import KEPT
+from rhizoflow.evaluation.fits import Folds
+from rhizoflow.features.source import Feature
+from rhizoflow.workflow.project import Project
+
+
+def proteins_by_feature(project: Project) -> dict[Feature, list[str]]:
+    """Drawing the folds here also stops a dataset that is too small before any long job."""
+    folds = Folds(project.dataset)
+    keys: dict[Feature, set[str]] = defaultdict(set)
+    for experiment in project.experiments:
+        used = {key for fit in folds.of(experiment) for key in fit.keys}
+        if experiment is project.main:
+            # All of them, drawn or not, so that a new protein never needs features for others.
+            used.update(protein.key for protein in project.dataset.with_status(KEPT))
+        for feature in experiment.model.features:
+            keys[feature] |= used
+    return {feature: sorted(keys[feature]) for feature in project.features}
+
+
+def proteins_to_compute(project: Project) -> dict[Feature, list[str]]:
+    return {
+        feature: [key for key in keys if key not in project.locations[feature.name].supplied_keys]
+        for feature, keys in proteins_by_feature(project).items()
+        if project.is_computed(feature)
+    }

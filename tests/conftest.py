@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support import make_tiny_esm
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_cache(tmp_path_factory):
+    """Tests leave the user's cache alone, but share its language models."""
+    from huggingface_hub import constants
+
+    os.environ["HF_HOME"] = constants.HF_HOME
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("RHIZOFLOW_DATA"):
+        pytest.skip("RHIZOFLOW_DATA does not name the folder of the papers' data")
+    return Path(os.environ["RHIZOFLOW_DATA"])
+
+
+@pytest.fixture(scope="session")
+def tiny_esm(tmp_path_factory):
+    return make_tiny_esm(tmp_path_factory.mktemp("tiny-esm"))

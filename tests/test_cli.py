@@ -1,0 +1,71 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import Workspace, example, the_mistake
+
+
+def test_init_overwrites_nothing(tmp_path):
+    (tmp_path / "config.yaml").write_text("mine")
+    assert "already exists" in the_mistake(Workspace(tmp_path).command("init", ".", status=2))
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_run_needs_a_project(tmp_path):
+    assert "rhizoflow init" in the_mistake(Workspace(tmp_path).command("run", status=2))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"protocol": {"fold": 3}}, "Did you mean protocol.folds?"),
+        ({"dataset": {"positives": "absent.fasta"}}, "absent.fasta, which does not exist"),
+        ({"dataset": {"positives": "dna.fasta"}}, "dna.fasta: these sequences are DNA"),
+        ({"protocol": {"folds": 20}}, "Too few proteins for 20 folds"),
+        (
+            {"embedding": {"model": "nobody/nothing"}},
+            "nobody/nothing is not a folder and could not",
+        ),
+    ],
+)
+def test_a_mistake_is_one_message_and_exit_2_before_any_long_job(
+    tmp_path, tiny_esm, changes, message
+):
+    project = Workspace.tiny(tmp_path, tiny_esm, **changes)
+    project.write("dna.fasta", [("gene", "ACGT" * 30)])
+    project.write("positives.fasta", example("positives", 20, 70))
+    output = project.command("run", status=2, env=os.environ | {"HF_HUB_OFFLINE": "1"})
+    assert message in the_mistake(output)
+    assert "rule fill_" not in output
+
+
+def test_a_missing_program_comes_with_its_install_command(tmp_path, tiny_esm):
+    project = Workspace.tiny(tmp_path / "project", tiny_esm, dataset={"homology": "none"})
+    (tmp_path / "bash").symlink_to("/bin/bash")
+    output = project.command("run", status=2, env=os.environ | {"PATH": str(tmp_path)})
+    assert "apt-get install ncbi-blast+" in the_mistake(output)
+
+
+def test_an_unknown_target(tmp_path, tiny_esm):
+    output = Workspace.tiny(tmp_path, tiny_esm).command("run", "table9", status=2)
+    assert "table9 is not a target" in the_mistake(output)
+
+
+@pytest.mark.parametrize(
+    ("modules", "heavy"),
+    [
+        ("cli.app", "numpy"),
+        (
+            "workflow.declarations workflow.plans.fits workflow.plans.scores",
+            "torch",
+        ),
+    ],
+)
+def test_help_and_planning_import_nothing_heavy(modules, heavy):
+    imports = ", ".join(f"rhizoflow.{name}" for name in modules.split())
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", f"import sys, {imports}; print(*sys.modules)"]
+    )
+    assert heavy not in loaded.decode().split()

@@ -1,0 +1,92 @@
+import gzip
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rhizoflow.errors import UserError
+from rhizoflow.io import files
+from rhizoflow.io.fasta import read_fasta
+from rhizoflow.io.sequences import AMINO_ACIDS, clean, sequence_key
+
+CLEAN = ">a first\nMKVLAAGIW\n>b\nMSTNPKPQR\n"
+
+
+def read(tmp_path, content, name="proteins.fasta"):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return list(read_fasta(tmp_path / name))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "\ufeff" + CLEAN.replace(">b", "\ufeff>b"),
+        gzip.compress(CLEAN.encode()),
+        CLEAN.replace("first", "protéine").encode("cp1252"),
+        "; a comment\n\n> a\nmkvl\n\naagiw*\n\n  >b\t\n1 MSTNP\xa0KPQR 9",
+        ">a\nMK--VL..AAGIW*-\n>b\nMSTNPKPQR.\n",
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
+    records = read(tmp_path, content)
+    assert [(r.id, r.sequence, r.problem) for r in records] == [
+        ("a", "MKVLAAGIW", ""),
+        ("b", "MSTNPKPQR", ""),
+    ]
+
+
+def test_rare_letters_become_x():
+    assert clean("MuoBZJxK") == "MXXXXXXK"
+
+
+def test_the_key_never_changes_because_every_store_depends_on_it():
+    assert sequence_key("MKV") == "06101e170c22fd1e3eb5769d9ec67e9b"
+
+
+@settings(derandomize=True, max_examples=100)
+@given(st.text(AMINO_ACIDS, min_size=1), st.data())
+def test_layout_never_changes_a_sequence(sequence, data):
+    noise = st.text(" \t\r\n-.0123456789", max_size=2)
+    dressed = "".join(
+        data.draw(st.sampled_from([a, a.lower()])) + data.draw(noise) for a in sequence
+    )
+    assert clean(dressed + "*") == sequence
+
+
+def test_a_bad_record_costs_only_itself(tmp_path):
+    dna = "ACGT" * 10
+    records = read(tmp_path, f">empty\n>stop\nMK*V\n>odd\nMK?V\n>dna\n{dna}\n>good\nMKV\n")
+    assert [record.problem for record in records] == [
+        "empty sequence",
+        "stop codon at position 3",
+        "character '?' at position 3",
+        "looks like DNA or RNA",
+        "",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (" \n", "empty"),
+        ("<!DOCTYPE html><html>", "HTML"),
+        ('{"messages": ["Bad request"]}', "JSON"),
+        (">x\n" + "ACGU" * 20, "DNA or RNA"),
+        (">x one\nMKV\n>x two\nMKL\n", "ID x names two different sequences"),
+        ("MKVLA\n>x\nMKV\n", "starts with 'MKVLA'"),
+        (">x\nMKV>y\nMKL\n", "middle of a line, in record x"),
+        (CLEAN.encode("utf-16"), "UTF-8"),
+        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
+    ],
+)
+def test_an_ambiguous_file_is_refused_by_name_and_cause(tmp_path, content, cause):
+    with pytest.raises(UserError, match=f"proteins.fasta.*{cause}"):
+        read(tmp_path, content)
+
+
+def test_a_gzip_bomb_is_refused_before_it_is_parsed(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_INPUT_BYTES", 2_000_000)
+    with pytest.raises(UserError, match="past the limit of 2 MB"):
+        read(tmp_path, gzip.compress(b">x\n" + b"M" * 10_000_000))

@@ -1,0 +1,108 @@
+"""A rerun costs only what changed. The tests take turns changing one finished project."""
+
+import os
+import shutil
+
+import pytest
+
+from rhizoflow.config import resolve_config
+from rhizoflow.dataset.splits import rank
+from rhizoflow.features import recipes
+from rhizoflow.io.sequences import sequence_key
+from rhizoflow.workflow.declarations import Declarations
+from rhizoflow.workflow.tools import resolve_tools
+from tests.support import Workspace, assert_same_predictions, example, make_tiny_esm
+
+FEATURES = {"pssm", "embedding", "contacts"}
+FITS = {"fits", "weights"}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, tiny_esm):
+    project = Workspace.tiny(
+        tmp_path_factory.mktemp("incremental"), tiny_esm, dataset={"homology": "none"}
+    )
+    project.run()
+    return project
+
+
+def test_a_second_run_does_nothing(project):
+    assert "Nothing to be done" in project.run().output
+
+
+def test_reordering_renaming_and_touching_recompute_nothing(project):
+    renamed = [
+        (f"new-{name}", sequence.lower()) for name, sequence in project.read("positives.fasta")
+    ]
+    project.write("positives.fasta", reversed(renamed))
+    for name in ("negatives.fasta", "database.fasta", "config.yaml"):
+        (project.folder / name).touch()
+    work = project.run()
+    assert (work.jobs, work.computed) == ({}, {})
+    assert project.table("predictions.tsv").query("label == 1")["id"].str.startswith("new-").all()
+
+
+def test_ten_new_proteins_cost_their_own_features_in_one_job_each(project):
+    added = example("negatives", 40, 70)[30:]
+    before = project.table("dataset/proteins.tsv")["split"]
+    project.write("negatives.fasta", project.read("negatives.fasta") + added)
+    work = project.run()
+    for kind in FEATURES:
+        assert sorted(work.keys[kind]) == sorted(sequence_key(sequence) for _, sequence in added)
+    assert (work.jobs["pssm"], work.jobs["embedding"], work.jobs["index"]) == (1, 1, 0)
+    assert (project.table("dataset/proteins.tsv")["split"][: len(before)] != before).sum() <= 10
+
+
+def test_an_edited_test_protein_is_rescored_and_nothing_is_trained(project):
+    proteins = project.table("dataset/proteins.tsv").query("label == 0 and split == 'test'")
+    name, last = proteins["id"].iloc[0], max(rank(key, "1/test") for key in proteins["key"])
+    records = dict(project.read("negatives.fasta"))
+    edits = (records[name] + "A" * n for n in range(1, 500))
+    records[name] = next(
+        s for s in edits if rank(sequence_key(s), "1/test") < last
+    )  # stays in test
+    project.write("negatives.fasta", records.items())
+    os.utime(project.folder / "negatives.fasta", (0, 0))  # as `cp -p` of an older file would
+    assert project.run().computed == dict.fromkeys(FEATURES, 1) | {"fits": 1}
+
+
+def test_another_database_recomputes_pssms_and_the_networks_alone(project):
+    project.write("database.fasta", example("negatives"))
+    work = project.run()
+    assert work.computed.keys() == {"pssm"} | FITS
+    assert "classical" not in work.jobs
+
+
+def test_another_language_model_leaves_the_pssms(project):
+    make_tiny_esm(project.folder / "other-esm", seed=1)
+    project.configure(embedding={"model": "other-esm"})
+    assert project.run().computed.keys() == {"embedding", "contacts"} | FITS
+
+
+def test_a_model_parameter_recomputes_no_feature(project):
+    project.configure(model={"neighbours": 6})
+    work = project.run()
+    assert (work.computed.keys(), work.jobs.keys()) == (FITS, {"neural"})
+
+
+def test_a_new_algorithm_version_plans_again_and_renames_only_its_recipe(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+
+    def state():
+        declared = Declarations(resolve_config(project.config), list)
+        return str(declared.tool_settings(None)), resolve_tools(declared.project)["recipes"]
+
+    old_params, old = state()
+    monkeypatch.setitem(recipes.VERSIONS, "contacts", 99)
+    new_params, new = state()
+    assert new_params != old_params
+    assert [name for name in old if old[name] != new[name]] == ["contacts other-esm"]
+
+
+def test_after_all_that_the_result_is_that_of_a_run_from_scratch(project, tmp_path):
+    made = shutil.ignore_patterns("store", "work", "results", ".snakemake")
+    shutil.copytree(project.folder, tmp_path / "fresh", ignore=made)
+    fresh = Workspace(tmp_path / "fresh")
+    fresh.run()
+    assert_same_predictions(fresh.table("predictions.tsv"), project.table("predictions.tsv"))
+    assert "Nothing to be done" in project.run().output

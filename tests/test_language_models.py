@@ -1,0 +1,120 @@
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from transformers import EsmModel, EsmTokenizer, T5EncoderModel
+
+from rhizoflow.compute import Compute, choose_compute
+from rhizoflow.errors import UserError
+from rhizoflow.features.language.loading import load_encoder
+from rhizoflow.features.language.weights import find_weights
+from rhizoflow.features.language.windows import WINDOW, cut_windows
+from rhizoflow.io.fasta import read_fasta
+from tests.support import SMALL_ESM, example, make_tiny_t5
+
+PROTT5 = "Rostlab/prot_t5_xl_half_uniref50-enc"
+SEQUENCES = ["MKXXXV", "M", *(sequence for _, sequence in example("positives", 3, 150))]
+
+
+def test_one_pass_gives_what_stock_transformers_gives_in_two():
+    weights = find_weights(SMALL_ESM)
+    tokenizer = EsmTokenizer.from_pretrained(weights.folder)
+    stock = EsmModel.from_pretrained(weights.folder, attn_implementation="eager").eval()
+    with_maps = load_encoder(weights, Compute(), contacts=True).encode(SEQUENCES)
+    inner = load_encoder(weights, Compute(), layers=[3]).encode(SEQUENCES)
+    for sequence, ours, third in zip(SEQUENCES, with_maps, inner, strict=True):
+        tokens = tokenizer(sequence, return_tensors="pt")
+        with torch.no_grad():
+            output = stock(**tokens, output_hidden_states=True)
+            contacts = stock.predict_contacts(tokens["input_ids"], tokens["attention_mask"])
+            normalised = stock.encoder.emb_layer_norm_after(output.hidden_states[3])
+        np.testing.assert_allclose(ours.states[6], output.last_hidden_state[0, 1:-1], atol=1e-4)
+        np.testing.assert_allclose(ours.contacts, contacts[0], atol=1e-4)
+        np.testing.assert_allclose(third.states[3], normalised[0, 1:-1], atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("device", "dtype", "tolerance"),
+    [("cpu", torch.float16, 0.05), ("cpu", torch.bfloat16, 0.3), ("cuda", torch.float16, 0.05)],
+)
+def test_half_precision_stays_close(device, dtype, tolerance):
+    if device == "cuda" and not torch.cuda.is_available():
+        pytest.skip("no GPU")
+    full, half = (
+        next(load_encoder(find_weights(SMALL_ESM), compute, contacts=True).encode(SEQUENCES[2:3]))
+        for compute in (Compute(), Compute(torch.device(device), dtype))
+    )
+    np.testing.assert_allclose(half.states[6], full.states[6], atol=tolerance)
+    np.testing.assert_allclose(half.contacts, full.contacts, atol=tolerance)
+
+
+@pytest.mark.parametrize("length", [1022, 1023, 1916, 1917, 35_000])
+def test_windows_cover_a_protein_with_overlaps(length):
+    starts = cut_windows(length)
+    assert (starts[0], starts[-1] + WINDOW) == (0, length)
+    assert all(np.diff(starts) <= WINDOW - 128)
+
+
+def test_a_long_protein_is_stitched_from_its_windows(tiny_esm):
+    long = "".join(sequence for _, sequence in example("positives", 12))[:2500]
+    encoder = load_encoder(find_weights(str(tiny_esm)), Compute(), contacts=True)
+    whole, first, last = encoder.encode([long, long[:WINDOW], long[-WINDOW:]])
+    assert (whole.states[2].shape, whole.contacts.shape) == ((2500, 16), (2500, 2500))
+    np.testing.assert_allclose(whole.states[2][:800], first.states[2][:800], atol=1e-5)
+    np.testing.assert_allclose(whole.states[2][-800:], last.states[2][-800:], atol=1e-5)
+
+
+def test_the_batch_is_halved_when_memory_runs_out_and_no_protein_is_skipped(tiny_esm, monkeypatch):
+    encoder = load_encoder(find_weights(str(tiny_esm)), Compute())
+    expected, encode_batch = list(encoder.encode(SEQUENCES)), encoder.encode_batch
+
+    def in_little_memory(batch):
+        if sum(map(len, batch)) > 160:
+            raise torch.OutOfMemoryError
+        return encode_batch(batch)
+
+    monkeypatch.setattr(encoder, "encode_batch", in_little_memory)
+    for found, own in zip(encoder.encode(SEQUENCES), expected, strict=True):
+        np.testing.assert_allclose(found.states[2], own.states[2], atol=1e-5)
+    assert encoder.batch_residues <= 160
+    with pytest.raises(MemoryError, match="200 residues"):
+        list(encoder.encode(["M" * 200]))
+
+
+def test_prott5_gets_one_token_a_residue(tmp_path):
+    encoder = load_encoder(find_weights(str(make_tiny_t5(tmp_path))), Compute())
+    short, _ = encoder.encode(["ALGVXC", SEQUENCES[2]])
+    with torch.no_grad():
+        tokens = torch.tensor([[3, 4, 5, 6, 23, 22, 1]])
+        expected = T5EncoderModel.from_pretrained(tmp_path).eval()(tokens).last_hidden_state
+    np.testing.assert_allclose(short.states[2], expected[0, :-1], atol=1e-5)
+    with pytest.raises(UserError, match="one token a residue"):
+        list(encoder.encode(["alg"]))
+
+
+def test_real_prott5_gives_the_authors_embeddings(data):
+    try:
+        weights = find_weights(PROTT5, download=False)
+    except UserError:
+        pytest.skip("ProtT5 is not in the Hugging Face cache")
+    sequences = {r.id: r.sequence for r in read_fasta(data / "reference/proteins.fasta")}
+    paths = sorted((data / "reference/prott5").iterdir())
+    encodings = load_encoder(weights, Compute()).encode(sequences[path.name] for path in paths)
+    for path, ours in zip(paths, encodings, strict=True):
+        np.testing.assert_allclose(ours.states[24], np.loadtxt(path, delimiter=","), atol=0.02)
+
+
+def test_weights_are_known_by_their_content(tiny_esm, tmp_path):
+    shutil.copytree(tiny_esm, tmp_path / "moved")
+    assert find_weights(str(tmp_path / "moved")).identity == find_weights(str(tiny_esm)).identity
+    with pytest.raises(UserError, match="could not be downloaded"):
+        find_weights("nobody/nothing", download=False)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
+def test_a_granted_gpu_must_be_usable_unless_the_fallback_is_allowed():
+    with pytest.raises(UserError, match=r"granted a GPU.*allow_cpu_fallback"):
+        choose_compute(gpu_granted=True)
+    compute = choose_compute(gpu_granted=True, allow_cpu_fallback=True)
+    assert (compute.describe()["device"], compute.describe()["precision"]) == ("cpu", "float32")

@@ -1,0 +1,134 @@
+"""The shipped model, and predict's handling of real proteomes."""
+
+import gzip
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+import rhizoflow
+from rhizoflow.errors import UserError
+from rhizoflow.io.store import Store
+from rhizoflow.locations import SHIPPED_MODEL
+from rhizoflow.models.folder import ExportedModel
+from rhizoflow.prediction.api import Prediction
+from rhizoflow.prediction.scorer import Scorer
+from tests.support import Workspace, example, the_mistake
+
+SEQUENCES = [sequence for _, sequence in example("positives", 6, 60)]
+LONG = "".join(sequence for _, sequence in example("negatives", 8))[:1100]
+MARKUP = "<img/src=x/onerror=alert(1)>"
+RECORDS = [
+    ("AT1G00010.1", SEQUENCES[0][:40]),
+    ("AT1G00010.2", SEQUENCES[0]),
+    ("same", SEQUENCES[0].lower() + "*"),
+    (MARKUP, SEQUENCES[1]),
+    ("empty", ""),
+    ("stop", "MKV*LA"),
+    ("long", LONG),
+]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = Workspace(tmp_path_factory.mktemp("predict"))
+    text = "".join(f">{name} a protein\r\n{sequence}\r\n" for name, sequence in RECORDS)
+    (folder.folder / "in.fasta.gz").write_bytes(gzip.compress(text.encode()))
+    folder.output = folder.command(
+        "predict", "in.fasta.gz", "-o", "results/out.tsv", "--report", "page.html"
+    )
+    return folder
+
+
+def test_every_record_has_a_row_and_a_bad_one_costs_only_itself(folder):
+    table = folder.table("out.tsv")
+    assert table["id"].tolist() == [name for name, _ in RECORDS]
+    assert table["note"].tolist()[4:] == [
+        "empty sequence",
+        "stop codon at position 4",
+        "scored in 2 windows",
+    ]
+    assert table["probability"].between(0, 1).tolist() == [True] * 4 + [False] * 2 + [True]
+    assert table["probability"][1] == table["probability"][2]
+    assert table.dropna().sort_values("rank")["probability"].is_monotonic_decreasing
+    assert "Scored 5 of 7" in folder.output
+    assert "by chance" in folder.output
+    assert [path.name for path in (folder.folder / "results").iterdir()] == ["out.tsv"]
+
+
+def test_the_page_explains_and_escapes(folder):
+    page = (folder.folder / "page.html").read_text()
+    assert MARKUP not in page
+    assert "&lt;img/src=x" in page
+    assert page.count("Nearest in training") == 6  # the long protein has two windows
+
+
+def test_a_list_of_genes_gets_a_row_each(folder, tmp_path):
+    (tmp_path / "genes.csv").write_text("gene\nat1g00010\nAT9G99999\n")
+    table = rhizoflow.predict(folder.folder / "in.fasta.gz", genes=tmp_path / "genes.csv")
+    assert table[["id", "protein", "note"]].to_numpy().tolist() == [
+        ["at1g00010", "AT1G00010.2", ""],
+        ["AT9G99999", "", "ID not found"],
+    ]
+    assert table["probability"][0] == pytest.approx(
+        folder.table("out.tsv")["probability"][1], abs=1e-5
+    )
+
+
+def test_an_interrupted_prediction_resumes(tmp_path, monkeypatch):
+    Workspace(tmp_path).write("in.fasta", enumerate(SEQUENCES))
+    score, asked = Scorer.score, []
+
+    def interrupted_once(self, windows):
+        asked.append(list(windows))
+        for number, result in enumerate(score(self, asked[-1])):
+            if len(asked) == 1 and number == 4:
+                raise KeyboardInterrupt
+            yield result
+
+    monkeypatch.setattr(Scorer, "score", interrupted_once)
+    prediction = Prediction(tmp_path / "in.fasta")
+    with pytest.raises(KeyboardInterrupt):
+        prediction.run(Store(tmp_path / "store"))
+    assert prediction.run(Store(tmp_path / "store"))["probability"].count() == 6
+    assert [len(windows) for windows in asked] == [6, 2]
+
+
+def test_the_workflow_target_gives_the_same_table_in_shards(folder):
+    folder.configure(dataset={}, predict={"proteins": "in.fasta.gz"}, shard_size={"embedding": 3})
+    assert folder.run("predict").jobs == {"scores": 2}
+    sharded, direct = folder.table("predict/scores.tsv"), folder.table("out.tsv")
+    np.testing.assert_allclose(sharded.pop("probability"), direct.pop("probability"), atol=1e-5)
+    assert sharded.equals(direct)
+
+
+def test_the_output_never_replaces_the_input(folder):
+    output = folder.command("predict", "in.fasta.gz", "-o", "./in.fasta.gz", status=2)
+    assert "named twice" in the_mistake(output)
+
+
+def test_a_training_protein_is_flagged(data, tmp_path):
+    training = [p for p in ExportedModel.load(SHIPPED_MODEL).training if p.id.startswith("AT")]
+    chosen = [next(p.id for p in training if p.label == label) for label in (1, 0)]
+    (tmp_path / "genes").write_text("\n".join(chosen))
+    table = rhizoflow.predict(data / "root/arabidopsis_proteome.fasta.gz", genes=tmp_path / "genes")
+    assert table["trained_as"].tolist() == ["positive", "negative"]
+
+
+def test_the_shipped_model_is_small_and_needs_no_database():
+    assert sum(path.stat().st_size for path in SHIPPED_MODEL.iterdir()) < 10_000_000
+    model = ExportedModel.load(SHIPPED_MODEL)
+    assert model.extraction["pssm"] is None
+    assert model.calibration.false_positive_rate <= 0.1
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"), [({"format": 2}, "newer format"), ({"weights_sha256": "0"}, "damaged")]
+)
+def test_a_model_that_cannot_be_trusted_is_refused(tmp_path, changes, message):
+    description = json.loads((SHIPPED_MODEL / "model.json").read_text())
+    shutil.copyfile(SHIPPED_MODEL / "weights.safetensors", tmp_path / "weights.safetensors")
+    (tmp_path / "model.json").write_text(json.dumps(description | changes))
+    with pytest.raises(UserError, match=message):
+        ExportedModel.load(tmp_path)

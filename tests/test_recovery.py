@@ -1,0 +1,86 @@
+"""Crashes, full disks, damaged packs and a shared store."""
+
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+
+from tests.support import Workspace, assert_same_predictions, the_mistake
+
+WITHOUT_BLAST = {"model": {"features": ["blosum62", "embedding"]}}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory, tiny_esm):
+    """Two projects that ran at once on one store."""
+    folder = tmp_path_factory.mktemp("recovery")
+    projects = [
+        Workspace.tiny(folder / name, tiny_esm, store="../store", **WITHOUT_BLAST) for name in "ab"
+    ]
+    processes = [project.start("run", "--cores", "1") for project in projects]
+    assert [process.wait() for process in processes] == [0, 0]
+    return projects
+
+
+def assert_recovered(project, finished):
+    assert_same_predictions(project.table("predictions.tsv"), finished[1].table("predictions.tsv"))
+
+
+def test_two_projects_use_one_store_at_once(finished):
+    assert_recovered(finished[0], finished)
+
+
+def test_lost_and_truncated_packs_are_computed_again(finished):
+    project = finished[0]
+    for pack in project.packs():
+        if pack.parent.name.startswith("contacts"):
+            os.truncate(pack, pack.stat().st_size // 2)
+    listing = project.command("store").splitlines()
+    (weights,) = (line.split()[0] for line in listing if line.startswith("weights"))
+    project.command("store", "--remove", weights)
+    before = project.packs()
+    work = project.run()
+    assert work.computed.keys() == {"contacts", "weights"}
+    assert before < project.packs()
+    assert_recovered(project, finished)
+    assert "Nothing to be done" in project.run().output
+
+
+def test_after_sigkill_the_next_run_keeps_the_finished_work(finished, tmp_path, tiny_esm):
+    project = Workspace.tiny(tmp_path, tiny_esm, **WITHOUT_BLAST)
+    process = project.start("run")
+    while "rule fill_neural" not in (tmp_path / "run.log").read_text():
+        assert process.poll() is None
+        time.sleep(0.05)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    assert "rhizoflow run --unlock" in the_mistake(project.command("run", status=2))
+    project.command("run", "--unlock")
+    assert project.run().computed.keys() == {"fits", "weights"}
+    assert_recovered(project, finished)
+
+
+def test_after_a_full_disk(finished, tmp_path, tiny_esm):
+    project = Workspace.tiny(tmp_path, tiny_esm, **WITHOUT_BLAST)
+    store = tmp_path / "store"
+    store.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=300k", "tmpfs", store]).returncode:
+        pytest.skip("needs the right to mount a small disk")
+    try:
+        assert "No space left" in the_mistake(project.command("run", status=2))
+        assert not list(store.rglob("*.partial"))
+        subprocess.run(["mount", "-o", "remount,size=50m", store], check=True)
+        project.run()
+    finally:
+        subprocess.run(["umount", store], check=True)
+    assert_recovered(project, finished)
+
+
+def test_a_failed_run_leaves_the_earlier_results_whole(finished):
+    project = finished[0]
+    results = {path: path.read_bytes() for path in (project.folder / "results").rglob("*.*")}
+    project.configure(dataset={"min_length": 900})
+    assert "No positive is left" in the_mistake(project.command("run", status=2))
+    assert {path: path.read_bytes() for path in results} == results
