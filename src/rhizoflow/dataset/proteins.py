@@ -72,7 +72,7 @@ class Dataset:
     @classmethod
     def load(cls, path: Path | str) -> Self:
         saved: dict[str, Any] = read_json(Path(path))
-        return cls(**saved | {"proteins": [Protein(*row) for row in saved["proteins"]]})
+        return cls([Protein(*row) for row in saved.pop("proteins")], **saved)
 
 
 def as_items(proteins: Iterable[Protein], unlabelled_as: int = 0) -> list[Item]:

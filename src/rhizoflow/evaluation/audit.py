@@ -10,6 +10,7 @@ from rhizoflow.evaluation.experiments import (
     LENGTH_ONLY,
     SHUFFLED,
 )
+from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.metrics import with_intervals
 from rhizoflow.evaluation.predictions import TEST_BETWEEN, TEST_IMBALANCED, select
 from rhizoflow.models.calibration import Calibration, log_odds

@@ -11,6 +11,7 @@ import pandas as pd
 from rhizoflow.dataset.genes import gene_of
 from rhizoflow.dataset.proteins import KEPT, Dataset, Protein
 from rhizoflow.errors import UserError
+from rhizoflow.evaluation.metrics import THRESHOLD
 from rhizoflow.evaluation.paper import MAIN
 from rhizoflow.evaluation.predictions import TEST_IMBALANCED, select
 from rhizoflow.features.interpro import GO_TERM, INTERPROSCAN, Annotations

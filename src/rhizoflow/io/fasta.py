@@ -48,7 +48,7 @@ def stream_fasta(path: Path) -> Iterator[Record]:
         )
     with open_text(path) as text:
         for number, (title, raw) in enumerate(SimpleFastaParser(_content_lines(text)), start=1):
-            name, description, *_ = [*title.split(maxsplit=1), "", ""]
+            name, _, description = " ".join(title.split()).partition(" ")
             if ">" in raw:
                 raise UserError(
                     f"{path}: a header starts in the middle of a line, in record {name[:60]}. "

@@ -107,8 +107,8 @@ class Shelf:
 class PackWriter:
     """Collects entries and writes a pack whenever enough of them, or enough time, has gone by."""
 
-    def __init__(self, folder: Path, made_with: Mapping[str, str]) -> None:
-        self._folder = folder
+    def __init__(self, store: "Store", recipe: Recipe, made_with: Mapping[str, str]) -> None:
+        self._store, self._recipe = store, recipe
         self._metadata = {"made_with": json.dumps(made_with, sort_keys=True)}
         self._start_pack()
 
@@ -134,7 +134,9 @@ class PackWriter:
         self._start_pack()
         if tensors:
             # Python does the writing, so the pack follows the umask and a full disk is an OSError.
-            with replacing(self._folder / f"{uuid.uuid4().hex}.safetensors") as scratch:
+            with replacing(
+                self._store.folder(self._recipe) / f"{uuid.uuid4().hex}.safetensors"
+            ) as scratch:
                 scratch.write_bytes(save(tensors, self._metadata))
 
     def __enter__(self) -> Self:
@@ -167,7 +169,7 @@ class Store:
         return Shelf(self.root / recipe.name)
 
     def writer(self, recipe: Recipe, made_with: Mapping[str, str] | None = None) -> PackWriter:
-        return PackWriter(self.folder(recipe), made_with or {})
+        return PackWriter(self, recipe, made_with or {})
 
     def holdings(self) -> list[Holding]:
         return [

@@ -100,13 +100,14 @@ def looks_like_id(text: str) -> bool:
 
 def find_heading(rows: list[Row]) -> tuple[int, int] | None:
     """The row and column of the heading that names a column of IDs."""
+    found = None  # the last one above the data, since a title may read like a heading
     for position, row in enumerate(rows[:20]):
-        for column, cell in enumerate(row.cells):
-            if _ID_HEADING.fullmatch(cell):
-                return position, column
-        if looks_like_id(row.cells[0]):
+        if named := [n for n, cell in enumerate(row.cells) if _ID_HEADING.fullmatch(cell)]:
+            below = rows[position + 1 : position + 20]
+            found = position, max(named, key=lambda n: any(looks_like_id(r.cell(n)) for r in below))
+        elif any(map(looks_like_id, row.cells)):
             break
-    return None
+    return found
 
 
 def read_ids(path: Path) -> list[str]:

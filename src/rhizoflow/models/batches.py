@@ -92,13 +92,13 @@ class Batch:
     def propagate(self, values: Tensor) -> Tensor:
         if not self._factors:
             return values
-        product: Tensor = _SymmetricProduct.apply(values.float(), self._factors)
+        product: Tensor = _SymmetricProduct.apply(values.float(), self._factors)  # type: ignore[no-untyped-call]
         return product
 
     def _repeat(self, values: Sequence[int], counts: Sequence[int]) -> Tensor:
         pair = torch.tensor([list(values), list(counts)], dtype=torch.int32)
         on_device, times = pair.to(self._device, non_blocking=True)
-        return on_device.repeat_interleave(times, output_size=sum(counts))
+        return torch.repeat_interleave(on_device, times, output_size=sum(counts))
 
     def _block_diagonal(self, blocks: Sequence[Sparse], starts: Sequence[int]) -> Sparse:
         columns, weights, row_sizes = (torch.cat(parts) for parts in zip(*blocks, strict=True))

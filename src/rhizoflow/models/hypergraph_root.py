@@ -44,7 +44,7 @@ class HypergraphRoot(ExportableModel[Protein]):
 
     def trainer(self, proteins: Sequence[Protein], seed: int) -> Trainer:
         """A fresh network whose inputs are standardised on these proteins."""
-        totals = np.sum([protein.moments for protein in proteins], axis=0, dtype=np.float64)
+        totals = np.stack([protein.moments for protein in proteins]).sum(axis=0, dtype=np.float64)
         mean, mean_square = totals / sum(map(len, proteins))
         with _GLOBAL_GENERATOR:
             torch.manual_seed(seed)

@@ -16,6 +16,7 @@ from rhizoflow.io.store import Entry
 from rhizoflow.models.base import Examples, ExportableModel
 
 _STEPS_A_DEVIATION = 25  # standardised values are kept in 8 bits, so they span 5 deviations
+_PATH_STEPS = 16
 
 
 class _Pooled(ExportableModel[np.ndarray]):
@@ -46,10 +47,12 @@ class _Pooled(ExportableModel[np.ndarray]):
         return np.asarray(expit(self._log_odds(fitted, _standardise(fitted, inputs))))
 
     def explain(self, fitted: Entry, source: FeatureSource, key: str) -> np.ndarray:
-        """Each residue's pull on the mean embedding, along the gradient of the log-odds."""
+        """Integrated gradients, from the average training protein to this one."""
         rows = [dict(source.read(f, [key]))[key]["values"] for f in self.explaining_features]
         residues = _standardise(fitted, np.hstack(rows))
-        return np.asarray(residues @ self._gradient(fitted, residues.mean(axis=0)) / len(residues))
+        path = np.outer((np.arange(_PATH_STEPS) + 0.5) / _PATH_STEPS, residues.mean(axis=0))
+        gradient = np.mean([self._gradient(fitted, point) for point in path], axis=0)
+        return np.asarray(residues @ gradient / len(residues))
 
 
 def _standardise(scaling: Entry, inputs: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:

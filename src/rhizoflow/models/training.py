@@ -26,9 +26,11 @@ def batch_residues(compute: Compute) -> int:
 
 
 def log_odds(trunk: Trunk, readout: Tensor, inputs: Sequence[Protein], compute: Compute) -> Tensor:
-    with torch.no_grad(), compute.autocast():
-        batches = in_batches(inputs, batch_residues(compute))
-        return torch.cat([trunk(batch, readout) for _, batch in batches])
+    logits = []
+    for _, batch in in_batches(inputs, batch_residues(compute)):
+        with torch.no_grad(), compute.autocast():
+            logits.append(trunk(batch, readout))
+    return torch.cat(logits)
 
 
 class Trainer:
@@ -97,4 +99,6 @@ class Trainer:
 
 
 def _total_loss(logits: Tensor, targets: Tensor) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(logits, *targets, reduction="sum")
+    return functional.binary_cross_entropy_with_logits(
+        logits, targets[0], targets[1], reduction="sum"
+    )

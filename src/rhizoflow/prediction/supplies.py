@@ -28,9 +28,8 @@ class Supplies:
         }
         found = {}
         for name, used in extraction["language_models"].items():
-            found[name] = offered.pop(used["identity"], None) or find_weights(
-                used["location"], download
-            )
+            given = offered.pop(used["identity"], None)
+            found[name] = given or find_weights(used["location"], download)
             if found[name].identity != used["identity"]:
                 raise UserError(
                     f"{used['location']} no longer has the weights that the model was trained on. "

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.metrics import precision_recall_curve, roc_curve
 
 from rhizoflow.evaluation.metrics import METRICS
 
-_STYLE = {
+_STYLE: Any = {
     "svg.hashsalt": "rhizoflow",  # the same figure gives the same bytes
     "text.parse_math": False,
     "font.size": 9,
@@ -20,7 +21,7 @@ _STYLE = {
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
     # Okabe and Ito's colours, which stay apart for colour-blind readers.
-    "axes.prop_cycle": mpl.cycler(color=["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#999999"]),
+    "axes.prop_cycle": "cycler(color=['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#999999'])",
 }
 _GRID = np.linspace(0, 1, 201)
 _FIGURE5_METRICS = ("accuracy", "f1", "mcc", "auroc")

@@ -29,7 +29,7 @@ def job(snakemake: Any) -> Iterator[Project]:
     """Progress and errors go to the terminal and the log; libraries' warnings to the log alone."""
     with (
         Path(snakemake.log[0]).open("w", encoding="utf-8") as log,
-        redirect_stderr(_Tee(sys.stderr, log)),  # type: ignore[type-var]
+        redirect_stderr(_Tee(sys.stderr, log)),
     ):
         warnings.showwarning = lambda message, *_: print(message, file=log)
         try:

@@ -87,13 +87,14 @@ class Esm(Encoder):
     ) -> None:
         super().__init__(compute)
         self._vocabulary = EsmTokenizer.from_pretrained(weights.folder).get_vocab()
-        model, loading = EsmModel.from_pretrained(
+        loaded: Any = EsmModel.from_pretrained(
             weights.folder,
             add_pooling_layer=False,
             attn_implementation="rhizoflow",
             dtype=torch.float32,
             output_loading_info=True,
         )
+        model, loading = loaded
         if contacts and any("contact_head" in name for name in loading["missing_keys"]):
             raise UserError(f"{weights.name} has no trained contact head. Set contacts.model.")
         self._model: Any = model.eval().to(compute.device)

@@ -16,8 +16,8 @@ def load_encoder(
 ) -> Encoder:
     """By default it gives the last layer. Only ESM-2 has other layers and contacts."""
     # Loading an encoder from a masked-language checkpoint reports its unused head.
-    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     if weights.is_esm:
         return Esm(weights, [weights.layers] if layers is None else layers, contacts, compute)
     return ProtT5(weights, compute)

@@ -1,6 +1,5 @@
 """A shard of fits."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -31,40 +30,32 @@ def fill(work: dict[str, Any], store: Store, plan: Path, grant: Grant) -> None:
 
 def _run(spec: ModelSpec, work: dict[str, Any], source: StoredFeatures, compute: Compute) -> None:
     store, keys = source.store, list(source.sequences)
-    recipe, weights_recipe = (
-        Recipe(**work["predictions"]),
-        work["weights"] and Recipe(**work["weights"]),
-    )
-    predictions, weights = store.shelf(recipe), weights_recipe and store.shelf(weights_recipe)
+    recipe, weights_recipe = Recipe(**work["predictions"]), Recipe(**work["weights"])
+    predictions, weights = store.shelf(recipe), store.shelf(weights_recipe)
 
-    def has_weights(fit: dict[str, Any]) -> bool:
-        return weights_recipe is not None and fit["weights_key"] in weights
+    def owes_weights(fit: dict[str, Any]) -> bool:
+        return work["keeps_weights"] and fit["weights_key"] not in weights
 
     # A retry keeps what was done.
-    fits = [
-        fit
-        for fit in work["fits"]
-        if fit["key"] not in predictions or (weights_recipe and not has_weights(fit))
-    ]
+    fits = [fit for fit in work["fits"] if fit["key"] not in predictions or owes_weights(fit)]
     tasks = [
         Task(
             {keys[number]: label for number, label in fit["train"]},
             {keys[number]: label for number, label in fit["validation"]},
             [keys[number] for number in fit["scored"]],
-            weights.entry(fit["weights_key"]) if has_weights(fit) else None,
+            weights.entry(fit["weights_key"]) if fit["weights_key"] in weights else None,
         )
         for fit in fits
     ]
     outcomes = run_fits(spec, tasks, source, recipe.settings["seed"], compute)
-    with ExitStack() as stack:
-        writer = stack.enter_context(store.writer(recipe, compute.describe()))
-        keeper = weights_recipe and stack.enter_context(
-            store.writer(weights_recipe, compute.describe())
-        )
-        for fit, outcome in zip(
-            fits, track(outcomes, len(fits), f"Fits of {recipe.label}"), strict=True
-        ):
-            if keeper and not has_weights(fit):
+    outcomes = track(outcomes, len(fits), f"Fits of {recipe.label}")
+    made_with = compute.describe()
+    with (
+        store.writer(recipe, made_with) as writer,
+        store.writer(weights_recipe, made_with) as keeper,
+    ):
+        for fit, outcome in zip(fits, outcomes, strict=True):
+            if owes_weights(fit):
                 keeper.add(fit["weights_key"], outcome.fitted)
             if fit["key"] not in predictions:
                 writer.add(fit["key"], {"values": outcome.probabilities.astype(np.float32)})

@@ -67,7 +67,8 @@ def _describe(group: Sequence[_Missing], number_of: dict[str, int]) -> dict[str,
         "model": asdict(experiment.model),
         "predictions": asdict(keys.predictions),
         # With its weights kept, a fit scores new proteins without being trained again.
-        "weights": asdict(keys.weights) if experiment.export else None,
+        "keeps_weights": experiment.export is not None,
+        "weights": asdict(keys.weights),
         "fits": [
             {
                 "key": keys.of_predictions(fit),

@@ -29,6 +29,6 @@ def plan(project: Project) -> Plan:
         result.shards.append(Shard("pssm", memory, seconds, work))
     if missing and not find_index(project.store, used["identity"], engine == "fast"):
         database = locate_database(used["location"], project.downloads)
-        work = {"recipe": asdict(recipe), "database": str(database)}
-        result.shards.append(Shard("index", memory, 300 * scale, work))
+        source = {"recipe": asdict(recipe), "database": str(database)}
+        result.shards.append(Shard("index", memory, 300 * scale, source))
     return result
