@@ -1,5 +1,6 @@
 """Five folds by the authors' schedule and by ours, in seconds to a finished fit."""
 
+from dataclasses import replace
 from functools import reduce
 from operator import matmul
 
@@ -79,24 +80,29 @@ def theirs(fits: list[Fit], source: FeaturesInMemory) -> tuple[float, list[np.nd
     return timed(lambda: list(track(map(run, fits), len(fits), "The authors' schedule")))
 
 
-def share_of_multiply_rate(spec: ModelSpec, fit: Fit, source: FeaturesInMemory) -> dict[str, float]:
-    """An epoch's dense products a second, against one large product, both on one core."""
+def share_of_multiply_rate(
+    spec: ModelSpec, fit: Fit, source: FeaturesInMemory, width: int
+) -> float:
+    """An epoch's dense products a second against one large product, both on one core.
+
+    The inputs are repeated up to `width` columns, which serves for timing only.
+    """
     model = spec.build(Compute())
-    loaded = model.load(source, [item.key for item in fit.train])
-    train = Examples(list(loaded.values()), np.array([item.label for item in fit.train]))
-    trainer, square = model.trainer(train.inputs, 1), torch.rand(2048, 2048)
-    size = len(train.inputs), sum(map(len, train.inputs)), train.inputs[0].values.shape[1]
-    rates = np.median(
-        [
-            (
-                epoch_operations(spec, *size) / timed(lambda: trainer.run_epoch(train))[0],
-                4 * 2 * 2048**3 / timed(lambda: [square @ square for _ in range(4)])[0],
-            )
-            for _ in range(5)
-        ],
-        axis=0,
-    )
-    return {"epoch GFLOPS": rates[0] / 1e9, "share of the multiply rate": rates[0] / rates[1]}
+    proteins = []
+    for one in model.load(source, [item.key for item in fit.train]).values():
+        columns = np.arange(width) % one.values.shape[1]
+        proteins.append(
+            replace(one, values=one.values[:, columns], moments=one.moments[:, columns])
+        )
+    train = Examples(proteins, np.array([item.label for item in fit.train]))
+    trainer, square = model.trainer(proteins, 1), torch.rand(2048, 2048)
+    operations = epoch_operations(spec, len(proteins), sum(map(len, proteins)), width)
+    shares = []
+    for _ in range(5):
+        epoch_rate = operations / timed(lambda: trainer.run_epoch(train))[0]
+        multiply_rate = 4 * 2 * 2048**3 / timed(lambda: [square @ square for _ in range(4)])[0]
+        shares.append(epoch_rate / multiply_rate)
+    return float(np.median(shares))
 
 
 def mean_auroc(fits: list[Fit], scores: list[np.ndarray]) -> float:
@@ -106,7 +112,12 @@ def mean_auroc(fits: list[Fit], scores: list[np.ndarray]) -> float:
 
 def run() -> Result:
     spec, fits, source = prepare()
-    rates = share_of_multiply_rate(spec, fits[0], source)
+    rates = {
+        f"share of the multiply rate at width {width}": share_of_multiply_rate(
+            spec, fits[0], source, width
+        )
+        for width in (340, 1064)
+    }
     seconds, our_scores = timed(lambda: ours(spec, fits, source))
     baseline_seconds, their_scores = theirs(fits, source)
     aurocs = {"ours": mean_auroc(fits, our_scores), "theirs": mean_auroc(fits, their_scores)}

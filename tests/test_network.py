@@ -63,11 +63,11 @@ def test_a_batch_gives_each_protein_its_dense_result():
     for parameter in (*trunk.parameters(), *head.parameters()):
         torch.nn.init.normal_(parameter, std=0.5)
     batch = Batch([protein(*one) for one in inputs])
-    logits = trunk(batch, head())
+    logits = trunk(batch, head.readout())
     expected = [dense_probability(*one, trunk, head) for one in inputs]
     np.testing.assert_allclose(logits.sigmoid().detach(), expected, atol=5e-4)  # float16 inputs
-    shares = batch.membership @ trunk.contributions(batch, head())
-    torch.testing.assert_close(shares + head()[-1], logits)
+    shares = batch.membership @ trunk.contributions(batch, head.readout())
+    torch.testing.assert_close(shares + head.readout()[-1], logits)
 
 
 def test_the_sparse_products_gradient_is_the_dense_one():
@@ -77,6 +77,14 @@ def test_the_sparse_products_gradient_is_the_dense_one():
     np.testing.assert_allclose(
         values.grad, dense_operator(contacts).T @ upstream.numpy(), atol=1e-5
     )
+
+
+def test_the_heads_gradients_are_autograds():
+    head, pooled = Head(6, 4), torch.randn(6)
+    expected = torch.autograd.grad(3 * head.second(head.first(pooled)).sum(), head.parameters())
+    for _ in range(2):  # the second time reuses the buffer
+        head.set_gradients(3 * torch.cat([pooled, torch.ones(1)]))
+        torch.testing.assert_close(tuple(own.grad for own in head.parameters()), expected)
 
 
 def test_the_authors_graph_has_the_3l_strongest_pairs_and_edges_of_k_residues():

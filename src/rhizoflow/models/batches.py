@@ -78,7 +78,8 @@ class Batch:
     def __init__(self, proteins: Sequence[Protein]) -> None:
         self._device = proteins[0].values.device
         lengths = [len(protein) for protein in proteins]
-        self.values = torch.cat([protein.values for protein in proteins])
+        self.values = torch.empty(sum(lengths), proteins[0].values.shape[1], device=self._device)
+        torch.cat([protein.values for protein in proteins], out=self.values)
         self.extras = torch.stack([protein.extras for protein in proteins])
         self.owners = self._repeat(range(len(proteins)), lengths)
         rows = torch.arange(len(proteins), device=self._device)

@@ -22,7 +22,7 @@ class Trunk(nn.Module):
     def __init__(self, inputs: int, layers: Sequence[int], attention: int) -> None:
         super().__init__()
         sizes = [inputs, *layers]
-        # Standardising is an affine map that the first layer could absorb. It only speeds learning.
+        # Standardising is an affine map that the first layer absorbs. It only speeds learning.
         self.register_buffer("centre", torch.zeros(inputs))
         self.register_buffer("scale", torch.ones(inputs))
         self.filters = nn.ModuleList(nn.Linear(a, b) for a, b in pairwise(sizes))
@@ -33,13 +33,18 @@ class Trunk(nn.Module):
 
     def residue_features(self, batch: Batch) -> Tensor:
         """F, from equation 2."""
-        values = batch.values.float().sub_(self.centre).mul_(self.scale)
+        if not self.filters:
+            return (batch.values - self.centre) * self.scale
+        values = batch.values
         for depth, (layer, norm) in enumerate(zip(self.filters, self.norms, strict=True)):
             assert isinstance(layer, nn.Linear)
             if depth:
                 values = batch.propagate(functional.linear(values, layer.weight)) + layer.bias
-            else:  # the inputs were propagated when they were loaded
-                values = layer(values)
+            else:  # the inputs were propagated when loaded, and the weights standardise them
+                weight = layer.weight * self.scale
+                values = functional.linear(
+                    values, weight, layer.bias - (weight * self.centre).sum(1)
+                )
             values = functional.leaky_relu(norm(values), LEAKY_SLOPE, inplace=True)
         return values
 
@@ -50,7 +55,9 @@ class Trunk(nn.Module):
         """
         features = self.residue_features(batch)
         logits = self.attention_heads(torch.tanh(self.attention_hidden(features))).float()
-        weights = logits.clamp(-_LARGEST_ATTENTION_LOGIT, _LARGEST_ATTENTION_LOGIT).exp()
+        weights = functional.hardtanh(
+            logits, -_LARGEST_ATTENTION_LOGIT, _LARGEST_ATTENTION_LOGIT
+        ).exp()
         by_head = readout[: self.pooled_size].view(weights.shape[1], -1)
         return weights, weights * functional.linear(features, by_head)
 
@@ -75,8 +82,17 @@ class Head(nn.Module):
         self.first = nn.Linear(inputs, hidden)  # M3
         self.second = nn.Linear(hidden, 1)  # M4
 
-    def forward(self) -> Tensor:
-        """The readout: a weight for each input, then the bias."""
-        return torch.cat(
-            [(self.second.weight @ self.first.weight)[0], self.second(self.first.bias)]
-        )
+    @torch.no_grad()
+    def readout(self) -> Tensor:
+        """A weight for each input, then the bias."""
+        return torch.cat([self.second.weight[0] @ self.first.weight, self.second(self.first.bias)])
+
+    @torch.no_grad()
+    def set_gradients(self, of_readout: Tensor) -> None:
+        """The chain rule by hand: autograd would allocate M3's 16 MB anew at every step."""
+        first, second = self.first, self.second
+        of_weights, of_bias = of_readout[:-1], of_readout[-1:]
+        first.weight.grad = torch.outer(second.weight[0], of_weights, out=first.weight.grad)
+        first.bias.grad = second.weight[0] * of_bias
+        second.weight.grad = (first.weight @ of_weights + first.bias * of_bias)[None]
+        second.bias.grad = of_bias.clone()

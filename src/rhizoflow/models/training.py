@@ -53,7 +53,7 @@ class Trainer:
         best, best_epoch, best_cost = None, 0, math.inf
         for epoch in range(self._settings["max_epochs"]):
             self.run_epoch(train)
-            readout = self._head().detach()
+            readout = self._head.readout()
             cost = self._cost(readout, validation)
             if cost < best_cost:
                 best, best_epoch, best_cost = (copy.deepcopy(self._trunk), readout), epoch, cost
@@ -72,16 +72,15 @@ class Trainer:
             self._step(proteins, targets[:, start : start + size])
 
     def _step(self, proteins: Sequence[Protein], targets: Tensor) -> None:
-        self._optimiser.zero_grad()
-        folded = self._head()
-        # Detached, so that the head's millions of weights get one backward pass a step.
-        readout = folded.detach().requires_grad_()
+        self._trunk.zero_grad()
+        readout = self._head.readout().requires_grad_()
         for span, batch in in_batches(proteins, batch_residues(self._compute)):
             with self._compute.autocast():
                 logits = self._trunk(batch, readout)
             loss = _total_loss(logits, targets[:, span]) / self._settings["batch_size"]
             self._scaler.scale(loss).backward()
-        folded.backward(readout.grad)
+        assert readout.grad is not None
+        self._head.set_gradients(readout.grad)
         self._scaler.step(self._optimiser)
         self._scaler.update()
 
