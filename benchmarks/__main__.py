@@ -1,6 +1,7 @@
 """python -m benchmarks [NAME...]: run these benchmarks, or all, and update their rows."""
 
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -9,17 +10,23 @@ import pandas as pd
 from rhizoflow.io.files import read_json, write_json
 from rhizoflow.io.tables import write_table
 
-NAMES = ("embed-contacts", "pssm", "train", "no-op", "predict")
+NAMES = ("embed-contacts", "pssm", "train", "no-op", "predict", "paper-size", "scaling")
 TABLE = Path("results/benchmarks.tsv")
 DETAILS = TABLE.with_suffix(".json")
 
-for name in sys.argv[1:] or NAMES:
-    result = import_module(f"benchmarks.{name.replace('-', '_')}").run()
-    print(name, result, flush=True)
-    known = (read_json(DETAILS) if DETAILS.exists() else {}) | {name: result._asdict()}
-    write_json(DETAILS, known)
-    table = pd.DataFrame([{"name": own} | row for own, row in known.items()]).drop(
-        columns="details"
-    )
-    table.insert(3, "speedup", table["baseline_seconds"].astype(float) / table["seconds"])
-    write_table(TABLE, table)
+
+def main(names: Sequence[str]) -> None:
+    for name in names:
+        result = import_module(f"benchmarks.{name.replace('-', '_')}").run()
+        print(name, result, flush=True)
+        known = (read_json(DETAILS) if DETAILS.exists() else {}) | {name: result._asdict()}
+        write_json(DETAILS, known)
+        table = pd.DataFrame([{"name": own} | row for own, row in known.items()]).drop(
+            columns="details"
+        )
+        table.insert(3, "speedup", table["baseline_seconds"].astype(float) / table["seconds"])
+        write_table(TABLE, table)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or NAMES)

@@ -1,8 +1,11 @@
 """What the benchmarks share: their proteins, their scratch folder and their result."""
 
+import multiprocessing
 import os
+import resource
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -28,6 +31,16 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
     started = time.perf_counter()
     value = work()
     return time.perf_counter() - started, value
+
+
+def _with_peak(function: Callable[..., T], *arguments: object) -> tuple[T, int]:
+    return function(*arguments), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
+
+def in_fresh_process(function: Callable[..., T], *arguments: object) -> tuple[T, int]:
+    """The function's value, and the peak memory of a process that ran nothing else, in MB."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_with_peak, function, *arguments).result()
 
 
 def data_folder() -> Path | None:

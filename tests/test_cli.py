@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -43,7 +44,8 @@ def test_a_mistake_is_one_message_and_exit_2_before_any_long_job(
 
 def test_a_missing_program_comes_with_its_install_command(tmp_path, tiny_esm):
     project = Workspace.tiny(tmp_path / "project", tiny_esm, dataset={"homology": "none"})
-    (tmp_path / "bash").symlink_to("/bin/bash")
+    for program in ("bash", "which"):  # Snakemake's own needs
+        (tmp_path / program).symlink_to(shutil.which(program))
     output = project.command("run", status=2, env=os.environ | {"PATH": str(tmp_path)})
     assert "apt-get install ncbi-blast+" in the_mistake(output)
 

@@ -24,6 +24,7 @@ def saved(tmp_path, text):
         'Root genes;;\n;;\nrank;Gene ID;fold\n1;"AT1G01010";2,5\n2;AT1G01020;3,1\n3;AT1G01030;1\n',
         "AT1G01010\tNAC001\nAT1G01020\tARV1\nAT1G01030\tNGA3\n",
         "AT1G01010 a NAC protein\nAT1G01020\nAT1G01030\n",
+        'gene,about\nAT1G01010,"two\nlines"\nAT1G01020,\nAT1G01030,\n',
         "#gene\nAT1G01010\nAT1G01020\nAT1G01030\n",
     ],
 )
@@ -47,6 +48,11 @@ def test_a_symbol_in_the_first_line_is_not_taken_for_a_title(tmp_path):
     assert read_ids(saved(tmp_path, "SCR\nAT1G01010\n")) == ["SCR", "AT1G01010"]
 
 
+def test_a_stray_quote_does_not_swallow_records(tmp_path):
+    with pytest.raises(UserError, match="quote is left open above AT1G01020"):
+        read_ids(saved(tmp_path, 'AT1G01010,"NAC\nAT1G01020,ARV\n'))
+
+
 def test_two_unnamed_columns_of_ids_are_ambiguous(tmp_path):
     with pytest.raises(UserError, match="line 1 has several IDs"):
         read_ids(saved(tmp_path, "AT1G01010,AT1G01020\nAT1G01030,AT1G01040\n"))
@@ -60,6 +66,7 @@ def test_two_unnamed_columns_of_ids_are_ambiguous(tmp_path):
         "My atlas\n\ngene;leaf;root\nG1;0;1200,5\n;;\nG2;2,5;7\n",
         'gene,start,leaf,root\nG1,5,0,"1,200.5"\nG2,99,2.5,7\n',
         '"leaf"\t"root"\n"G1"\t0\t1200.5\n"G2"\t2.5\t7\n',
+        "gene,leaf,root\n,TPM,TPM\nG1,0,1200.5\nG2,2.5,7\n",
         ",leaf,root\nG1,0,1.2005e3\nG2,2.5,7\n",
     ],
 )
@@ -75,6 +82,7 @@ def test_an_expression_table_as_programs_write_it(tmp_path, text):
     ("text", "cause"),
     [
         ("gene;leaf;root\nG1;1,234;5\n", "comma of 1,234 in line 2"),
+        ("gene,leaf,root\n,1,5\n", "line 2 has numbers but no gene"),
         ("gene,leaf,root\nG1,-2.1,5\n", "not logarithms"),
         ("gene,leaf,root\nG1,1,5\nG2,2,6\nG3,3,high\n", "'high' in line 4"),
     ],

@@ -76,6 +76,11 @@ def values_with_format(values: Any, formats: set[str]) -> Iterator[str]:
     return walk(values, schema())
 
 
+def species_sections(config: Config) -> list[dict[str, Any]]:
+    """Every place where a species' files can be named."""
+    return [config["dataset"], *config["dataset"]["species"].values()]
+
+
 def as_list(value: Any) -> list[Any]:
     """For keys that take one value, several, or none."""
     return [] if value is None else value if isinstance(value, list) else [value]

@@ -38,16 +38,17 @@ def fetch_all() -> None:
     """Outside a project, only what the shipped model needs."""
     from rhizoflow.models.folder import read_description
     from rhizoflow.prediction.supplies import Supplies
+    from rhizoflow.workflow.fetch import fetch_everything
     from rhizoflow.workflow.project import Project
-    from rhizoflow.workflow.tools import fetch_everything
 
     models = {SHIPPED_MODEL}
     if CONFIG.is_file():
         project = Project(resolve_config(read_config(CONFIG)))
         fetch_everything(project)
         models.add(model_folder(project.config["predict"]["model"]))
-    for folder in filter(Path.is_dir, models):
-        Supplies().weights(read_description(folder)["extraction"])
+    for folder in models:
+        if (folder / "model.json").exists():  # the project's own may not be trained yet
+            Supplies().weights(read_description(folder)["extraction"])
     say("Everything is downloaded.")
 
 

@@ -25,11 +25,12 @@ def read_expression(path: Path) -> pd.DataFrame:
     """Genes by tissues. An empty cell is 0, as in Expression Atlas; NA is unmeasured."""
     rows = read_rows(path)
     widest = max(len(row.cells) for row in rows)
-    first_full = next(
-        n for n, row in enumerate(rows) if len(row.cells) >= max(widest - 1, 2) or widest < 2
-    )
-    position, id_column = find_heading(rows) or (first_full, 0)
+    full = (n for n, row in enumerate(rows) if len(row.cells) >= max(widest - 1, 2))
+    position, id_column = find_heading(rows) or (next(full, 0), 0)
     names, body = rows[position].cells, rows[position + 1 :]
+    body = [row for row in body if row.cell(id_column) or any(map(_NUMBER.fullmatch, row.cells))]
+    if nameless := [row for row in body if not row.cell(id_column)]:
+        raise UserError(f"{path}: line {nameless[0].line} has numbers but no gene.")
     if len(names) == widest - 1 and all(len(row.cells) == widest for row in body):
         names = ["", *names]  # R writes no heading above its row names
     if long := [row for row in body if len(row.cells) > len(names)]:

@@ -59,9 +59,9 @@ def read_string_aliases(path: Path, wanted: Iterable[str]) -> Iterator[tuple[str
     check_is_data(path)
     with open_text(path) as text:
         for number, line in enumerate(text, start=1):
-            if line.startswith("#") or not line.strip():
+            if line.startswith(("#", '"#')) or not line.strip():
                 continue
-            protein, *rest = line.rstrip().split("\t")
+            protein, *rest = (cell.strip('" \n') for cell in line.split("\t"))
             if not rest:
                 raise UserError(f"{path}: line {number} is not a STRING alias, with tabs.")
             if (alias := gene_of(rest[0])) in genes:

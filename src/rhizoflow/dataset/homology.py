@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from rhizoflow.io import programs
 from rhizoflow.io.fasta import write_fasta
@@ -56,9 +56,9 @@ def mmseqs_families(sequences: Mapping[str, str], identity: float, threads: int)
             cwd=scratch,
         )
         queries, targets = np.loadtxt(scratch / "hits.tsv", dtype=int, ndmin=2).T
-    links = sparse.coo_array(
+    links = scipy.sparse.coo_array(
         (np.ones(len(queries)), (queries, targets)), shape=(len(keys), len(keys))
     )
-    _, components = sparse.csgraph.connected_components(links, directed=False)
+    _, components = scipy.sparse.csgraph.connected_components(links, directed=False)
     names: dict[int, str] = {}
     return {key: names.setdefault(c, key) for key, c in zip(keys, components, strict=True)}

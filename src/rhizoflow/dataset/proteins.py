@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-import pandas as pd
-
 from rhizoflow.dataset.splits import Item
 from rhizoflow.io.fasta import Record
 from rhizoflow.io.files import read_json, write_json
@@ -59,11 +57,6 @@ class Dataset:
 
     def items(self, split: str) -> list[Item]:
         return as_items(p for p in self.with_status(KEPT) if p.split == split)
-
-    def table(self) -> pd.DataFrame:
-        table = pd.DataFrame(map(vars, self.proteins))
-        table.insert(4, "length", table.pop("sequence").str.len().replace(0, None).astype("Int64"))
-        return table.astype({"label": "Int64"})
 
     def save(self, path: Path) -> None:
         rows = [list(vars(protein).values()) for protein in self.proteins]

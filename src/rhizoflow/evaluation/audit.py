@@ -3,6 +3,7 @@
 import pandas as pd
 
 from rhizoflow.dataset.proteins import BETWEEN, KEPT, NOT_DRAWN, Dataset
+from rhizoflow.dataset.table import protein_table
 from rhizoflow.evaluation.experiments import (
     COMPOSITION_ONLY,
     CONTROLS,
@@ -75,7 +76,7 @@ def calls_table(
         called=log_odds(tested["probability"].to_numpy()) > calibration.threshold,
         label=tested["label"].fillna(-1),
     )
-    given = dataset.table().fillna({"label": -1})
+    given = protein_table(dataset).fillna({"label": -1})
     given = given[given["status"].isin([KEPT, BETWEEN, NOT_DRAWN])]
     rows = []
     for species in [ALL_SPECIES, *sorted(set(tested["species"]) - {""})]:

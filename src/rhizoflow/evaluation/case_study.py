@@ -16,7 +16,7 @@ from rhizoflow.evaluation.paper import MAIN
 from rhizoflow.evaluation.predictions import TEST_IMBALANCED, select
 from rhizoflow.features.interpro import GO_TERM, INTERPROSCAN, Annotations
 from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.tables import read_rows
+from rhizoflow.io.tables import find_heading, read_rows
 from rhizoflow.progress import say
 
 
@@ -57,10 +57,12 @@ def _go_terms(
 
 
 def read_go_table(path: Path) -> dict[str, set[str]]:
-    """IDs in the first column, and GO terms in any other."""
+    """IDs in the first column or under a heading such as `id`, and GO terms in any other."""
     terms: dict[str, set[str]] = defaultdict(set)
-    for row in read_rows(path):
-        terms[gene_of(row.cells[0])].update(GO_TERM.findall(" ".join(row.cells[1:])))
+    rows = read_rows(path)
+    _, column = find_heading(rows) or (0, 0)
+    for row in rows:
+        terms[gene_of(row.cell(column))].update(GO_TERM.findall(" ".join(row.cells)))
     if not any(terms.values()):
-        raise UserError(f"{path}: found no term such as GO:0016020 after the first column.")
+        raise UserError(f"{path}: found no term such as GO:0016020.")
     return terms

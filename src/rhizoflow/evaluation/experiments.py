@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
-from rhizoflow.config import Config
+from rhizoflow.config import Config, species_sections
 from rhizoflow.errors import UserError
 from rhizoflow.features.source import Feature
 from rhizoflow.models.registry import ModelSpec
@@ -95,10 +95,9 @@ def audit_experiments(config: Config) -> list[Experiment]:
         Experiment(COMPOSITION_ONLY, ModelSpec(COMPOSITION_ONLY), main.protocol),
         Experiment(SHUFFLED, main.model, replace(protocol, labels="shuffled")),
     ]
-    sections = [config["dataset"], *config["dataset"]["species"].values()]
     # Imported features do not cover the decoys, and computed ones would give them away.
     has_imports = config["imports"].keys() != {"compute_missing"}
-    if any("proteome" in section for section in sections) and not has_imports:
+    if any("proteome" in section for section in species_sections(config)) and not has_imports:
         controls.append(Experiment(DECOYS, main.model, replace(protocol, labels="decoys")))
     return controls
 

@@ -11,6 +11,7 @@ from rhizoflow.io.files import check_input, check_is_data, open_text
 from rhizoflow.io.sequences import LOOKS_LIKE_DNA, clean, problem_with, sequence_key
 
 MAX_RECORDS = 1_000_000
+_MAX_RECORD_CHARACTERS = 1_000_000
 
 
 class Record(NamedTuple):
@@ -53,6 +54,11 @@ def stream_fasta(path: Path) -> Iterator[Record]:
                 raise UserError(
                     f"{path}: a header starts in the middle of a line, in record {name[:60]}. "
                     "Were files joined without a line break between them?"
+                )
+            if len(raw) > _MAX_RECORD_CHARACTERS:
+                raise UserError(
+                    f"{path}: record {name[:60]} is past the limit of "
+                    f"{_MAX_RECORD_CHARACTERS:,} characters. Is it DNA?"
                 )
             sequence = clean(raw)
             yield Record(name or f"record-{number}", description, sequence, problem_with(sequence))

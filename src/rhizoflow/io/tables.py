@@ -89,9 +89,13 @@ def _text_rows(path: Path) -> Iterable[list[str]]:
     common = (mark for mark in "\t;," if 2 * sum(mark in line for line in sample) > len(sample))
     delimiter = next(common, "\t")
     with open_text(path) as text:
-        for line in text:  # line by line, so that a stray quote cannot swallow later records
-            if not re.fullmatch(r"sep=.\s*", line):
-                yield next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        lines = ("" if re.fullmatch(r"sep=.\s*", line) else line for line in text)
+        for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+            # A cell may hold a line break, but a stray quote must not swallow later records.
+            for continued in (line for cell in cells for line in cell.splitlines()[1:]):
+                if looks_like_id(continued.split(delimiter)[0].strip('" ')):
+                    raise UserError(f"{path}: a quote is left open above {continued[:40]}.")
+            yield cells
 
 
 def looks_like_id(text: str) -> bool:

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
+import torch
 
 from rhizoflow.compute import choose_compute
 from rhizoflow.features.imported import find_files
@@ -86,7 +87,11 @@ def predict(
     Without `model`, the shipped one is used. With a `store` folder, scores are kept there and
     a later call computes only what is new.
     """
-    paths = (Path(path) if path else None for path in (model, genes))
-    prediction = Prediction(Path(proteins), next(paths), next(paths), supplies, threads, precision)
-    with tempfile.TemporaryDirectory() as scratch:
-        return prediction.run(Store(store or scratch))
+    model_path, genes_path = (Path(path) if path else None for path in (model, genes))
+    callers_threads = torch.get_num_threads()
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            job = Prediction(Path(proteins), model_path, genes_path, supplies, threads, precision)
+            return job.run(Store(store or scratch))
+    finally:
+        torch.set_num_threads(callers_threads)

@@ -74,9 +74,9 @@ class Declarations:
 
     def tool_settings(self, _: object) -> dict[str, Any]:
         project = self.project
-        computed = [feature for feature in project.features if project.is_computed(feature)]
+        computed = project.computed_features
         paths = [
-            path for f in computed if f.model and (path := Path(f.model).expanduser()).is_dir()
+            path for name in project.language_models if (path := Path(name).expanduser()).is_dir()
         ]
         database = Address.parse(self.config["pssm"]["database"]).local_path
         if database and "pssm" in self.feature_stages:
@@ -103,7 +103,7 @@ class Declarations:
     @property
     def feature_stages(self) -> list[str]:
         project = self.project
-        computed = [feature for feature in project.features if project.is_computed(feature)]
+        computed = project.computed_features
         is_needed = {
             "supplied": any(map(project.is_supplied, project.features)),
             "pssm": any(feature.kind == "pssm" for feature in computed),

@@ -70,6 +70,14 @@ class Project:
         return not self.is_supplied(feature)
 
     @cached_property
+    def computed_features(self) -> list[Feature]:
+        return list(filter(self.is_computed, self.features))
+
+    @property
+    def language_models(self) -> list[str]:
+        return list(dict.fromkeys(f.model for f in self.computed_features if f.model))
+
+    @cached_property
     def dataset(self) -> Dataset:
         return Dataset.load(self.files["dataset"])
 

@@ -1,13 +1,11 @@
 """Fetching and identifying the language models and the database, on the submitting host."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from rhizoflow.config import values_with_format
-from rhizoflow.dataset.collect import collect
 from rhizoflow.errors import UserError
 from rhizoflow.features.language.weights import find_weights
 from rhizoflow.features.pssm.database import database_files, database_identity, locate_database
@@ -21,7 +19,7 @@ from rhizoflow.workflow.project import Project
 def resolve_tools(project: Project) -> dict[str, Any]:
     """A recipe for every computed feature, and what went into it."""
     config = project.config
-    computed = [feature for feature in project.features if project.is_computed(feature)]
+    computed = project.computed_features
     tools: dict[str, Any] = {"recipes": {}, "language_models": {}, "pssm": None, "programs": {}}
     if Feature("network") in project.features and not find_spec("gensim"):
         raise UserError("paper.string_links needs gensim: install Rhizoflow's `network` extra.")
@@ -29,7 +27,7 @@ def resolve_tools(project: Project) -> dict[str, Any]:
         needed = ["psiblast", "mmseqs"] if config["pssm"]["engine"] == "fast" else ["psiblast"]
         tools["programs"] = {program: programs.version(program) for program in needed}
 
-    for name in _language_models(computed):
+    for name in project.language_models:
         weights = find_weights(name)
         tools["language_models"][name] = {
             "location": str(weights.folder.absolute())
@@ -59,22 +57,3 @@ def resolve_tools(project: Project) -> dict[str, Any]:
     for address in values_with_format({"paper": config["paper"]}, {"address"}):
         project.downloads.fetch(address)
     return tools | {"inputs": project.downloads.used}
-
-
-def fetch_everything(project: Project) -> None:
-    """Download all that any target needs. The programs need not be there yet."""
-    config = project.config
-    collect(config, project.downloads)
-    computed = [feature for feature in project.features if project.is_computed(feature)]
-    for name in _language_models(computed):
-        find_weights(name)
-    if Feature("pssm") in computed:
-        locate_database(config["pssm"]["database"], project.downloads)
-    for address in values_with_format(
-        {key: config[key] for key in ("paper", "predict")}, {"address"}
-    ):
-        project.downloads.fetch(address)
-
-
-def _language_models(features: Iterable[Feature]) -> list[str]:
-    return list(dict.fromkeys(feature.model for feature in features if feature.model))

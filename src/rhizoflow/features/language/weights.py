@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import snapshot_download
+import huggingface_hub
 
 from rhizoflow.errors import UserError
 from rhizoflow.io.files import digest, file_digest, read_json
@@ -79,7 +79,9 @@ def _from_hub(name: str, download: bool) -> Weights:
         for kind in _WEIGHT_FILES:
             patterns = [*_SMALL_FILES, kind, f"{kind}.index.json"]
             try:
-                folder = snapshot_download(name, allow_patterns=patterns, local_files_only=offline)
+                folder = huggingface_hub.snapshot_download(
+                    name, allow_patterns=patterns, local_files_only=offline
+                )
             except Exception as error:  # the hub's errors share no narrower base class
                 cause = cause if offline else str(error).splitlines()[0]
                 break
