@@ -87,8 +87,9 @@ def calls_table(
         rates = own.groupby("label")["called"].mean().reindex([1, 0, -1])
         counts = population["label"].value_counts()
         calls = (rates * counts)[counts.index]
-        has_both = {0, 1} <= set(counts.index)
-        precision = calls.get(1, 0) / calls.sum(skipna=False) if has_both and calls.sum() else None
+        if not {0, 1} <= set(counts.index):  # the negatives are of no known species
+            continue
+        precision = calls.get(1, 0) / calls.sum(skipna=False) if calls.sum() else None
         rows.append((species, *rates, precision, counts.get(1, 0) / counts.sum()))
     columns = ["positives_called", "negatives_called", "between_called", "precision", "prevalence"]
     return pd.DataFrame(rows, columns=["species", *columns]).astype({"precision": float})

@@ -75,7 +75,11 @@ def _by_row(table: pd.DataFrame) -> list[dict[str, Any]]:
     """A long table as rows whose `cells` are by metric."""
     names = [name for name in ("experiment", "evaluation", "species") if name in table]
     return [
-        own.iloc[0].to_dict() | {"cells": own.set_index("metric").to_dict("index")}
+        own.iloc[0].to_dict()
+        | {
+            "cells": own.set_index("metric").to_dict("index"),
+            "has_published": "published" in own and own["published"].notna().any(),
+        }
         for _, own in table.groupby(names, sort=False)
     ]
 

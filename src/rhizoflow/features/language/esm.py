@@ -1,6 +1,6 @@
 """ESM-2: embeddings and the contact map from one forward pass.
 
-A batch is one unpadded row of tokens, and attention runs protein by protein. The contact head is
+A batch is one row of tokens, and attention runs protein by protein. The contact head is
 linear before its sigmoid, so each head's attention is added to one running sum and then dropped.
 """
 
@@ -19,6 +19,7 @@ from rhizoflow.features.language.encoder import Encoder, Encoding
 from rhizoflow.features.language.weights import Weights
 
 _CACHED_ATTENTION_VALUES = 250_000  # heads are grouped so that their attention stays in the cache
+_ROW_MULTIPLE = 64
 
 
 @dataclass
@@ -40,7 +41,7 @@ def _attend(
     module: Any, query: Tensor, key: Tensor, value: Tensor, _: Any, *, batch: _Batch, **__: Any
 ) -> tuple[Tensor, None]:
     query, key, value = _rotate(query, batch.rotation), _rotate(key, batch.rotation), value[0]
-    output = torch.empty_like(value)
+    output = torch.zeros_like(value)
     for protein, span in enumerate(batch.spans):
         q, k, v = (values[:, span].contiguous() for values in (query, key, value))
         if batch.head_weights is None:
@@ -113,7 +114,10 @@ class Esm(Encoder):
         tokens = [
             self._vocabulary[token] for one in sequences for token in ("<cls>", *one, "<eos>")
         ]
-        batch = self._describe([len(sequence) + 2 for sequence in sequences])
+        # Half-precision kernels are compiled and cached for each size, so there must be few sizes.
+        spare = 0 if self.compute.dtype == torch.float32 else -len(tokens) % _ROW_MULTIPLE
+        tokens += [self._vocabulary["<pad>"]] * spare
+        batch = self._describe([len(sequence) + 2 for sequence in sequences], spare)
         hidden = model.embeddings(input_ids=torch.tensor([tokens], device=device))
         states = {}
         for layer, block in enumerate(model.encoder.layer[: self._depth], start=1):
@@ -129,11 +133,11 @@ class Esm(Encoder):
             for protein, span in enumerate(batch.spans)
         ]
 
-    def _describe(self, sizes: list[int]) -> _Batch:
+    def _describe(self, sizes: list[int], spare: int) -> _Batch:
         model, device = self._model, self.compute.device
         ends = torch.tensor(sizes).cumsum(0).tolist()
         spans = [slice(end - size, end) for size, end in zip(sizes, ends, strict=True)]
-        positions = torch.cat([torch.arange(size) for size in sizes]).to(device)
+        positions = torch.cat([torch.arange(size) for size in (*sizes, spare)]).to(device)
         angles = positions[:, None, None] * model.rotary_emb.inv_freq
         rotation = torch.polar(torch.ones_like(angles), angles)
         if not self._contacts:
