@@ -1,3 +1,4 @@
+# Trains the shipped model. docs/model-card.md says what `data` holds and how to run this.
 dataset:
   negatives_per_positive: 4
   max_length: 1022
@@ -12,8 +13,25 @@ dataset:
       proteome: data/arabidopsis_proteome.fasta.gz
       expression: data/arabidopsis_expression.tsv.gz
       fold_change: 10
-model: {name: pooled-kernel}
-embedding: {layers: [2,3,4,5,6,7,8,9,10,11,12]}
-protocol: {resamples: 1, negatives_per_positive: 4}
+
+model:
+  name: pooled-kernel
+
+embedding:
+  model: facebook/esm2_t12_35M_UR50D
+  layers: [2, 5, 7]
+
+protocol:
+  resamples: 1
+  negatives_per_positive: 4
+
+export:
+  include_test: true
+
 precision: bfloat16
-store: /var/tmp/rf/store
+
+compare:
+  - {label: linear, model: {name: pooled-linear}}
+  - {label: layer 2, embedding: {layers: [2]}}
+  - {label: layer 5, embedding: {layers: [5]}}
+  - {label: layer 7, embedding: {layers: [7]}}

@@ -17,6 +17,7 @@ from rhizoflow.models.base import Examples, ExportableModel
 
 _STEPS_A_DEVIATION = 25  # standardised values are kept in 8 bits, so they span 5 deviations
 _PATH_STEPS = 16
+_SHARPNESS = 0.5  # of the kernel, as a multiple of scikit-learn's default
 
 
 class _Pooled(ExportableModel[np.ndarray]):
@@ -61,6 +62,10 @@ def _standardise(scaling: Entry, inputs: Sequence[np.ndarray] | np.ndarray) -> n
     )
 
 
+def _kernel(points: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
+    return np.asarray(rbf_kernel(points, others, gamma=_SHARPNESS / points.shape[1]))
+
+
 class PooledLinear(_Pooled):
     """Logistic regression."""
 
@@ -87,7 +92,7 @@ class PooledKernel(_Pooled):
         machine = SVC(
             C=1 / self.settings["regularisation"], kernel="precomputed", class_weight="balanced"
         )
-        machine.fit(rbf_kernel(stored / _STEPS_A_DEVIATION), train.labels)
+        machine.fit(_kernel(stored / _STEPS_A_DEVIATION), train.labels)
         return {
             "points": stored[machine.support_],
             "weights": machine.dual_coef_[0],
@@ -95,10 +100,10 @@ class PooledKernel(_Pooled):
         }
 
     def _log_odds(self, fitted: Entry, points: np.ndarray) -> np.ndarray:
-        similarities = rbf_kernel(points, fitted["points"] / _STEPS_A_DEVIATION)
+        similarities = _kernel(points, fitted["points"] / _STEPS_A_DEVIATION)
         return np.asarray(similarities @ fitted["weights"] + fitted["bias"])
 
     def _gradient(self, fitted: Entry, point: np.ndarray) -> np.ndarray:
         stored = fitted["points"] / _STEPS_A_DEVIATION
-        pulls = rbf_kernel(point[None], stored)[0] * fitted["weights"]
-        return np.asarray(2 / len(point) * pulls @ (stored - point))
+        pulls = _kernel(point[None], stored)[0] * fitted["weights"]
+        return np.asarray(2 * _SHARPNESS / len(point) * pulls @ (stored - point))
