@@ -1,4 +1,4 @@
-"""Rhizoflow's workflow. Rules declare, scripts adapt, and src/rhizoflow does the work."""
+# Rhizoflow's workflow. Rules declare, scripts adapt, and src/rhizoflow does the work.
 
 from snakemake.utils import min_version
 
