@@ -2,10 +2,13 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.support import Workspace, example, the_mistake
+
+MODULES_INIT = Path("/usr/share/modules/init/bash")
 
 
 def test_init_overwrites_nothing(tmp_path):
@@ -48,6 +51,20 @@ def test_a_missing_program_comes_with_its_install_command(tmp_path, tiny_esm):
         (tmp_path / program).symlink_to(shutil.which(program))
     output = project.command("run", status=2, env=os.environ | {"PATH": str(tmp_path)})
     assert "apt-get install ncbi-blast+" in the_mistake(output)
+
+
+@pytest.mark.skipif(not MODULES_INIT.exists(), reason="needs Environment Modules")
+def test_programs_can_come_from_environment_modules(tmp_path, tiny_esm):
+    project = Workspace.tiny(tmp_path / "project", tiny_esm, modules=["cd-hit/site"])
+    (tmp_path / "cd-hit").mkdir()
+    (tmp_path / "cd-hit/site").write_text(f"#%Module\nprepend-path PATH {tmp_path}/bin\n")
+    (tmp_path / "bin").mkdir()
+    program = tmp_path / "bin/cd-hit"
+    program.write_text(f'#!/bin/sh\ntouch {tmp_path}/used\nexec {shutil.which("cd-hit")} "$@"\n')
+    program.chmod(0o755)
+    environment = os.environ | {"BASH_ENV": str(MODULES_INIT), "MODULEPATH": str(tmp_path)}
+    project.run("dataset", "--sdm", "env-modules", env=environment)
+    assert (tmp_path / "used").exists()
 
 
 def test_an_unknown_target(tmp_path, tiny_esm):

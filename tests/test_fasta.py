@@ -37,6 +37,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
     ]
 
 
+def test_a_browser_may_have_unpacked_a_gz_and_kept_its_name(tmp_path):
+    assert len(read(tmp_path, CLEAN, "proteins.fasta.gz")) == 2
+
+
 def test_rare_letters_become_x():
     assert clean("MuoBZJxK") == "MXXXXXXK"
 

@@ -19,7 +19,14 @@ from urllib3 import Retry
 
 from rhizoflow import __version__
 from rhizoflow.errors import UserError
-from rhizoflow.io.files import check_is_data, digest, file_digest, open_text, replacing
+from rhizoflow.io.files import (
+    check_is_data,
+    digest,
+    file_digest,
+    open_text,
+    replacing,
+    require_file,
+)
 from rhizoflow.progress import say
 
 T = TypeVar("T")
@@ -95,8 +102,7 @@ class Downloads:
             if not path.exists():
                 say(f"Downloading {address.place}")
                 with_retries(address.place, lambda: _download(address, path))
-        elif not path.is_file():
-            raise UserError(f"{path}: no such file.")
+        require_file(path)
         checksum = file_digest(path)
         if address.sha256 not in ("", checksum):
             raise UserError(f"{path}: its SHA-256 is not the one that the config gives.")

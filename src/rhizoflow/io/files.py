@@ -1,5 +1,6 @@
 """Reading text, writing atomically, and naming things by their content."""
 
+import gzip
 import hashlib
 import json
 import os
@@ -21,15 +22,24 @@ MAX_INPUT_LINES = 20_000_000
 _BLOCK = 1 << 20
 
 
+def require_file(path: Path) -> None:
+    if not path.is_file():
+        cause = "this is a folder or a pipe, not a file" if path.exists() else "no such file"
+        raise UserError(f"{path}: {cause}.")
+
+
 @contextmanager
 def open_text(path: Path) -> Iterator[IO[str]]:
     """Plain or compressed UTF-8. Other bytes, such as a Latin-1 accent, show as escapes."""
-    if not path.is_file():
-        raise UserError(f"{path}: no such file.")
+    require_file(path)
     try:
-        with xopen(path, "rt", threads=0, encoding="utf-8-sig", errors="backslashreplace") as text:
+        # By descriptor, so that xopen goes by the content: browsers unpack a .gz but keep its name.
+        with (
+            os.fdopen(os.open(path, os.O_RDONLY), "rb") as raw,
+            xopen(raw, "rt", threads=0, encoding="utf-8-sig", errors="backslashreplace") as text,
+        ):
             yield text
-    except (EOFError, zlib.error) as error:
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise UserError(f"{path}: the compressed file is cut short or damaged.") from error
 
 
