@@ -16,10 +16,16 @@ include: "rules/dataset.smk"
 include: "rules/store.smk"
 include: "rules/results.smk"
 include: "rules/paper.smk"
+include: "rules/pairs.smk"
 include: "rules/predict.smk"
 
 
 rule all:
     default_target: True
     input:
-        rules.report.output,
+        lambda wildcards: of_configured(rules.report.output, rules.report_pairs.output),
+
+
+rule dataset:
+    input:
+        lambda wildcards: of_configured(rules.split_dataset.output, rules.group_pairs.output),

@@ -10,7 +10,17 @@ import pandas as pd
 from rhizoflow.io.files import read_json, write_json
 from rhizoflow.io.tables import write_table
 
-NAMES = ("embed-contacts", "pssm", "train", "no-op", "predict", "paper-size", "scaling")
+NAMES = (
+    "embed-contacts",
+    "pssm",
+    "train",
+    "no-op",
+    "predict",
+    "rotation-forest",
+    "partners",
+    "paper-size",
+    "scaling",
+)
 TABLE = Path("results/benchmarks.tsv")
 DETAILS = TABLE.with_suffix(".json")
 

@@ -2,11 +2,11 @@
 $schema: https://json-schema.org/draft/2020-12/schema
 type: object
 additionalProperties: false
-required: [dataset]
 properties:
   dataset:
     type: object
     additionalProperties: false
+    default: {}
     properties:
       positives:
         $ref: "#/$defs/sources"
@@ -342,6 +342,73 @@ properties:
         type: string
         format: address
         description: Table of protein IDs and GO terms, for table 7.
+  ppi:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      datasets:
+        type: object
+        default: {}
+        description: Datasets of protein pairs, a section each, by name. The first is the one whose model is exported.
+        propertyNames: {minLength: 1}
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [pairs, proteins]
+          properties:
+            pairs:
+              type: [string, array]
+              format: address
+              minItems: 1
+              items: {type: string, format: address}
+              description: Pair tables, or BioGRID, MITAB or STRING links files.
+            proteins:
+              type: [string, array]
+              format: address
+              minItems: 1
+              items: {type: string, format: address}
+              description: FASTA files with their proteins.
+            negatives:
+              enum: [auto, given, degree, random, compartments]
+              default: auto
+              description: "`auto` takes the given ones. Without any it samples by `degree`, and for the papers' methods by `compartments` or at `random`."
+            negatives_per_positive:
+              type: integer
+              minimum: 1
+              maximum: 100
+              default: 1
+              description: How many are sampled.
+            compartments:
+              type: string
+              format: address
+              description: Table of protein IDs and their subcellular compartments.
+            min_score:
+              type: number
+              minimum: 0
+              maximum: 1000
+              default: 700
+              description: The combined score that a STRING link needs.
+            self_pairs:
+              enum: [drop, keep]
+              default: drop
+              description: A protein paired with itself is nearly always a positive, which flatters a model.
+            trained_on:
+              type: string
+              description: Another dataset's name. This one is then only scored, by models trained on that one.
+            compare_with:
+              enum: [arabidopsis, rice, maize, yeast, human]
+              default: arabidopsis
+              description: The papers' dataset whose settings are used, and whose figures stand beside ours.
+            is_papers_own:
+              type: boolean
+              default: false
+              description: This is that very dataset, so the report gives differences from the published figures.
+      regularisation:
+        type: number
+        exclusiveMinimum: 0
+        default: 1
+        description: Strength of the pair model's penalty.
   predict:
     type: object
     additionalProperties: false

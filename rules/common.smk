@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS
 from rhizoflow.evaluation.paper import PARTS
 from rhizoflow.workflow import stages
 from rhizoflow.workflow.declarations import OWN_MODEL, Declarations
@@ -28,11 +29,26 @@ def plan_inputs(wildcards):
     if wildcards.stage == "scores":
         is_own = Path(config["predict"]["model"]) == OWN_MODEL
         return {"model": rules.evaluate.output.model} if is_own else {}
-    return {
-        "dataset": rules.split_dataset.output.dataset,
+    inputs = {
         "tools": rules.resolve_tools.output.tools,
         "receipts": receipts(declared.stages_before(wildcards.stage)),
     }
+    if declared.project.protein_experiments:
+        inputs["dataset"] = rules.split_dataset.output.dataset
+    if declared.project.pair_experiments:
+        inputs["pairs"] = rules.group_pairs.output.pairs
+    return inputs
+
+
+def fitted_receipts(wildcards):
+    return receipts([*declared.feature_stages, "fits"])
+
+
+def of_configured(for_proteins, for_pairs):
+    """A project has single proteins, pairs, or both."""
+    project = declared.project
+    sides = (for_proteins, project.protein_experiments), (for_pairs, project.pair_experiments)
+    return [path for paths, experiments in sides if experiments for path in paths]
 
 
 def stamp(wildcards):
@@ -54,3 +70,15 @@ def part_files(parts):
     tables = expand("results/paper/{part}.tsv", part=parts)
     figures = [part for part in parts if part in FIGURES]
     return tables + expand("results/paper/{part}.svg", part=figures)
+
+
+def pair_part_files(parts):
+    return expand("results/ppi/papers/{part}.tsv", part=parts)
+
+
+def grouping_memory(wildcards, input, attempt):
+    return int(3000 + 50 * input.size_mb) * attempt
+
+
+def grouping_minutes(wildcards, input, attempt):
+    return int(15 + input.size_mb**2) * attempt

@@ -55,12 +55,7 @@ rule split_dataset:
         *MODULES,
     threads: MANY_THREADS
     resources:
-        mem_mb=lambda wildcards, input, attempt: int(3000 + 50 * input.size_mb) * attempt,
-        runtime=lambda wildcards, input, attempt: int(15 + input.size_mb**2) * attempt,
+        mem_mb=grouping_memory,
+        runtime=grouping_minutes,
     script:
         "../scripts/split_dataset.py"
-
-
-rule dataset:
-    input:
-        rules.split_dataset.output.table,

@@ -6,7 +6,7 @@ rule evaluate:
     input:
         dataset=rules.split_dataset.output.dataset,
         tools=rules.resolve_tools.output.tools,
-        receipts=lambda wildcards: receipts([*declared.feature_stages, "fits"]),
+        receipts=fitted_receipts,
     output:
         predictions=update("results/predictions.tsv"),
         metrics=update(
@@ -36,7 +36,7 @@ rule evaluate:
 
 rule report:
     input:
-        lambda wildcards: part_files(declared.project.parts),
+        lambda wildcards: part_files(declared.project.paper_parts),
         **dict(rules.evaluate.output.items()),
         proteins=rules.split_dataset.output.table,
     output:

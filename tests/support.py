@@ -14,6 +14,7 @@ from rhizoflow.locations import RESOURCES
 
 SMALL_ESM = "facebook/esm2_t6_8M_UR50D"
 EXAMPLE = RESOURCES / "example"
+PAIR_EXAMPLE = RESOURCES / "pair-example"
 COMMAND = [sys.executable, "-m", "rhizoflow"]
 TINY_NETWORK = {"layers": [8, 4], "attention": 4, "hidden": 8, "neighbours": 4}
 _ESM_TOKENS = (
@@ -111,7 +112,9 @@ class Workspace:
         return yaml.safe_load(path.read_text()) if path.exists() else {}
 
     def configure(self, **changes):
-        (self.folder / "config.yaml").write_text(yaml.safe_dump(merged(self.config, changes)))
+        (self.folder / "config.yaml").write_text(
+            yaml.safe_dump(merged(self.config, changes), sort_keys=False)
+        )
 
     def write(self, name, records):
         write_fasta(self.folder / name, records)

@@ -37,6 +37,8 @@ def rows(rules: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
             yield f"| `{prefix}{key}` | {shown} | {own['description']}{options} |"
         if "properties" in own:
             yield from rows(own, f"{prefix}{key}.")
+        elif key == "datasets":
+            yield from rows(own["additionalProperties"], f"{prefix}{key}.NAME.")
 
 
 if __name__ == "__main__":

@@ -1,18 +1,17 @@
-"""Root-associated plant proteins from sequence alone."""
+"""Root-associated plant proteins and their partners from sequence alone."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rhizoflow.prediction.api import predict
+    from rhizoflow.prediction.api import predict, predict_pairs, predict_partners
 
 __version__ = "0.1.0"
-__all__ = ["predict"]
+__all__ = ["predict", "predict_pairs", "predict_partners"]
 
 
 def __getattr__(name: str) -> object:
-    """Imports torch only for those who call `predict`."""
-    if name != "predict":
+    """Imports torch only for those who predict."""
+    if name not in __all__:
         raise AttributeError(name)
-    from rhizoflow.prediction.api import predict
-
-    return predict
+    return getattr(import_module("rhizoflow.prediction.api"), name)

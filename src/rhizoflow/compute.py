@@ -1,12 +1,17 @@
 """Which device and precision torch runs with."""
 
-from contextlib import AbstractContextManager
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 import torch
 
 from rhizoflow.errors import UserError
 from rhizoflow.progress import say
+
+_GLOBAL_GENERATOR = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,12 @@ class Compute:
             "precision": str(self.dtype).removeprefix("torch."),
             "torch": str(torch.__version__),
         }
+
+
+def available_cores() -> int:
+    """Those of this process, which on a cluster are not all of the node's."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 8)  # each takes its own batch, and memory must stay bounded
 
 
 def choose_compute(
@@ -66,6 +77,14 @@ def _gpu_obstacle() -> str:
     except RuntimeError as error:
         return f"torch cannot run on it ({str(error).splitlines()[0]})"
     return ""
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """For building a network while others train: torch draws all weights from one generator."""
+    with _GLOBAL_GENERATOR:
+        torch.manual_seed(seed)
+        yield
 
 
 def is_out_of_memory(error: BaseException) -> bool:

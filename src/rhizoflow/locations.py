@@ -8,6 +8,7 @@ _PACKAGE = Path(__file__).resolve().parent
 WORKFLOW = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 RESOURCES = WORKFLOW / "resources"
 SHIPPED_MODEL = RESOURCES / "model"
+SHIPPED_PAIR_MODEL = RESOURCES / "pair-model"
 
 
 def model_folder(name: str) -> Path:

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from rhizoflow import __version__
-from rhizoflow.errors import exit_on_mistake
+from rhizoflow.errors import UserError, exit_on_mistake
 
 app = typer.Typer(
     add_completion=False,
@@ -17,8 +17,16 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-Preset = StrEnum("Preset", ["custom", "example", "rgpdb", "paper"])
+Preset = StrEnum("Preset", ["custom", "example", "rgpdb", "paper", "ppi"])
 Precision = StrEnum("Precision", ["auto", "float32", "bfloat16"])
+
+Output = Annotated[Path, Option("--output", "-o", help="The table to write.")]
+ModelFolder = Annotated[Path | None, Option(help="A model folder, in place of the shipped one.")]
+Threads = Annotated[int | None, Option(min=1, help="By default all cores, up to 8.")]
+Arithmetic = Annotated[Precision, Option(help="bfloat16 is faster on recent CPUs.")]
+LanguageModels = Annotated[
+    list[Path] | None, Option(exists=True, help="A folder with the language model's weights.")
+]
 
 
 def _show_version(asked: bool) -> None:
@@ -37,25 +45,19 @@ def main(
         bool, Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Find root-associated plant proteins from sequence alone."""
+    """Find root-associated plant proteins and their partners from sequence alone."""
 
 
 @app.command()
 def predict(
     proteins: Annotated[Path, Argument(help="Protein FASTA, plain or gzipped.")],
-    output: Annotated[Path, Option("--output", "-o", help="The table to write.")],
+    output: Output,
     genes: Annotated[Path | None, Option(help="Score only the genes of this list.")] = None,
-    model: Annotated[
-        Path | None, Option(help="A model folder, in place of the shipped one.")
-    ] = None,
+    model: ModelFolder = None,
     report: Annotated[Path | None, Option(help="Also write this HTML page.")] = None,
-    threads: Annotated[int | None, Option(min=1, help="By default all cores, up to 8.")] = None,
-    precision: Annotated[
-        Precision, Option(help="bfloat16 is faster on recent CPUs.")
-    ] = Precision.auto,
-    language_model: Annotated[
-        list[Path] | None, Option(exists=True, help="A folder with the language model's weights.")
-    ] = None,
+    threads: Threads = None,
+    precision: Arithmetic = Precision.auto,
+    language_model: LanguageModels = None,
     database: Annotated[str | None, Option(help="Where a PSSM model's database is now.")] = None,
     import_pssm: Annotated[Path | None, _folder_option("PSSMs")] = None,
     import_embedding: Annotated[Path | None, _folder_option("embeddings")] = None,
@@ -73,6 +75,43 @@ def predict(
         supplies = Supplies(tuple(language_model or ()), database, imports)
         prediction = Prediction(proteins, model, genes, supplies, threads, precision.value)
         write_prediction(prediction, output, report)
+
+
+@app.command()
+def predict_pairs(
+    proteins: Annotated[Path, Option(help="FASTA with the pairs' proteins, or the proteome.")],
+    output: Output,
+    pairs: Annotated[Path | None, Argument(help="A table of pairs to score.")] = None,
+    shortlist: Annotated[
+        Path | None, Option(help="In place of pairs: predict's table, or a list of IDs.")
+    ] = None,
+    candidates: Annotated[
+        int | None, Option(min=1, help="Take this many of the shortlist's best, not its calls.")
+    ] = None,
+    top: Annotated[int, Option(min=1, help="Partners to keep for each candidate.")] = 20,
+    model: ModelFolder = None,
+    store: Annotated[Path | None, Option(help="Keep the embeddings here, for later runs.")] = None,
+    threads: Threads = None,
+    precision: Arithmetic = Precision.auto,
+    language_model: LanguageModels = None,
+) -> None:
+    """Score pairs, or rank a shortlist's partners in a proteome."""
+    with exit_on_mistake():
+        if (pairs is None) == (shortlist is None):
+            raise UserError("Give either a table of pairs or --shortlist.")
+        from rhizoflow.cli.predict import check_outputs, resumable, write_pairs
+        from rhizoflow.prediction.pairs import PairScorer, score_pairs
+        from rhizoflow.prediction.partners import rank_partners
+        from rhizoflow.prediction.supplies import Supplies
+
+        check_outputs([output], inputs=[pairs, proteins, shortlist])
+        supplies = Supplies(tuple(language_model or ()))
+        with resumable(output, store) as own_store:
+            scorer = PairScorer(proteins, own_store, model, supplies, threads, precision.value)
+            if shortlist:
+                write_pairs(scorer, rank_partners(scorer, shortlist, candidates, top), output)
+            elif pairs:
+                write_pairs(scorer, score_pairs(scorer, pairs), output)
 
 
 @app.command()
@@ -94,8 +133,13 @@ def init(
 def run(context: typer.Context) -> None:
     """Run the project in this folder.
 
-    Targets: all (the default), dataset, predict, paper, or one part of the paper: table3 to
-    table7, figure2 to figure5, search, authors_code.
+    Targets: all (the default), dataset, predict.
+
+    Hypergraph-Root: paper, or one part: table3 to table7, figure2 to figure5, search,
+    authors_code.
+
+    Interactions: ppi-papers, or one part: dst-rof, dst-dimensions, dst-descriptors,
+    dst-classifiers, dht-svd-dnn, dht-classifiers, dht-descriptors.
 
     Options go to Snakemake, such as --cores 8, -n or --profile slurm.
     """

@@ -1,14 +1,18 @@
-"""The files that `rhizoflow predict` writes."""
+"""The files that `rhizoflow predict` and `predict-pairs` write."""
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+import pandas as pd
 
 from rhizoflow.errors import UserError
 from rhizoflow.io.store import Store
 from rhizoflow.io.tables import write_table
 from rhizoflow.prediction.api import Prediction
+from rhizoflow.prediction.pairs import PairScorer
 from rhizoflow.prediction.table import summary
 from rhizoflow.progress import say
 from rhizoflow.report.shortlist_page import write_shortlist
@@ -28,11 +32,28 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
         taken.add(path.resolve())
 
 
-def write_prediction(prediction: Prediction, output: Path, report: Path | None) -> None:
+@contextmanager
+def resumable(output: Path, kept: Path | None = None) -> Iterator[Store]:
+    """A store beside the output, which stays only until the output is written."""
     unfinished = output.with_name(f"{output.name}.rhizoflow-partial")
-    table = prediction.run(Store(unfinished))
-    write_table(output, table)
-    if report:
-        write_shortlist(report, prediction, table)
-    shutil.rmtree(unfinished)
+    yield Store(kept or unfinished)
+    if unfinished.exists():
+        shutil.rmtree(unfinished)
+
+
+def write_prediction(prediction: Prediction, output: Path, report: Path | None) -> None:
+    with resumable(output) as store:
+        table = prediction.run(store)
+        write_table(output, table)
+        if report:
+            write_shortlist(report, prediction, table)
     say(f"{summary(table, prediction.model)} Wrote {output}.")
+
+
+def write_pairs(scorer: PairScorer, table: pd.DataFrame, output: Path) -> None:
+    write_table(output, table)
+    say(
+        f"Scored {table['probability'].count():,} of {len(table):,} rows. Probabilities assume "
+        f"that {scorer.exported.calibration.prevalence:.1%} of pairs interact; among all pairs of "
+        f"a proteome far fewer do, so use them to rank. Wrote {output}."
+    )

@@ -7,17 +7,18 @@ from pathlib import Path
 from rhizoflow.config import read_config, resolve_config
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.store import Store
-from rhizoflow.locations import RESOURCES, SHIPPED_MODEL, WORKFLOW, model_folder
+from rhizoflow.locations import RESOURCES, SHIPPED_MODEL, SHIPPED_PAIR_MODEL, WORKFLOW, model_folder
 from rhizoflow.progress import say
 
 CONFIG = Path("config.yaml")
 SLURM_PROFILE = Path("profiles/slurm")
+_EXAMPLES = {"example": "example", "ppi": "pair-example"}
 
 
 def create_project(folder: Path, preset: str) -> None:
     sources = {CONFIG: RESOURCES / "presets" / f"{preset}.yaml"}
-    if preset == "example":
-        sources |= {p.relative_to(RESOURCES): p for p in (RESOURCES / "example").iterdir()}
+    if data := _EXAMPLES.get(preset):
+        sources |= {p.relative_to(RESOURCES): p for p in (RESOURCES / data).iterdir()}
     if existing := [folder / name for name in sources if (folder / name).exists()]:
         raise UserError(f"{some_of(existing)} already exists, and init overwrites nothing.")
     if not (folder / SLURM_PROFILE).exists():
@@ -25,7 +26,7 @@ def create_project(folder: Path, preset: str) -> None:
     for name, source in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)  # without the mode: the source may be read-only
-    edit = "" if preset in ("example", "paper") else "name your files in config.yaml, then "
+    edit = "" if preset in (*_EXAMPLES, "paper") else "name your files in config.yaml, then "
     say(f"Made {folder}. Next, {edit}run:\n  cd {shlex.quote(str(folder))} && rhizoflow run")
 
 
@@ -35,15 +36,16 @@ def require_project() -> None:
 
 
 def fetch_all() -> None:
-    """Outside a project, only what the shipped model needs."""
+    """Outside a project, only what the shipped models need."""
+    from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS
     from rhizoflow.models.folder import read_description
     from rhizoflow.prediction.supplies import Supplies
     from rhizoflow.workflow.fetch import fetch_everything
     from rhizoflow.workflow.project import Project
 
-    models = {SHIPPED_MODEL}
+    models = {SHIPPED_MODEL, SHIPPED_PAIR_MODEL}
     if CONFIG.is_file():
-        project = Project(resolve_config(read_config(CONFIG)))
+        project = Project(resolve_config(read_config(CONFIG)), list(PAIR_PARTS))
         fetch_everything(project)
         models.add(model_folder(project.config["predict"]["model"]))
     for folder in models:

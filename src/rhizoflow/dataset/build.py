@@ -7,6 +7,7 @@ import numpy as np
 
 from rhizoflow.config import Config
 from rhizoflow.dataset.homology import cd_hit_clusters, mmseqs_families
+from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, Dataset, Protein, as_items
 from rhizoflow.dataset.splits import partition, rank
 from rhizoflow.errors import UserError, some_of
@@ -33,13 +34,24 @@ def group_and_split(dataset: Dataset, config: Config, store: Store, threads: int
     if program := HOMOLOGY_PROGRAMS.get(settings["homology"]):
         dataset.programs[program] = programs.version(program)
     if settings["homology"] == "families":
-        families = _groups(mmseqs_families, grouped, settings["family_identity"], store, threads)
-        for protein in grouped:
-            protein.group = families[protein.key]
+        _assign_families(grouped, settings["family_identity"], store, threads)
     elif settings["homology"] == "cd-hit":
         clusters = _groups(cd_hit_clusters, kept, settings["cd_hit_identity"], store, threads)
         _keep_representatives(kept, clusters)
     _split(dataset, settings["test_fraction"], f"{config['seed']}/test")
+
+
+def group_pair_proteins(sets: PairSets, config: Config, store: Store, threads: int = 1) -> None:
+    sets.programs["mmseqs"] = programs.version("mmseqs")
+    for own in sets.by_name.values():
+        proteins = list(own.in_use.values())
+        _assign_families(proteins, config["dataset"]["family_identity"], store, threads)
+
+
+def _assign_families(proteins: list[Protein], identity: float, store: Store, threads: int) -> None:
+    families = _groups(mmseqs_families, proteins, identity, store, threads)
+    for protein in proteins:
+        protein.group = families[protein.key]
 
 
 def _groups(

@@ -29,7 +29,7 @@ def collect(config: Config, downloads: Downloads) -> Dataset:
     proteins = sources.read(settings.get("positives"), 1) + sources.read(
         settings.get("negatives"), 0
     )
-    _check_ids(proteins)
+    check_ids(proteins)
     _assign_species(proteins, with_proteome)
     by_expression = [label_by_expression(one) for one in with_expression]
     proteins += [protein for rows in by_expression for protein in rows]
@@ -69,7 +69,7 @@ def collect(config: Config, downloads: Downloads) -> Dataset:
     return Dataset(proteins, len(positives) / max(population, 1), downloads.used)
 
 
-def _check_ids(proteins: Sequence[Protein]) -> None:
+def check_ids(proteins: Sequence[Protein]) -> None:
     first: dict[str, Protein] = {}
     for protein in proteins:
         if protein.key and (other := first.setdefault(protein.id, protein)).key != protein.key:

@@ -15,6 +15,8 @@ from rhizoflow.io.fasta import Record
 from rhizoflow.io.files import check_is_data, open_text
 from rhizoflow.io.uniprot import accession_in
 
+NOT_FOUND = "ID not found"
+
 # Applied in order to an upper-case ID. No rule joins two annotation versions, whose genes differ.
 _SPELLINGS = [
     (re.compile(pattern), replacement)
@@ -100,6 +102,11 @@ class GeneIndex:
             if protein in self.gene_by_protein:
                 self._aliases[alias].add(self.gene_by_protein[protein])
 
+    def find_any(self, names: Iterable[str]) -> Match:
+        """By the first of a protein's names that is known. A record's own ID means that record."""
+        found = (Match(name) if name in self.gene_by_protein else self.find(name) for name in names)
+        return next((match for match in found if match.protein), Match("", NOT_FOUND))
+
     def find(self, name: str) -> Match:
         spelt, gene = spelling(name), gene_of(name)
         if spelt not in self._best and spelt in self._isoforms:
@@ -107,4 +114,4 @@ class GeneIndex:
         genes = {gene} if gene in self._best else self._aliases.get(gene, set())
         if len(genes) > 1:
             return Match("", f"an alias of {len(genes)} genes")
-        return Match(self._best[min(genes)][2]) if genes else Match("", "ID not found")
+        return Match(self._best[min(genes)][2]) if genes else Match("", NOT_FOUND)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rhizoflow.config import as_list
+from rhizoflow.dataset.genes import NOT_FOUND
 from rhizoflow.dataset.proteins import KEPT, Protein
 from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
@@ -14,8 +15,6 @@ from rhizoflow.io.fasta import Record, is_fasta, read_fasta, stream_fasta
 from rhizoflow.io.sequences import clean, problem_with
 from rhizoflow.io.tables import is_workbook, read_ids
 from rhizoflow.io.uniprot import UniProt, accession_in
-
-_NOT_FOUND = "ID not found"
 
 
 class Sources:
@@ -55,7 +54,7 @@ class Sources:
         return proteins
 
     def _map(self, proteins: list[Protein], species_name: str, path: Path) -> None:
-        problems = {id(protein): _NOT_FOUND for protein in proteins}
+        problems = {id(protein): NOT_FOUND for protein in proteins}
         pending = proteins
         named = [species for species in self._species if species.name == species_name]
         for species in named or self._species:
@@ -66,7 +65,7 @@ class Sources:
                         protein.note = "" if found.id == protein.id else found.id
                         protein.species = protein.species or species.name
                         protein.take(found)
-                    elif found != _NOT_FOUND:
+                    elif found != NOT_FOUND:
                         problems[id(protein)] = found
                 pending = [p for p in pending if p.status == KEPT and not p.sequence]
         self._map_accessions([protein for protein in pending if accession_in(protein.id)])

@@ -5,7 +5,7 @@ Nothing is shuffled, so the order of the input is irrelevant and a new item move
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -59,6 +59,12 @@ def partition(items: Sequence[Item], shares: Sequence[float], salt: str) -> list
             f"sequences, are too few to put both classes in each of {len(shares)} parts."
         )
     return [sorted(part) for part in parts]
+
+
+def deal_groups(sizes: Mapping[str, int], shares: Sequence[float], salt: str) -> dict[str, int]:
+    """Each group's part, so that the parts' total sizes are in about these shares."""
+    ranked = sorted(sizes, key=lambda name: rank(name, salt))
+    return dict(zip(ranked, _deal([sizes[name] for name in ranked], list(shares)), strict=True))
 
 
 def _deal(sizes: list[int], room: list[float]) -> list[int]:

@@ -26,6 +26,7 @@ class Protocol:
     labels: Literal["given", "shuffled", "decoys"] = "given"
     # The authors' way, for measuring how much it flatters. Nothing else may set it.
     stops_on_scored: bool = False
+    negatives: Literal["own", "papers"] = "own"  # of a pair dataset that has them sampled
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Experiment:
     protocol: Protocol
     tested: bool = False  # on the test split, besides cross-validation
     export: Mapping[str, Any] | None = None  # the `export` settings, for the main experiment
+    dataset: str = ""  # a pair dataset's name; empty for the project's proteins
 
     def with_protocol(self, **changes: Any) -> "Experiment":
         return replace(self, protocol=replace(self.protocol, **changes))
@@ -116,12 +118,13 @@ def compared_experiments(config: Config) -> list[Experiment]:
 
 def merge_experiments(experiments: list[Experiment]) -> list[Experiment]:
     """One experiment a name, with the most resamples and evaluations that any list asks of it."""
-    merged: dict[str, Experiment] = {}
+    merged: dict[tuple[str, str], Experiment] = {}
     for experiment in experiments:
-        first = merged.setdefault(experiment.name, experiment)
+        name = experiment.dataset, experiment.name
+        first = merged.setdefault(name, experiment)
         if first.model != experiment.model:
             raise UserError(f"config.yaml: compare has the label {first.name}, which is taken.")
         resamples = max(first.protocol.resamples, experiment.protocol.resamples)
         tested = first.tested or experiment.tested
-        merged[first.name] = replace(first, tested=tested).with_protocol(resamples=resamples)
+        merged[name] = replace(first, tested=tested).with_protocol(resamples=resamples)
     return list(merged.values())

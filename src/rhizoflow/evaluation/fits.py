@@ -9,6 +9,7 @@ from rhizoflow.dataset.splits import Item, balance, draw, partition
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import Experiment, Protocol
 from rhizoflow.io.files import digest
+from rhizoflow.io.sequences import proteins_in
 
 CV = "cv"
 TEST = "test"
@@ -26,6 +27,7 @@ class Fit:
     train: Sequence[Item]
     scored: Sequence[Item]
     validation: Sequence[Item] = ()
+    parts: Sequence[str] = ()  # each scored item's evaluation, where one fit serves several
 
     @cached_property
     def training_digest(self) -> str:
@@ -39,6 +41,10 @@ class Fit:
     @property
     def keys(self) -> list[str]:
         return [item.key for part in (self.train, self.validation, self.scored) for item in part]
+
+    @cached_property
+    def proteins(self) -> set[str]:
+        return {protein for key in self.keys for protein in proteins_in(key)}
 
 
 class Folds:
@@ -77,7 +83,7 @@ class Folds:
             try:
                 if stops:
                     whole = self._fits(protocol, evaluation, resample, False)
-                    self._drawn[name] = [_with_validation(fit, protocol) for fit in whole]
+                    self._drawn[name] = [with_validation(fit, protocol) for fit in whole]
                 else:
                     self._drawn[name] = list(self._draw(protocol, evaluation, resample))
             except UserError as error:
@@ -120,7 +126,7 @@ class Folds:
                 yield Fit(NEW_SPECIES, 1, number, others, own)
 
 
-def _with_validation(fit: Fit, protocol: Protocol) -> Fit:
+def with_validation(fit: Fit, protocol: Protocol) -> Fit:
     shares = [protocol.validation_fraction, 1 - protocol.validation_fraction]
     salt = f"{protocol.seed}/{fit.resample}/{fit.fold}/validation"
     validation, train = partition(fit.train, shares, salt)

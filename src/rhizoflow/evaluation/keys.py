@@ -7,6 +7,7 @@ from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.evaluation.fits import Fit
 from rhizoflow.features.source import Feature, Location
 from rhizoflow.io.files import digest
+from rhizoflow.io.sequences import proteins_in
 from rhizoflow.io.store import Recipe
 from rhizoflow.models.registry import ModelSpec
 
@@ -37,7 +38,10 @@ class FitKeys:
         return digest([self.of_weights(fit), fit.scored_digest, supplied])
 
     def _supplied_entries(self, keys: Iterable[str]) -> list[str | None]:
-        return [own.get(key) for key in keys for own in self._supplied] if self._supplied else []
+        proteins = (protein for key in keys for protein in proteins_in(key))
+        return (
+            [own.get(key) for key in proteins for own in self._supplied] if self._supplied else []
+        )
 
     def _identify(self, spec: ModelSpec) -> dict[str, Any]:
         """With features named by their recipes, so a language model can move or be renamed."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rhizoflow.dataset.proteins import BETWEEN, Dataset
 from rhizoflow.evaluation.experiments import Experiment
-from rhizoflow.evaluation.fits import TEST, Folds
+from rhizoflow.evaluation.fits import TEST, Fit, Folds
 from rhizoflow.evaluation.keys import FitKeys
 from rhizoflow.io.store import Store
 from rhizoflow.io.tables import read_results
@@ -27,7 +27,9 @@ def gather_predictions(
         columns=["key", "id", "species", "group", "is_between"],
     )
     scored = pd.concat(
-        table for one in experiments for table in _scored(one, keys[one.name], folds, store)
+        table
+        for one in experiments
+        for table in scored_fits(one, folds.of(one), keys[one.name], store)
     ).merge(about, on="key")
     is_test, is_between = scored["evaluation"] == TEST, scored.pop("is_between")
     balanced = {item.key for item in folds.balanced_test(experiments[0].protocol.seed)}
@@ -44,16 +46,16 @@ def gather_predictions(
     return table[[*first, "species", "group"]].astype({"label": "Int64"})
 
 
-def _scored(
-    experiment: Experiment, keys: FitKeys, folds: Folds, store: Store
+def scored_fits(
+    experiment: Experiment, fits: Sequence[Fit], keys: FitKeys, store: Store
 ) -> Iterator[pd.DataFrame]:
-    fits = [(keys.of_predictions(fit), fit) for fit in folds.of(experiment) if fit.scored]
-    entries = dict(store.shelf(keys.predictions).read(key for key, _ in fits))
-    for key, fit in fits:
+    keyed = [(keys.of_predictions(fit), fit) for fit in fits if fit.scored]
+    entries = dict(store.shelf(keys.predictions).read(key for key, _ in keyed))
+    for key, fit in keyed:
         yield pd.DataFrame(
             {
                 "experiment": experiment.name,
-                "evaluation": fit.evaluation,
+                "evaluation": fit.parts or fit.evaluation,
                 "resample": fit.resample,
                 "fold": fit.fold,
                 "key": [item.key for item in fit.scored],

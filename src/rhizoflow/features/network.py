@@ -4,30 +4,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_array
 
-from rhizoflow.errors import UserError
-from rhizoflow.io.files import check_is_data, open_text
+from rhizoflow.io.pairs import read_string_links
 
 DIMENSIONS = 512
 # node2vec's own defaults, with p = q = 1. Graph-Root's values are not known.
 WALKS_A_NODE = 10
 WALK_LENGTH = 80
 WINDOW = 10
-_COLUMNS = {"protein1": "category", "protein2": "category", "combined_score": "float32"}
 
 
 def read_links(paths: Sequence[Path]) -> tuple[list[str], csr_array]:
     """The proteins in order of name, and the symmetric matrix of their scores."""
-    tables = []
-    for path in paths:
-        check_is_data(path)
-        with open_text(path) as text:
-            try:
-                tables.append(pd.read_csv(text, sep=r"\s+", usecols=list(_COLUMNS), dtype=_COLUMNS))
-            except ValueError as error:
-                raise UserError(f"{path}: not a STRING links file ({error}).") from error
+    tables = [read_string_links(path) for path in paths]
     ends = ("protein1", "protein2")
     names = sorted({name for table in tables for end in ends for name in table[end].cat.categories})
     rows, columns = (

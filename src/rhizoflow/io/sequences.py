@@ -39,3 +39,13 @@ def problem_with(sequence: str) -> str:
 
 def sequence_key(sequence: str) -> str:
     return hashlib.sha256(sequence.encode()).hexdigest()[:32]
+
+
+def pair_key(first: str, second: str) -> str:
+    """The same for either order."""
+    return "+".join(sorted((first, second)))
+
+
+def proteins_in(key: str) -> list[str]:
+    """The two sequence keys of a pair, or the one of a protein."""
+    return key.split("+")

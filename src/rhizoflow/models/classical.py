@@ -16,6 +16,13 @@ from rhizoflow.features.source import FeatureSource
 from rhizoflow.models.base import Examples, Model
 
 
+def probabilities(estimator: Any, rows: np.ndarray) -> np.ndarray:
+    if hasattr(estimator, "predict_proba"):
+        return np.asarray(estimator.predict_proba(rows)[:, 1])
+    # An SVM has only a margin. This keeps its ranking, and its own decision at 0.5.
+    return np.asarray(expit(estimator.decision_function(rows)))
+
+
 class Classical(Model[np.ndarray, Any]):
     @abstractmethod
     def estimator(self, seed: int) -> Any: ...
@@ -27,10 +34,7 @@ class Classical(Model[np.ndarray, Any]):
         return self.estimator(seed).fit(np.stack(train.inputs), train.labels)
 
     def score(self, fitted: Any, inputs: Sequence[np.ndarray]) -> np.ndarray:
-        if hasattr(fitted, "predict_proba"):
-            return np.asarray(fitted.predict_proba(np.stack(inputs))[:, 1])
-        # An SVM has only a margin. This keeps its ranking, and its own decision at 0.5.
-        return np.asarray(expit(fitted.decision_function(np.stack(inputs))))
+        return probabilities(fitted, np.stack(inputs))
 
 
 class Mlp(Classical):

@@ -34,7 +34,7 @@ class ExportedModel:
     calibration: Calibration
     extraction: dict[str, Any]  # how its features were made, so that predict makes them alike
     training: list[TrainingProtein]
-    atlas: Entry  # a map of the training proteins, in their order
+    atlas: Entry  # of the training proteins, in their order: a map, or the pairs among them
 
     def save(self, folder: Path) -> None:
         arrays = join_states([self.atlas, *self.members])
@@ -55,8 +55,11 @@ class ExportedModel:
         write_json(folder / "model.json", description)
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, folder: Path, of_pairs: bool = False) -> Self:
         description = read_description(folder)
+        if MODELS[description["model"]["name"]].of_pairs != of_pairs:
+            command = "predict" if of_pairs else "predict-pairs"
+            raise UserError(f"{folder}: this model is for `rhizoflow {command}`.")
         try:
             if file_digest(folder / "weights.safetensors") != description["weights_sha256"]:
                 raise UserError(f"{folder}: weights.safetensors is damaged or is another model's.")
@@ -74,8 +77,12 @@ class ExportedModel:
 
     def training_labels(self, keys: list[str]) -> list[int | None]:
         """The label that the model learnt for each sequence, or None if it never saw it."""
-        labels = {protein.key: protein.label for protein in self.training}
-        return [labels.get(key[:_KEY_PREFIX]) for key in keys]
+        return [None if row is None else self.training[row].label for row in self.rows_of(keys)]
+
+    def rows_of(self, keys: list[str]) -> list[int | None]:
+        """Each sequence's place among the training proteins."""
+        rows = {protein.key: row for row, protein in enumerate(self.training)}
+        return [rows.get(key[:_KEY_PREFIX]) for key in keys]
 
 
 def read_description(folder: Path) -> dict[str, Any]:

@@ -1,13 +1,14 @@
 """Hypergraph-Root (doi:10.1038/s41598-026-35110-7), and its ablations."""
 
-import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from rhizoflow.compute import seeded
 from rhizoflow.features.graphs import propagation_factors
 from rhizoflow.features.source import FeatureSource
 from rhizoflow.io.store import Entry
@@ -18,7 +19,6 @@ from rhizoflow.models.training import Trainer, log_odds
 
 _RESIDUE_KINDS = ("blosum62", "pssm", "embedding")
 _PROTEINS_READ_AT_ONCE = 256
-_GLOBAL_GENERATOR = threading.Lock()  # torch initialises every layer from the one generator
 
 
 class HypergraphRoot(ExportableModel[Protein]):
@@ -39,15 +39,19 @@ class HypergraphRoot(ExportableModel[Protein]):
             if contacts is not None:
                 graph, neighbours = self.settings["graph"], self.settings["neighbours"]
                 factors = propagation_factors(contacts[key], graph, neighbours)
-            proteins.append((key, Protein.build(values, factors, self.compute.device)))
-        return proteins
+            proteins.append(Protein.build(values, factors, self.compute.device))
+        # One block: thousands of small ones, among the temporaries, would fragment the heap.
+        views = torch.cat([one.values for one in proteins]).split(list(map(len, proteins)))
+        return [
+            (key, replace(one, values=view))
+            for key, one, view in zip(keys, proteins, views, strict=True)
+        ]
 
     def trainer(self, proteins: Sequence[Protein], seed: int) -> Trainer:
         """A fresh network whose inputs are standardised on these proteins."""
         totals = np.stack([protein.moments for protein in proteins]).sum(axis=0, dtype=np.float64)
         mean, mean_square = totals / sum(map(len, proteins))
-        with _GLOBAL_GENERATOR:
-            torch.manual_seed(seed)
+        with seeded(seed):
             trunk = self._trunk(len(mean))
             head = Head(trunk.pooled_size + len(proteins[0].extras), self.settings["hidden"])
         trunk.centre.copy_(torch.from_numpy(mean))

@@ -16,6 +16,7 @@ class Registration(NamedTuple):
     version: int = 1  # raise it when a change to the code changes the fits
     neural: bool = False  # stops on a validation split, and trains on a GPU if there is one
     exportable: bool = False
+    of_pairs: bool = False
 
 
 MODELS = {
@@ -31,6 +32,10 @@ MODELS = {
     "svm-root": Registration("svm_root.SvmRoot"),
     "length-only": Registration("baselines.LengthOnly"),
     "composition-only": Registration("baselines.CompositionOnly"),
+    "pair-kernel": Registration("pairs.kernel.PairKernel", exportable=True, of_pairs=True),
+    "pair-profiles": Registration("pairs.profiles.ProfilePairs", of_pairs=True),
+    "two-branch-dnn": Registration("pairs.two_branch.TwoBranch", neural=True, of_pairs=True),
+    "degree-only": Registration("pairs.degree.DegreeOnly", of_pairs=True),
 }
 
 
@@ -47,7 +52,7 @@ class ModelSpec:
         return MODELS[self.name]
 
     def build(self, compute: "Compute") -> "Model[Any, Any]":
-        module, _, name = self.registration.location.partition(".")
+        module, _, name = self.registration.location.rpartition(".")
         model: Model[Any, Any] = getattr(import_module(f"rhizoflow.models.{module}"), name)(
             self, compute
         )

@@ -1,18 +1,22 @@
 """Scoring a FASTA file, from Python or the command line."""
 
-import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import torch
 
-from rhizoflow.compute import choose_compute
+from rhizoflow.compute import available_cores, choose_compute
 from rhizoflow.features.imported import find_files
 from rhizoflow.io.files import signature
 from rhizoflow.io.store import Store
 from rhizoflow.locations import SHIPPED_MODEL
 from rhizoflow.models.folder import ExportedModel
+from rhizoflow.prediction.pairs import PairScorer, score_pairs
+from rhizoflow.prediction.partners import rank_partners
 from rhizoflow.prediction.queries import Queries
 from rhizoflow.prediction.scorer import Explanation, Scorer
 from rhizoflow.prediction.supplies import Supplies
@@ -66,10 +70,15 @@ class Prediction:
         return {row: [explained[key] for key in own] for row, own in keys.items()}
 
 
-def available_cores() -> int:
-    """Those of this process, which on a cluster are not all of the node's."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 8)  # each takes its own batch, and memory must stay bounded
+@contextmanager
+def _library_call(store: Path | str | None) -> Iterator[Store]:
+    """The store to work in. The caller's setting of torch's threads is put back afterwards."""
+    callers_threads = torch.get_num_threads()
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            yield Store(store or scratch)
+    finally:
+        torch.set_num_threads(callers_threads)
 
 
 def predict(
@@ -88,10 +97,35 @@ def predict(
     a later call computes only what is new.
     """
     model_path, genes_path = (Path(path) if path else None for path in (model, genes))
-    callers_threads = torch.get_num_threads()
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            job = Prediction(Path(proteins), model_path, genes_path, supplies, threads, precision)
-            return job.run(Store(store or scratch))
-    finally:
-        torch.set_num_threads(callers_threads)
+    with _library_call(store) as own:
+        job = Prediction(Path(proteins), model_path, genes_path, supplies, threads, precision)
+        return job.run(own)
+
+
+def predict_pairs(
+    pairs: Path | str,
+    proteins: Path | str,
+    model: Path | str | None = None,
+    *,
+    store: Path | str | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """A row for every row of a pair table. The keyword options are those of `predict`."""
+    with _library_call(store) as own:
+        return score_pairs(PairScorer(Path(proteins), own, model, **options), Path(pairs))
+
+
+def predict_partners(
+    shortlist: Path | str,
+    proteome: Path | str,
+    model: Path | str | None = None,
+    *,
+    candidates: int | None = None,
+    top: int = 20,
+    store: Path | str | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """An edge from each candidate to each of its `top` likeliest partners."""
+    with _library_call(store) as own:
+        scorer = PairScorer(Path(proteome), own, model, **options)
+        return rank_partners(scorer, Path(shortlist), candidates, top)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rhizoflow.config import schema
 from rhizoflow.dataset.proteins import KEPT
-from rhizoflow.report.paper_tables import published
+from rhizoflow.report.published import published
 
 
 def departures(

@@ -21,7 +21,7 @@ _STYLE: Any = {
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
     # Okabe and Ito's colours, which stay apart for colour-blind readers.
-    "axes.prop_cycle": "cycler(color=['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#999999'])",
+    "axes.prop_cycle": "cycler(color=['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#555555'])",
 }
 _GRID = np.linspace(0, 1, 201)
 _FIGURE5_METRICS = ("accuracy", "f1", "mcc", "auroc")
@@ -37,11 +37,13 @@ def _mean_curves(predictions: pd.DataFrame) -> np.ndarray:
     """True-positive rate by false-positive rate, and precision by recall, averaged over fits."""
     curves = []
     for _, fit in predictions.groupby(["resample", "fold"]):
+        if fit["label"].nunique() < 2:
+            continue
         false_rate, true_rate, _ = roc_curve(fit["label"], fit["probability"])
         precision, recall, _ = precision_recall_curve(fit["label"], fit["probability"])
         first_reaching = np.searchsorted(recall[::-1], np.maximum(_GRID, 1e-9))
         curves.append((np.interp(_GRID, false_rate, true_rate), precision[::-1][first_reaching]))
-    return np.asarray(np.mean(curves, axis=0))
+    return np.asarray(np.mean(curves, axis=0)) if curves else np.full((2, len(_GRID)), np.nan)
 
 
 @mpl.rc_context(_STYLE)

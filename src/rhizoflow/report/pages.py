@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rhizoflow import __version__
@@ -19,6 +20,10 @@ def _svg_address(svg: str) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
 
+def _yaml(value: Any) -> str:
+    return yaml.safe_dump(value, allow_unicode=True, default_flow_style=None)
+
+
 def write_page(path: Path, template: str, **values: Any) -> None:
     environment = Environment(
         loader=PackageLoader("rhizoflow.report"),
@@ -27,5 +32,5 @@ def write_page(path: Path, template: str, **values: Any) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": _number, "svg_address": _svg_address}
+    environment.filters |= {"number": _number, "svg_address": _svg_address, "yaml": _yaml}
     write_text(path, environment.get_template(template).render(version=__version__, **values))

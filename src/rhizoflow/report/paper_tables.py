@@ -1,28 +1,15 @@
 """The paper's tables from our predictions, with the published figures beside them."""
 
-from functools import cache
-
 import pandas as pd
 
 from rhizoflow.config import Config
 from rhizoflow.evaluation.metrics import metrics_by_fit, summarise
 from rhizoflow.evaluation.paper import CLASSICAL_MODELS, paper_part
 from rhizoflow.evaluation.statistics import compare_auroc
-from rhizoflow.locations import RESOURCES
+from rhizoflow.report.published import NAMES, published
 
 BEST_CLASSICAL = "best classical model"
-_NAMES = ["experiment", "evaluation", "metric"]
 _FEATURE_COUNTS = {1: "one kind", 2: "two kinds", 3: "three kinds"}
-
-
-@cache
-def published() -> pd.Series:
-    """By experiment, evaluation and metric."""
-    return (
-        pd.read_csv(RESOURCES / "published.tsv", sep="\t")
-        .set_index(_NAMES)["published"]
-        .sort_index()
-    )
 
 
 def part_table(name: str, predictions: pd.DataFrame, config: Config) -> pd.DataFrame:
@@ -52,9 +39,9 @@ def part_table(name: str, predictions: pd.DataFrame, config: Config) -> pd.DataF
         tests = [
             (other, "cv", "auroc", *compare_auroc(fits[reference], fits[other])) for other in others
         ]
-        columns = [*_NAMES, "p_paired", "stars", "p_corrected"]
-        table = table.merge(pd.DataFrame(tests, columns=columns), how="left", on=_NAMES)
-    table = table.merge(published().reset_index(), how="left", on=_NAMES)
+        columns = [*NAMES, "p_paired", "stars", "p_corrected"]
+        table = table.merge(pd.DataFrame(tests, columns=columns), how="left", on=NAMES)
+    table = table.merge(published().reset_index(), how="left", on=NAMES)
     if name == "table6":
         is_classical = table["experiment"].str.startswith(CLASSICAL_MODELS)
         best = table.loc[is_classical & (table["metric"] == "auroc"), "mean"].idxmax()

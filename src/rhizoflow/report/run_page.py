@@ -5,9 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import yaml
 
-from rhizoflow.dataset.proteins import KEPT
 from rhizoflow.evaluation.audit import ALL_SPECIES, verdict
 from rhizoflow.evaluation.experiments import COMPOSITION_ONLY
 from rhizoflow.evaluation.fits import CV
@@ -24,8 +22,9 @@ from rhizoflow.io.tables import read_results
 from rhizoflow.models.folder import read_description
 from rhizoflow.report.departures import departures
 from rhizoflow.report.figures import curves_figure
+from rhizoflow.report.layout import by_row, funnel
 from rhizoflow.report.pages import write_page
-from rhizoflow.report.paper_tables import published
+from rhizoflow.report.published import published
 
 _TEXT_COLUMNS = ("id", "experiment", "species", "split", "stars", "go_terms")
 
@@ -53,60 +52,21 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> None:
         verdict=verdict(audit, main),
         metric_names=METRICS,
         headline=select(overall, experiment=main, metric="auroc").to_dict("records"),
-        metrics=_by_row(metrics[metrics["experiment"] == main]),
-        compared=_by_row(metrics[metrics["experiment"].isin(compared)]),
+        metrics=by_row(metrics[metrics["experiment"] == main]),
+        compared=by_row(metrics[metrics["experiment"].isin(compared)]),
         curves=curves_figure(curves),
-        controls=_by_row(select(overall, evaluation=CV)),
-        species=_by_row(select(audit.drop(overall.index), experiment=main)),
+        controls=by_row(select(overall, evaluation=CV)),
+        species=by_row(select(audit.drop(overall.index), experiment=main)),
         calls=table("calls").to_dict("records"),
         calibration=read_description(results / "model")["calibration"],
-        funnel=_funnel(proteins),
+        funnel=funnel(proteins, ["train", "test"]),
         without_hits=select(table("dataset/pssm_hits"), has_hits=0)["label"]
         .value_counts()
         .to_dict(),
         parts=[_part(name, table(f"paper/{name}"), results) for name in parts],
         departures=list(departures(provenance, proteins)) if parts else [],
         provenance=provenance,
-        config_text=yaml.safe_dump(config, allow_unicode=True, default_flow_style=None),
     )
-
-
-def _by_row(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """A long table as rows whose `cells` are by metric."""
-    names = [name for name in ("experiment", "evaluation", "species") if name in table]
-    return [
-        own.iloc[0].to_dict()
-        | {
-            "cells": own.set_index("metric").to_dict("index"),
-            "has_published": "published" in own and own["published"].notna().any(),
-        }
-        for _, own in table.groupby(names, sort=False)
-    ]
-
-
-def _funnel(proteins: pd.DataFrame) -> list[dict[str, Any]]:
-    """Counts of each class: what was given, what went and why, and where the rest is."""
-
-    def step(name: str, rows: pd.DataFrame, is_loss: bool = False) -> dict[str, Any]:
-        counts = rows["label"].fillna(-1).value_counts().reindex([1, 0, -1], fill_value=0)
-        return {
-            "name": name,
-            "counts": counts.tolist(),
-            "share": len(rows) / len(proteins),
-            "is_loss": is_loss,
-        }
-
-    kept = proteins[proteins["status"] == KEPT]
-    reasons = proteins["status"].drop(kept.index).str.replace(r" at position \d+", "", regex=True)
-    return [
-        step("records", proteins),
-        *(
-            step(name, proteins.loc[reasons.index[reasons == name]], True)
-            for name in reasons.value_counts().index
-        ),
-        step("kept", kept),
-        *(step(f"{name} split", kept[kept["split"] == name]) for name in ("train", "test")),
-    ]
 
 
 def _part(name: str, table: pd.DataFrame, results: Path) -> dict[str, Any]:
@@ -119,4 +79,4 @@ def _part(name: str, table: pd.DataFrame, results: Path) -> dict[str, Any]:
     if name == "table7":
         count = published()["case study", TEST_IMBALANCED, "proteins"]
         return part | {"proteins": table.to_dict("records"), "published": int(count)}
-    return part | {"rows": _by_row(table), "has_tests": "p_paired" in table}
+    return part | {"rows": by_row(table), "has_tests": "p_paired" in table}

@@ -10,6 +10,7 @@ from rhizoflow.config import resolve_config, values_with_format
 from rhizoflow.dataset.build import GROUPING_VERSION
 from rhizoflow.errors import UserError, exit_on_mistake
 from rhizoflow.evaluation.cost import describe_cost
+from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS
 from rhizoflow.evaluation.paper import PARTS
 from rhizoflow.features.pssm.database import database_files
 from rhizoflow.features.recipes import VERSIONS
@@ -20,7 +21,7 @@ from rhizoflow.models.registry import MODELS
 from rhizoflow.progress import say
 from rhizoflow.workflow.project import Project
 
-PAPER_FOLDER = Path("results/paper")
+PAPER_FOLDERS = {"paper": Path("results/paper"), "ppi-papers": Path("results/ppi/papers")}
 OWN_MODEL = Path("results/model")
 
 
@@ -35,12 +36,14 @@ class Declarations:
     def project(self) -> Project:
         """With the parts of the paper that are asked for, and those already built, kept current."""
         asked = {Path(target).stem for target in self._targets()}
-        built = {path.stem for path in PAPER_FOLDER.glob("*.tsv")}
-        parts = [part for part in PARTS if "paper" in asked or part in asked | built]
+        parts = []
+        for (target, folder), own in zip(PAPER_FOLDERS.items(), (PARTS, PAIR_PARTS), strict=True):
+            built = {path.stem for path in folder.glob("*.tsv")}
+            parts += [part for part in own if target in asked or part in asked | built]
         project = Project(self.config, parts)
         with exit_on_mistake():
-            experiments = project.experiments
-        if parts:
+            experiments = [one for one in project.experiments if not one.dataset]
+        if experiments and project.paper_parts:
             say(f"This project has {describe_cost(experiments)}")
         return project
 
@@ -71,6 +74,14 @@ class Declarations:
 
     def dataset_settings(self, _: object) -> dict[str, Any]:
         return self.settings("dataset", "uniprot", "seed") | {"grouping": GROUPING_VERSION}
+
+    def pair_settings(self, _: object) -> dict[str, Any]:
+        grouping = self.config["dataset"]["family_identity"], GROUPING_VERSION
+        return self.settings("ppi", "seed") | {
+            "order": list(self.config["ppi"]["datasets"]),
+            "grouping": grouping,
+            "for_papers": bool(self.project.pair_parts),
+        }
 
     def tool_settings(self, _: object) -> dict[str, Any]:
         project = self.project

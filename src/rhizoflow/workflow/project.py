@@ -6,8 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from rhizoflow.config import Config
-from rhizoflow.dataset.proteins import Dataset
+from rhizoflow.config import Config, species_sections
+from rhizoflow.dataset.pairs.records import PairSets
+from rhizoflow.dataset.proteins import Dataset, Protein
 from rhizoflow.evaluation.experiments import (
     Experiment,
     audit_experiments,
@@ -15,8 +16,11 @@ from rhizoflow.evaluation.experiments import (
     main_experiment,
     merge_experiments,
 )
+from rhizoflow.evaluation.fits import Folds
 from rhizoflow.evaluation.keys import FitKeys
-from rhizoflow.evaluation.paper import paper_part
+from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS, pair_experiments
+from rhizoflow.evaluation.pairs.folds import PairFolds
+from rhizoflow.evaluation.paper import PARTS, paper_part
 from rhizoflow.features.source import Feature, Location
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.files import read_json
@@ -27,7 +31,7 @@ from rhizoflow.locations import cache_folder
 @dataclass
 class Project:
     config: Config
-    parts: Sequence[str] = ()  # of the paper
+    parts: Sequence[str] = ()  # of the papers
     files: Mapping[str, Any] = field(default_factory=dict)  # a rule's named inputs
 
     @cached_property
@@ -39,17 +43,42 @@ class Project:
         folder = self.config.get("downloads", cache_folder() / "downloads")
         return Downloads(Path(folder).expanduser().absolute())
 
-    @cached_property
-    def experiments(self) -> list[Experiment]:
-        """The main one first."""
-        config = self.config
-        own = [main_experiment(config), *audit_experiments(config), *compared_experiments(config)]
-        parts = (paper_part(part, config) for part in self.parts)
-        return merge_experiments(own + [one for part in parts for one in part.experiments])
+    @property
+    def has_pairs(self) -> bool:
+        return bool(self.config["ppi"]["datasets"])
 
     @property
-    def main(self) -> Experiment:
-        return self.experiments[0]
+    def has_proteins(self) -> bool:
+        """Whether it labels single proteins."""
+        sections = species_sections(self.config)
+        return any({"positives", "negatives", "expression"} & own.keys() for own in sections)
+
+    @property
+    def paper_parts(self) -> list[str]:
+        return [part for part in self.parts if part in PARTS]
+
+    @property
+    def pair_parts(self) -> list[str]:
+        return [part for part in self.parts if part in PAIR_PARTS]
+
+    @cached_property
+    def protein_experiments(self) -> list[Experiment]:
+        """The main one first."""
+        config = self.config
+        if self.has_pairs and not self.has_proteins:
+            return []
+        own = [main_experiment(config), *audit_experiments(config), *compared_experiments(config)]
+        parts = (paper_part(part, config) for part in self.paper_parts)
+        return merge_experiments(own + [one for part in parts for one in part.experiments])
+
+    @cached_property
+    def pair_experiments(self) -> list[Experiment]:
+        """The exported one first."""
+        return merge_experiments(pair_experiments(self.config, self.pair_parts))
+
+    @property
+    def experiments(self) -> list[Experiment]:
+        return self.protein_experiments + self.pair_experiments
 
     @cached_property
     def features(self) -> list[Feature]:
@@ -58,7 +87,7 @@ class Project:
         return [feature for feature in dict.fromkeys(every) if feature.kind != "blosum62"]
 
     def is_imported(self, feature: Feature) -> bool:
-        is_compared = feature.model and feature not in self.main.model.features
+        is_compared = feature.model and feature not in self.experiments[0].model.features
         return feature.kind in self.config["imports"] and not is_compared
 
     def is_supplied(self, feature: Feature) -> bool:
@@ -80,6 +109,27 @@ class Project:
     @cached_property
     def dataset(self) -> Dataset:
         return Dataset.load(self.files["dataset"])
+
+    @cached_property
+    def pair_sets(self) -> PairSets:
+        return PairSets.load(self.files["pairs"])
+
+    @cached_property
+    def proteins(self) -> dict[str, Protein]:
+        """By key: all that are in use, alone or in pairs."""
+        in_pairs = self.pair_sets.in_use if self.pair_experiments else {}
+        return in_pairs | (self.dataset.in_use if self.protein_experiments else {})
+
+    @cached_property
+    def protein_folds(self) -> Folds:
+        return Folds(self.dataset)
+
+    @cached_property
+    def pair_folds(self) -> PairFolds:
+        return PairFolds(self.pair_sets, self.config)
+
+    def folds(self, experiment: Experiment) -> Folds | PairFolds:
+        return self.pair_folds if experiment.dataset else self.protein_folds
 
     @cached_property
     def tools(self) -> dict[str, Any]:

@@ -8,40 +8,65 @@ from typing import Any
 import pandas as pd
 
 from rhizoflow import __version__
+from rhizoflow.dataset.pairs.records import PairSets
+from rhizoflow.dataset.proteins import Dataset
 from rhizoflow.evaluation.audit import audit_table, calls_table
+from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.evaluation.export import export_model
 from rhizoflow.evaluation.metrics import metrics_by_fit, summarise
+from rhizoflow.evaluation.pairs.results import (
+    TEXT_COLUMNS,
+    export_pair_model,
+    gather_pair_predictions,
+    pair_metrics,
+)
 from rhizoflow.evaluation.predictions import gather_predictions, read_predictions
 from rhizoflow.features.recipes import VERSIONS
 from rhizoflow.features.source import Feature, StoredFeatures
 from rhizoflow.io.files import write_json
-from rhizoflow.io.tables import write_table
+from rhizoflow.io.tables import read_results, write_table
 from rhizoflow.workflow.project import Project
 
 _PACKAGES = ("snakemake", "torch", "transformers", "scikit-learn", "numpy", "scipy", "pandas")
 
 
 def write_results(project: Project, paths: dict[str, Path]) -> None:
-    dataset, main, store = project.dataset, project.main, project.store
-    keys = {one.name: project.fit_keys(one) for one in project.experiments}
-    write_table(paths["predictions"], gather_predictions(project.experiments, keys, dataset, store))
+    dataset, main, store = project.dataset, project.protein_experiments[0], project.store
+    keys = {one.name: project.fit_keys(one) for one in project.protein_experiments}
+    write_table(
+        paths["predictions"], gather_predictions(project.protein_experiments, keys, dataset, store)
+    )
     predictions = read_predictions(paths["predictions"])  # so that all else derives from the file
     write_table(paths["metrics"], summarise(metrics_by_fit(predictions)))
     write_table(paths["audit"], audit_table(predictions, main.name, project.config["seed"]))
 
     sequences = {key: protein.sequence for key, protein in dataset.in_use.items()}
     source = StoredFeatures(sequences, store, project.locations)
-    model = export_model(main, keys[main.name], dataset, predictions, source, _extraction(project))
+    model = export_model(
+        main, keys[main.name], dataset, predictions, source, _extraction(project, main)
+    )
     model.save(paths["model"].parent)
     write_table(paths["calls"], calls_table(predictions, main.name, model.calibration, dataset))
 
-    write_table(paths["pssm_hits"], _pssm_flags(project, source))
-    write_json(paths["provenance"], _provenance(project))
+    write_table(paths["pssm_hits"], _pssm_flags(project, main, source))
+    write_json(paths["provenance"], _provenance(project, dataset))
 
 
-def _extraction(project: Project) -> dict[str, Any]:
+def write_pair_results(project: Project, paths: dict[str, Path]) -> None:
+    experiments, folds, store = project.pair_experiments, project.pair_folds, project.store
+    sets, main = project.pair_sets, experiments[0]
+    gathered = gather_pair_predictions(experiments, project.fit_keys, sets, folds, store)
+    write_table(paths["predictions"], gathered)
+    predictions = read_results(paths["predictions"], TEXT_COLUMNS)
+    write_table(paths["metrics"], pair_metrics(predictions))
+    keys, extraction = project.fit_keys(main), _extraction(project, main)
+    export_pair_model(main, keys, folds, predictions, store, extraction).save(paths["model"].parent)
+    write_json(paths["provenance"], _provenance(project, sets))
+
+
+def _extraction(project: Project, main: Experiment) -> dict[str, Any]:
     """All that `predict` needs to make the main model's features in the same way."""
-    features = [feature for feature in project.main.model.features if feature in project.features]
+    features = [feature for feature in main.model.features if feature in project.features]
     computed = [feature for feature in features if project.is_computed(feature)]
     imported = [feature for feature in features if project.is_imported(feature)]
     embeddings = [project.locations[f.name].supplied for f in imported if f.kind == "embedding"]
@@ -58,10 +83,10 @@ def _extraction(project: Project) -> dict[str, Any]:
     }
 
 
-def _pssm_flags(project: Project, source: StoredFeatures) -> pd.DataFrame:
+def _pssm_flags(project: Project, main: Experiment, source: StoredFeatures) -> pd.DataFrame:
     """Whether PSI-BLAST found anything for each kept protein. If not, its PSSM is BLOSUM62."""
     proteins = {key: p for key, p in project.dataset.in_use.items() if p.label is not None}
-    has_pssms = Feature("pssm") in project.main.model.features
+    has_pssms = Feature("pssm") in main.model.features
     entries = source.read(Feature("pssm"), proteins) if has_pssms else ()
     rows = sorted(
         (proteins[k].id, proteins[k].label, int(entry["has_hits"])) for k, entry in entries
@@ -69,15 +94,15 @@ def _pssm_flags(project: Project, source: StoredFeatures) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["id", "label", "has_hits"])
 
 
-def _provenance(project: Project) -> dict[str, Any]:
+def _provenance(project: Project, data: Dataset | PairSets) -> dict[str, Any]:
     tools, receipts = project.tools, project.receipts
     supplied = receipts.get("supplied", {}).get("about", {})
     return {
         "rhizoflow": __version__,
         "python": platform.python_version(),
         "packages": {name: version(name) for name in _PACKAGES},
-        "programs": project.dataset.programs | tools["programs"],
-        "inputs": project.dataset.inputs | tools["inputs"],
+        "programs": data.programs | tools["programs"],
+        "inputs": data.inputs | tools["inputs"],
         "language_models": tools["language_models"],
         "database": tools["pssm"] and {key: tools["pssm"][key] for key in ("database", "identity")},
         "supplied": {

@@ -1,8 +1,10 @@
 """All of a language model's features of a protein, from one pass."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from rhizoflow.compute import Compute
 from rhizoflow.features.graphs import summarise_contacts
@@ -10,8 +12,9 @@ from rhizoflow.features.language.encoder import Encoding
 from rhizoflow.features.language.loading import load_encoder
 from rhizoflow.features.language.weights import Weights
 from rhizoflow.features.source import Feature
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store import Entry, Recipe, Store
 from rhizoflow.parallel import map_in_threads
+from rhizoflow.progress import track
 
 
 class Extractor:
@@ -36,3 +39,29 @@ class Extractor:
         if feature.kind == "pooled":
             return {"values": states.mean(axis=0, dtype=np.float64).astype(np.float32)}
         return {"values": states.astype(np.float16)}
+
+
+def extract_into(
+    store: Store,
+    recipes: Mapping[Feature, Recipe],
+    weights: Weights,
+    sequences: Mapping[str, str],
+    compute: Compute,
+) -> None:
+    """Compute what the store lacks of these sequences' features."""
+    lacking = {f: set(store.shelf(recipe).lacking(sequences)) for f, recipe in recipes.items()}
+    # By length, so that a padded batch wastes little.
+    keys = sorted(set().union(*lacking.values()), key=lambda key: (len(sequences[key]), key))
+    if not keys:
+        return
+    extractor = Extractor(weights, list(recipes), compute)
+    extracted = track(extractor.extract(sequences[key] for key in keys), len(keys), weights.name)
+    with ExitStack() as stack, threadpool_limits(1):
+        writers = {
+            feature: stack.enter_context(store.writer(recipe, compute.describe()))
+            for feature, recipe in recipes.items()
+        }
+        for key, entries in zip(keys, extracted, strict=True):
+            for feature, entry in entries.items():
+                if key in lacking[feature]:
+                    writers[feature].add(key, entry)

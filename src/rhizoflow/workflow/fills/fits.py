@@ -16,7 +16,7 @@ from rhizoflow.workflow.stages import Grant
 
 
 def fill(work: dict[str, Any], store: Store, plan: Path, grant: Grant) -> None:
-    shared = read_json(plan / "proteins.json")
+    shared = read_json(plan / "shared.json")
     locations = {name: Location.from_json(own) for name, own in shared["locations"].items()}
     source = StoredFeatures(shared["sequences"], store, locations)
     for experiment in work["experiments"]:
@@ -25,11 +25,13 @@ def fill(work: dict[str, Any], store: Store, plan: Path, grant: Grant) -> None:
         if spec.registration.neural:
             precision = work["precision"]
             compute = choose_compute(grant.threads, precision, grant.gpu, grant.allow_cpu_fallback)
-        _run(spec, experiment, source, compute)
+        _run(spec, experiment, shared["keys"], source, compute)
 
 
-def _run(spec: ModelSpec, work: dict[str, Any], source: StoredFeatures, compute: Compute) -> None:
-    store, keys = source.store, list(source.sequences)
+def _run(
+    spec: ModelSpec, work: dict[str, Any], keys: list[str], source: StoredFeatures, compute: Compute
+) -> None:
+    store = source.store
     recipe, weights_recipe = Recipe(**work["predictions"]), Recipe(**work["weights"])
     predictions, weights = store.shelf(recipe), store.shelf(weights_recipe)
 

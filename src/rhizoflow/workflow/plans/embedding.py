@@ -25,7 +25,7 @@ def plan(project: Project) -> Plan:
             result.wanted.append((recipes[feature], keys))
             for key in project.store.shelf(recipes[feature]).lacking(keys):
                 lacking[feature.model, key].append(feature)
-    proteins = project.dataset.in_use
+    proteins = project.proteins
     keys_lacking: dict[tuple[Feature, ...], list[str]] = defaultdict(list)
     for (_, key), own in lacking.items():
         keys_lacking[tuple(own)].append(key)

@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 from rhizoflow.evaluation.cost import PROTT5_WIDTH, fit_seconds, input_width
 from rhizoflow.evaluation.experiments import Experiment
-from rhizoflow.evaluation.fits import Fit, Folds
+from rhizoflow.evaluation.fits import Fit
 from rhizoflow.evaluation.keys import FitKeys
+from rhizoflow.evaluation.pairs.experiments import MAIN
 from rhizoflow.workflow.project import Project
-from rhizoflow.workflow.stages import Plan, Shard, cut
+from rhizoflow.workflow.stages import CLUSTER_THREADS, Plan, Shard, cut
 
 _GRAPH_BYTES_A_RESIDUE = 200
+_KERNEL_BYTES_A_CELL = 12
+_SECONDS_A_PAIR = 0.02
 
 
 class _Missing(NamedTuple):
@@ -22,10 +25,10 @@ class _Missing(NamedTuple):
 
 
 def plan(project: Project) -> Plan:
-    folds, store = Folds(project.dataset), project.store
-    result = Plan()
+    result, store = Plan(), project.store
     missing: dict[tuple[str, str], _Missing] = {}  # so a fit of two experiments is there once
     for experiment in project.experiments:
+        folds = project.folds(experiment)
         keys, fits = project.fit_keys(experiment), folds.of(experiment)
         wanted = [(keys.predictions, list(map(keys.of_predictions, fits)))]
         lacking = set(store.shelf(keys.predictions).lacking(wanted[0][1]))
@@ -42,14 +45,19 @@ def plan(project: Project) -> Plan:
     if not missing:
         return result
 
-    sequences = {key: protein.sequence for key, protein in project.dataset.in_use.items()}
+    sequences = {key: protein.sequence for key, protein in project.proteins.items()}
     locations = {name: asdict(location) for name, location in project.locations.items()}
-    result.shared["proteins.json"] = {"sequences": sequences, "locations": locations}
-    number_of = {key: number for number, key in enumerate(sequences)}
+    keys_used = list(dict.fromkeys(key for *_, fit in missing.values() for key in fit.keys))
+    result.shared["shared.json"] = {
+        "keys": keys_used,
+        "sequences": sequences,
+        "locations": locations,
+    }
+    number_of = {key: number for number, key in enumerate(keys_used)}
     for kind, is_neural in (("neural", True), ("classical", False)):
         own = [m for m in missing.values() if m.experiment.model.registration.neural == is_neural]
         for run in cut(own, project.config["shard_size"]["fits"], len(missing)):
-            groups = [list(group) for _, group in groupby(run, key=lambda m: m.experiment.name)]
+            groups = [list(group) for _, group in groupby(run, key=lambda m: m.experiment)]
             needs = [_needs(group, sequences, project) for group in groups]
             work = {
                 "precision": project.config["precision"],
@@ -89,7 +97,11 @@ def _needs(
     spec = group[0].experiment.model
     name = next((f.model for f in spec.features if f.kind == "embedding"), "")
     width = project.tools["language_models"].get(name, {}).get("width", PROTT5_WIDTH)
-    loaded = sum(len(sequences[key]) for key in {key for *_, fit in group for key in fit.keys})
+    proteins = {key for *_, fit in group for key in fit.proteins}
+    if spec.registration.of_pairs:
+        kernels = CLUSTER_THREADS * _KERNEL_BYTES_A_CELL * len(proteins) ** 2 * (spec.name == MAIN)
+        return 4000 + kernels / 1e6, _SECONDS_A_PAIR * sum(len(fit.train) for *_, fit in group)
+    loaded = sum(len(sequences[key]) for key in proteins)
     each = 2 * input_width(spec, width) + _GRAPH_BYTES_A_RESIDUE if spec.registration.neural else 0
     seconds = sum(
         fit_seconds(spec, len(fit.train), sum(len(sequences[i.key]) for i in fit.train), width)

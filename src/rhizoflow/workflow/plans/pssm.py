@@ -18,7 +18,7 @@ def plan(project: Project) -> Plan:
     recipe, used = Recipe(**project.tools["recipes"]["pssm"]), project.tools["pssm"]
     keys = proteins_to_compute(project)[Feature("pssm")]
     missing = project.store.shelf(recipe).lacking(keys)
-    proteins, engine = project.dataset.in_use, used["engine"]
+    proteins, engine = project.proteins, used["engine"]
     scale = max(used["megabytes"] / 100, 0.1)
     memory = 2000 + _MEMORY_MB[engine] * scale
     result = Plan([(recipe, keys)])

@@ -29,7 +29,7 @@ class _Supply(NamedTuple):
 
 
 def plan(project: Project) -> Plan:
-    result, in_use = Plan(), project.dataset.in_use
+    result, in_use = Plan(), project.proteins
     for feature, keys in proteins_by_feature(project).items():
         if not project.is_supplied(feature):
             continue

@@ -3,18 +3,16 @@
 from collections import defaultdict
 
 from rhizoflow.dataset.proteins import KEPT
-from rhizoflow.evaluation.fits import Folds
 from rhizoflow.features.source import Feature
 from rhizoflow.workflow.project import Project
 
 
 def proteins_by_feature(project: Project) -> dict[Feature, list[str]]:
     """Drawing the folds here also stops a dataset that is too small before any long job."""
-    folds = Folds(project.dataset)
     keys: dict[Feature, set[str]] = defaultdict(set)
     for experiment in project.experiments:
-        used = {key for fit in folds.of(experiment) for key in fit.keys}
-        if experiment is project.main:
+        used = {key for fit in project.folds(experiment).of(experiment) for key in fit.proteins}
+        if experiment.export is not None and not experiment.dataset:
             # All of them, drawn or not, so that a new protein never needs features for others.
             used.update(protein.key for protein in project.dataset.with_status(KEPT))
         for feature in experiment.model.features:

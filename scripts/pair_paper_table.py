@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from rhizoflow.evaluation.pairs.results import TEXT_COLUMNS
+from rhizoflow.io.tables import read_results, write_table
+from rhizoflow.report.pair_tables import pair_part_table
+from rhizoflow.workflow.job import job
+
+with job(snakemake) as project:
+    metrics = read_results(Path(snakemake.input.metrics), TEXT_COLUMNS)
+    table = pair_part_table(snakemake.wildcards.part, metrics, project.config)
+    write_table(Path(snakemake.output.table), table)

@@ -1,0 +1,96 @@
+"""The fits of a pair experiment: random folds of pairs, and folds of whole protein families."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+
+from rhizoflow.config import Config
+from rhizoflow.dataset.pairs.records import TRAIN, PairSets
+from rhizoflow.dataset.splits import Item, deal_groups, partition
+from rhizoflow.errors import UserError
+from rhizoflow.evaluation.experiments import Experiment, Protocol
+from rhizoflow.evaluation.fits import CV, TEST, Fit, with_validation
+from rhizoflow.io.sequences import proteins_in
+
+ONE_NEW = "cv-c2"
+BOTH_NEW = "cv-c3"
+EXTERNAL = "external"
+_NEW_FAMILIES = "new-families"
+
+
+class PairFolds:
+    """Draws every fit once, so that experiments with one protocol share their folds."""
+
+    def __init__(self, sets: PairSets, config: Config) -> None:
+        self._sets, self._settings = sets.by_name, config["ppi"]["datasets"]
+        self._fits = cache(self._draw)
+
+    def of(self, experiment: Experiment) -> list[Fit]:
+        fits = self._fits(
+            experiment.dataset, experiment.protocol, experiment.model.registration.neural
+        )
+        return [
+            fit
+            for fit in fits
+            if (experiment.tested or fit.evaluation == CV) and (fit.scored or experiment.export)
+        ]
+
+    def exported(self, experiment: Experiment) -> list[Fit]:
+        return [fit for fit in self.of(experiment) if fit.evaluation == TEST]
+
+    def _draw(self, dataset: str, protocol: Protocol, stops_early: bool) -> list[Fit]:
+        try:
+            if stops_early:
+                return [with_validation(f, protocol) for f in self._fits(dataset, protocol, False)]
+            fits = list(self._whole(dataset, protocol))
+        except UserError as error:
+            raise UserError(
+                f"{dataset}: too few pairs for {protocol.folds} folds: {error} "
+                "Add pairs or lower protocol.folds."
+            ) from error
+        return fits
+
+    def _whole(self, dataset: str, protocol: Protocol) -> Iterator[Fit]:
+        splits = self._splits(dataset, protocol)
+        if other := self._settings[dataset].get("trained_on"):
+            train = self._splits(other, protocol).get(TRAIN, [])
+            known = {item.key for item in train}
+            scored = sorted(
+                item for own in splits.values() for item in own if item.key not in known
+            )
+            yield Fit(EXTERNAL, 1, 0, train, scored)
+            return
+        train, shares = splits.pop(TRAIN, []), [1 / protocol.folds] * protocol.folds
+        for number, fold in enumerate(partition(train, shares, f"{protocol.seed}/pairs"), start=1):
+            yield Fit(CV, 1, number, sorted(set(train) - set(fold)), fold)
+        families = {key: protein.group for key, protein in self._sets[dataset].in_use.items()}
+        yield from _family_folds(train, families, shares, f"{protocol.seed}/families")
+        named = [(name, item) for name, own in sorted(splits.items()) for item in own]
+        yield Fit(TEST, 1, 0, train, [item for _, item in named], parts=[n for n, _ in named])
+
+    def _splits(self, dataset: str, protocol: Protocol) -> dict[str, list[Item]]:
+        splits: dict[str, list[Item]] = {}
+        for pair in sorted(self._sets[dataset].kept(protocol.negatives), key=lambda p: p.key):
+            splits.setdefault(pair.split, []).append(Item(pair.key, pair.label, pair.key))
+        return splits
+
+
+def _family_folds(
+    items: Sequence[Item], families: Mapping[str, str], shares: Sequence[float], salt: str
+) -> Iterator[Fit]:
+    """Each fold withholds some families, and scores every pair that touches one of them."""
+    ends = {item: [families[key] for key in proteins_in(item.key)] for item in items}
+    fold_of = deal_groups(Counter(family for own in ends.values() for family in own), shares, salt)
+    for fold in range(len(shares)):
+        is_withheld = {item: any(fold_of[f] == fold for f in own) for item, own in ends.items()}
+        train = [item for item in items if not is_withheld[item]]
+        scored = [item for item in items if is_withheld[item]]
+        if len({item.label for item in train}) < 2 or not scored:
+            raise UserError(
+                f"their proteins form {len(fold_of)} families, and without one fold of those "
+                "a class has no pair left."
+            )
+        # By what training really holds: a family can lose all its pairs to the withheld ones.
+        seen = {family for item in train for family in ends[item]}
+        parts = [BOTH_NEW if seen.isdisjoint(ends[item]) else ONE_NEW for item in scored]
+        yield Fit(_NEW_FAMILIES, 1, fold + 1, train, scored, parts=parts)
