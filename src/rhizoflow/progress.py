@@ -17,13 +17,15 @@ def say(message: str) -> None:
 
 def track(results: Iterable[T], total: int, what: str) -> Iterator[T]:
     """Pass `results` through, reporting the count and the time left."""
-    started = reported = time.monotonic()
+    started = first = reported = time.monotonic()
     for done, result in enumerate(results, start=1):
         now = time.monotonic()
         if done == total:
             say(f"{what}: {total:,} done in {timedelta(seconds=round(now - started))}")
+        elif done == 1:  # it also paid for setting up, so the rate is taken from here on
+            first = reported = now
         elif now - reported > SECONDS_BETWEEN_LINES:
-            left = timedelta(seconds=round((now - started) / done * (total - done)))
+            left = timedelta(seconds=round((now - first) / (done - 1) * (total - done)))
             say(f"{what}: {done:,} of {total:,}, about {left} left")
             reported = now
         yield result

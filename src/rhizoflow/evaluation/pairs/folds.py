@@ -9,7 +9,7 @@ from rhizoflow.dataset.pairs.records import TRAIN, PairSets
 from rhizoflow.dataset.splits import Item, deal_groups, partition
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import Experiment, Protocol
-from rhizoflow.evaluation.fits import CV, TEST, Fit, with_validation
+from rhizoflow.evaluation.fits import CV, FINAL, TEST, Fit, with_validation
 from rhizoflow.io.sequences import proteins_in
 
 ONE_NEW = "cv-c2"
@@ -29,14 +29,16 @@ class PairFolds:
         fits = self._fits(
             experiment.dataset, experiment.protocol, experiment.model.registration.neural
         )
+        exported = _exported_evaluation(experiment)
         return [
             fit
             for fit in fits
-            if (experiment.tested or fit.evaluation == CV) and (fit.scored or experiment.export)
+            if fit.evaluation in (CV, exported) or (experiment.tested and fit.scored)
         ]
 
     def exported(self, experiment: Experiment) -> list[Fit]:
-        return [fit for fit in self.of(experiment) if fit.evaluation == TEST]
+        evaluation = _exported_evaluation(experiment)
+        return [fit for fit in self.of(experiment) if fit.evaluation == evaluation]
 
     def _draw(self, dataset: str, protocol: Protocol, stops_early: bool) -> list[Fit]:
         try:
@@ -67,12 +69,19 @@ class PairFolds:
         yield from _family_folds(train, families, shares, f"{protocol.seed}/families")
         named = [(name, item) for name, own in sorted(splits.items()) for item in own]
         yield Fit(TEST, 1, 0, train, [item for _, item in named], parts=[n for n, _ in named])
+        yield Fit(FINAL, 1, 0, sorted([*train, *(item for _, item in named)]), [])
 
     def _splits(self, dataset: str, protocol: Protocol) -> dict[str, list[Item]]:
         splits: dict[str, list[Item]] = {}
         for pair in sorted(self._sets[dataset].kept(protocol.negatives), key=lambda p: p.key):
             splits.setdefault(pair.split, []).append(Item(pair.key, pair.label, pair.key))
         return splits
+
+
+def _exported_evaluation(experiment: Experiment) -> str | None:
+    if experiment.export is None:
+        return None
+    return FINAL if experiment.export["include_test"] else TEST
 
 
 def _family_folds(
