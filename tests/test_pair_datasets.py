@@ -139,6 +139,28 @@ def test_a_given_split_is_honoured_and_its_negatives_are_of_its_kind(tmp_path):
     assert {names[end] for f in fits for i in f.train for end in proteins_in(i.key)} == set(old)
 
 
+@pytest.mark.parametrize("include_test", [False, True])
+def test_the_exported_fit_has_the_other_splits_only_on_request(tmp_path, include_test):
+    rows = [(*pair, 1, "test" if n % 4 == 0 else "train") for n, pair in enumerate(POSITIVES)]
+    sets, config = collect(tmp_path, rows)
+    config["export"]["include_test"] = include_test
+    group_pair_proteins(sets, config, Store(tmp_path / "store"))
+    (fit,) = PairFolds(sets, config).exported(pair_experiments(config, ())[0])
+    splits = {pair.key: pair.split for pair in sets.by_name["set"].kept("own")}
+    assert ("test" in {splits[item.key] for item in fit.train}) == include_test
+    assert not (include_test and fit.scored)
+
+
+def test_every_row_of_the_papers_yeast_set_is_accounted_for(data, tmp_path):
+    folder = data / "ppi/yeast"
+    files = {"pairs": f"{folder}/pairs.tsv.gz", "proteins": f"{folder}/proteins.fasta.gz"}
+    config = resolve_config({"ppi": {"datasets": {"yeast": files}}})
+    yeast = collect_pairs(config, Downloads(tmp_path), for_papers=True).by_name["yeast"]
+    assert Counter(pair.label for pair in yeast.pairs) == {1: 5594, 0: 5594}
+    kept = [pair.key for pair in yeast.kept("papers")]
+    assert len(set(kept)) == len(kept) > 11_000
+
+
 def test_too_few_pairs_are_refused(tmp_path):
     names = [name for name, _ in PROTEINS]
     sets, config = collect(tmp_path, [(*names[:2], 1), (*names[2:4], 0)])

@@ -2,8 +2,9 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from itertools import accumulate
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,8 +16,12 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def track(results: Iterable[T], total: int, what: str) -> Iterator[T]:
-    """Pass `results` through, reporting the count and the time left."""
+def track(results: Iterable[T], total: int, what: str, costs: Sequence[int] = ()) -> Iterator[T]:
+    """Pass `results` through, reporting the count and the time left.
+
+    Results that come in order of size need their `costs`, or the estimate would be far too low.
+    """
+    spent = list(accumulate(costs)) or range(1, total + 1)
     started = first = reported = time.monotonic()
     for done, result in enumerate(results, start=1):
         now = time.monotonic()
@@ -25,7 +30,8 @@ def track(results: Iterable[T], total: int, what: str) -> Iterator[T]:
         elif done == 1:  # it also paid for setting up, so the rate is taken from here on
             first = reported = now
         elif now - reported > SECONDS_BETWEEN_LINES:
-            left = timedelta(seconds=round((now - first) / (done - 1) * (total - done)))
+            rate = (spent[done - 1] - spent[0]) / (now - first)
+            left = timedelta(seconds=round((spent[-1] - spent[done - 1]) / rate))
             say(f"{what}: {done:,} of {total:,}, about {left} left")
             reported = now
         yield result

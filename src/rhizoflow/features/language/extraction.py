@@ -55,7 +55,8 @@ def extract_into(
     if not keys:
         return
     extractor = Extractor(weights, list(recipes), compute)
-    extracted = track(extractor.extract(sequences[key] for key in keys), len(keys), weights.name)
+    ordered = [sequences[key] for key in keys]
+    extracted = track(extractor.extract(ordered), len(keys), weights.name, list(map(len, ordered)))
     with ExitStack() as stack, threadpool_limits(1):
         writers = {
             feature: stack.enter_context(store.writer(recipe, compute.describe()))

@@ -41,7 +41,7 @@ class PairKernel(PairModel[Entry]):
 
         def times_gram(weights: np.ndarray) -> np.ndarray:
             pulled = np.ascontiguousarray((_links(rows, weights, len(kernel)) @ kernel).T)
-            return _row_products(kernel, pulled, rows) + penalties * weights
+            return np.asarray(_row_products(kernel, pulled, rows) + penalties * weights)
 
         gram = LinearOperator((len(rows), len(rows)), times_gram, dtype=np.float64)
         weights, _ = cg(gram, 2.0 * train.labels - 1, rtol=1e-3, maxiter=1000)
