@@ -382,7 +382,7 @@ properties:
             compartments:
               type: string
               format: address
-              description: Table of protein IDs and their subcellular compartments.
+              description: Table of protein IDs and their subcellular compartments. Among other columns, head theirs `compartment`.
             min_score:
               type: number
               minimum: 0

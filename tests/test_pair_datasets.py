@@ -6,13 +6,16 @@ from hypothesis import strategies as st
 
 from rhizoflow.config import resolve_config
 from rhizoflow.dataset.build import group_pair_proteins
+from rhizoflow.dataset.genes import GeneIndex
 from rhizoflow.dataset.pairs.collect import collect_pairs
+from rhizoflow.dataset.pairs.compartments import read_compartments
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.pairs.experiments import pair_experiments
 from rhizoflow.evaluation.pairs.folds import PairFolds
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import read_fasta, write_fasta
 from rhizoflow.io.sequences import proteins_in
+from rhizoflow.io.shortlists import read_shortlist
 from rhizoflow.io.store import Store
 from tests.support import PAIR_EXAMPLE
 
@@ -90,6 +93,34 @@ def test_compartment_negatives_share_no_compartment(tmp_path):
         assert one
         assert other
         assert one.isdisjoint(other)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "O23714\tNucleus\tcytosol\nO81146\tvacuole\n",
+        "id\tplace\nO23714\tNucleus; cytosol.\nO81146\tvacuole\n",
+        "Location,Entry,Status\nnucleus,O23714,seen\ncytosol,O23714,seen\nvacuole,O81146,seen\n",
+    ],
+)
+def test_only_the_columns_of_compartments_are_read_as_such(tmp_path, text):
+    index = GeneIndex(read_fasta(PAIR_EXAMPLE / "proteins.fasta"))
+    (path := tmp_path / "places.txt").write_text(text)
+    expected = {"O23714": {"nucleus", "cytosol"}, "O81146": {"vacuole"}}
+    assert read_compartments(path, index) == expected
+    path.write_text("id\tplace\tstatus\nO23714\tnucleus\tseen\n")
+    with pytest.raises(UserError, match="write `compartment` above"):
+        read_compartments(path, index)
+
+
+def test_a_shortlist_keeps_its_calls_and_order_through_a_spreadsheet(tmp_path):
+    rows = ["A1;0;1.200", "B2;1,00;2,00", "C3;1;1", "D4;;"]
+    (path := tmp_path / "scores.csv").write_text("\n".join(["My list;;", "ID;Call;Rank", *rows]))
+    assert read_shortlist(path, None) == ["C3", "B2"]
+    assert read_shortlist(path, 5) == ["C3", "B2", "A1"]
+    path.write_text("id\tcall\trank\nA1\t1\t#REF!\n")
+    with pytest.raises(UserError, match="line 2 has the rank '#REF!'"):
+        read_shortlist(path, None)
 
 
 @settings(max_examples=5, deadline=None, derandomize=True)

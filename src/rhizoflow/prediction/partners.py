@@ -9,29 +9,13 @@ from threadpoolctl import threadpool_limits
 
 from rhizoflow.dataset.genes import NOT_FOUND
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.io.tables import read_ids, read_rows
+from rhizoflow.io.shortlists import read_shortlist
 from rhizoflow.prediction.pairs import PairScorer
 from rhizoflow.progress import say, track
 
 MAX_EDGES = 5_000_000
 _PROTEINS_AT_ONCE = 2000
 _INTERACTION = "predicted"
-
-
-def read_shortlist(path: Path, count: int | None) -> list[str]:
-    """The calls of `predict`'s table or its `count` best, or else the IDs of a list."""
-    rows = read_rows(path)
-    headings = [cell.lower() for cell in rows[0].cells]
-    if not {"id", "call", "rank"} <= set(headings):
-        return list(dict.fromkeys(read_ids(path)))[:count]
-    name, call, rank = map(headings.index, ("id", "call", "rank"))
-    ranked = sorted(
-        (r for r in rows[1:] if r.cell(rank).isdigit()), key=lambda r: int(r.cell(rank))
-    )
-    chosen = ranked[:count] if count else [row for row in ranked if row.cell(call) == "1"]
-    if not chosen:
-        raise UserError(f"{path}: no protein is called. Take the best ones with --candidates.")
-    return list(dict.fromkeys(row.cell(name).removeprefix("'") for row in chosen))
 
 
 def rank_partners(scorer: PairScorer, shortlist: Path, count: int | None, top: int) -> pd.DataFrame:

@@ -7,7 +7,8 @@ from typing import Any
 from rhizoflow.config import Config, as_list
 from rhizoflow.dataset.collect import check_ids
 from rhizoflow.dataset.genes import NOT_FOUND, GeneIndex
-from rhizoflow.dataset.pairs.negatives import read_compartments, sample_negatives
+from rhizoflow.dataset.pairs.compartments import read_compartments
+from rhizoflow.dataset.pairs.negatives import sample_negatives
 from rhizoflow.dataset.pairs.records import GIVEN, TRAIN, Pair, PairSet, PairSets
 from rhizoflow.dataset.proteins import KEPT, Protein
 from rhizoflow.errors import UserError, some_of

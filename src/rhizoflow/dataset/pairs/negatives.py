@@ -1,35 +1,19 @@
 """Sampling pairs that are taken not to interact."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
-from rhizoflow.dataset.genes import GeneIndex
 from rhizoflow.dataset.pairs.records import TRAIN, Pair
 from rhizoflow.dataset.proteins import KEPT
 from rhizoflow.errors import UserError
 from rhizoflow.io.sequences import pair_key, proteins_in
-from rhizoflow.io.tables import read_rows
 from rhizoflow.progress import say
 
 _TRIES_A_PAIR = 200
 _Ends = tuple[str, str]
 _IsFree = Callable[[str, str], bool]
-
-
-def read_compartments(path: Path, index: GeneIndex) -> dict[str, set[str]]:
-    """By record ID. A protein's compartments may be in several rows, cells, or one list."""
-    compartments: dict[str, set[str]] = defaultdict(set)
-    for row in read_rows(path):
-        if protein := index.find(row.cells[0]).protein:
-            names = re.split(r"[;,|]", "|".join(row.cells[1:]).lower())
-            compartments[protein] |= {name.strip() for name in names} - {"", "-", "na", "unknown"}
-    if not any(compartments.values()):
-        raise UserError(f"{path}: no row has one of the FASTA's proteins, then a compartment.")
-    return compartments
 
 
 def sample_negatives(
