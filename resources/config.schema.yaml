@@ -407,7 +407,7 @@ properties:
       regularisation:
         type: number
         exclusiveMinimum: 0
-        default: 1
+        default: 0.2
         description: Strength of the pair model's penalty.
   predict:
     type: object

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import expit
 from sklearn.datasets import make_classification
 from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeClassifier
@@ -78,6 +79,26 @@ def test_the_kernel_model_is_symmetric():
     fitted = model.fit(TRAIN, NOTHING, 1)
     swapped = [pair[::-1] for pair in NEW.inputs]
     assert model.score(fitted, swapped) == pytest.approx(model.score(fitted, NEW.inputs), abs=1e-5)
+
+
+def test_the_kernel_model_equals_ridge_regression_on_its_stated_kernel():
+    model = ModelSpec("pair-kernel", (), {"regularisation": 0.5}).build(Compute())
+    train = Examples(TRAIN.inputs[:200], TRAIN.labels[:200])
+    fitted = model.fit(train, NOTHING, 1)
+
+    def ends(pairs):
+        values = np.array([[partner.values for partner in pair] for pair in pairs])
+        values = (values - fitted["centre"]) / fitted["spread"]
+        return (values / np.linalg.norm(values, axis=2, keepdims=True)).swapaxes(0, 1)
+
+    def gram(pairs):
+        (a, b), (c, d) = ends(pairs), ends(train.inputs)
+        crossed = np.exp(2 * (a @ c.T + b @ d.T - 2)) + np.exp(2 * (a @ d.T + b @ c.T - 2))
+        return crossed + np.outer((a * b).sum(axis=1), (c * d).sum(axis=1))
+
+    weights = np.linalg.solve(gram(train.inputs) + 0.5 * np.eye(200), 2 * train.labels - 1)
+    expected = expit(4 * gram(NEW.inputs) @ weights)
+    assert model.score(fitted, NEW.inputs) == pytest.approx(expected, abs=0.02)  # 8-bit points
 
 
 def test_the_degree_baseline_knows_hubs_and_nothing_of_new_proteins():

@@ -17,7 +17,8 @@ ppi:
     #   trained_on: example
 
 embedding:
-  model: facebook/esm2_t6_8M_UR50D # for real work: facebook/esm2_t12_35M_UR50D
+  # For real work: facebook/esm2_t12_35M_UR50D, with `layers: [2, 7, 12]`.
+  model: facebook/esm2_t6_8M_UR50D
 
 # Only the papers' methods need PSSMs. For real work, delete this to search Swiss-Prot.
 pssm:

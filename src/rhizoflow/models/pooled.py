@@ -62,6 +62,10 @@ def _standardise(scaling: Entry, inputs: Sequence[np.ndarray] | np.ndarray) -> n
     )
 
 
+def in_eight_bits(points: np.ndarray) -> np.ndarray:
+    return np.asarray(np.clip(np.round(points * _STEPS_A_DEVIATION), -127, 127), dtype=np.int8)
+
+
 def _kernel(points: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
     return np.asarray(rbf_kernel(points, others, gamma=_SHARPNESS / points.shape[1]))
 
@@ -88,7 +92,7 @@ class PooledKernel(_Pooled):
 
     def _fit(self, points: np.ndarray, train: Examples[np.ndarray]) -> Entry:
         # Rounded before the fit, so that the exported points are the very ones that were fitted.
-        stored = np.clip(np.round(points * _STEPS_A_DEVIATION), -127, 127).astype(np.int8)
+        stored = in_eight_bits(points)
         machine = SVC(
             C=1 / self.settings["regularisation"], kernel="precomputed", class_weight="balanced"
         )

@@ -66,9 +66,9 @@ def _best_partners(
         own_genes = np.array([[column_of[scorer.index.gene_by_protein[name]]] for name in names])
         scores, columns = np.empty((len(names), 0)), np.empty((len(names), 0), dtype=int)
         with threadpool_limits(scorer.compute.threads):
-            left = model.left_factors(fitted, describe(names))
+            left = model.weigh(fitted, model.factors(fitted, describe(names)))
             for at in range(0, len(targets), _PROTEINS_AT_ONCE):
-                right = model.right_factors(fitted, describe(targets[at : at + _PROTEINS_AT_ONCE]))
+                right = model.factors(fitted, describe(targets[at : at + _PROTEINS_AT_ONCE]))
                 new = np.tile(at + np.arange(len(right)), (len(names), 1))
                 scores = np.hstack([scores, np.where(new == own_genes, -np.inf, left @ right.T)])
                 best = np.argsort(-scores, axis=1, kind="stable")[:, :top]

@@ -1,8 +1,9 @@
 """Kernel ridge regression on pairs of mean embeddings.
 
 Two pairs are alike if their proteins are, matched either way round:
-k(ab, cd) = k(a, c) k(b, d) + k(a, d) k(b, c). A pair's score is then a symmetric bilinear form of
-its proteins' similarities to the training proteins, so all against all is one matrix product.
+k(ab, cd) = k(a, c) k(b, d) + k(a, d) k(b, c) + cos(a, b) cos(c, d). The last term lets it learn
+that relatives bind each other. A pair's score is then a symmetric bilinear form, so all against
+all is one matrix product.
 """
 
 from collections.abc import Sequence
@@ -11,17 +12,16 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, normalize
 
 from rhizoflow.features.descriptors import describe_proteins
 from rhizoflow.features.source import FeatureSource
 from rhizoflow.io.store import Entry
 from rhizoflow.models.base import Examples
 from rhizoflow.models.pairs.base import PairModel, Partners, index_partners
+from rhizoflow.models.pooled import in_eight_bits
 
-_STEPS_A_DEVIATION = 25
-_SHARPNESS = 0.5
+_SHARPNESS = 2  # k(a, b) = exp(sharpness * (cos(a, b) - 1))
 _LOG_ODDS_A_UNIT = 4
 _PAIRS_AT_ONCE = 2000
 
@@ -33,40 +33,54 @@ class PairKernel(PairModel[Entry]):
     def fit(self, train: Examples[Partners], validation: Examples[Partners], seed: int) -> Entry:
         descriptors, rows = index_partners(train.inputs)
         scaler = StandardScaler().fit(descriptors)
-        points = np.clip(np.round(scaler.transform(descriptors) * _STEPS_A_DEVIATION), -127, 127)
-        fitted = {"centre": scaler.mean_, "spread": scaler.scale_, "points": points.astype(np.int8)}
-        fitted["pairs"] = rows.astype(np.int32)
-        kernel = self._similarities(fitted, descriptors)
-        penalties = self.settings["regularisation"] / train.balancing_weights
+        points = in_eight_bits(scaler.transform(descriptors))
+        directions = _directions(points)
+        kernel, cosines = _kernel(directions, points), _row_products(directions, directions, rows)
+        penalty = self.settings["regularisation"]
 
         def times_gram(weights: np.ndarray) -> np.ndarray:
             pulled = np.ascontiguousarray((_links(rows, weights, len(kernel)) @ kernel).T)
-            return np.asarray(_row_products(kernel, pulled, rows) + penalties * weights)
+            crossed = _row_products(kernel, pulled, rows)
+            return np.asarray(crossed + cosines * (cosines @ weights) + penalty * weights)
 
         gram = LinearOperator((len(rows), len(rows)), times_gram, dtype=np.float64)
-        weights, _ = cg(gram, 2.0 * train.labels - 1, rtol=1e-3, maxiter=1000)
-        return fitted | {"weights": weights.astype(np.float32)}
+        weights, _ = cg(gram, 2.0 * train.labels - 1, rtol=1e-4, maxiter=1000)
+        return {
+            "centre": scaler.mean_.astype(np.float32),
+            "spread": scaler.scale_.astype(np.float32),
+            "points": points,
+            "pairs": rows.astype(np.min_scalar_type(len(points))),
+            "weights": weights.astype(np.float32),
+            "cosine_weight": np.array([cosines @ weights], dtype=np.float32),
+        }
 
     def score(self, fitted: Entry, inputs: Sequence[Partners]) -> np.ndarray:
         scores = []
         for start in range(0, len(inputs), 10 * _PAIRS_AT_ONCE):
             descriptors, rows = index_partners(inputs[start : start + 10 * _PAIRS_AT_ONCE])
-            left = self.left_factors(fitted, descriptors)
-            scores.append(_row_products(left, self.right_factors(fitted, descriptors), rows))
+            factors = self.factors(fitted, descriptors)
+            scores.append(_row_products(self.weigh(fitted, factors), factors, rows))
         return np.asarray(expit(np.concatenate(scores)))
 
-    def left_factors(self, fitted: Entry, descriptors: np.ndarray) -> np.ndarray:
-        """A row for each protein. Its product with another's right factors is their log-odds."""
+    def factors(self, fitted: Entry, descriptors: np.ndarray) -> np.ndarray:
+        """A row for each protein: its likeness to each training protein, then its direction."""
+        directions = _directions((descriptors - fitted["centre"]) / fitted["spread"])
+        return np.hstack([_kernel(directions, fitted["points"]), directions])
+
+    def weigh(self, fitted: Entry, factors: np.ndarray) -> np.ndarray:
+        """Rows whose product with another protein's factors is the pair's log-odds."""
+        likenesses, directions = np.hsplit(factors, [len(fitted["points"])])
         links = _links(fitted["pairs"], fitted["weights"], len(fitted["points"]))
-        return np.asarray(_LOG_ODDS_A_UNIT * self._similarities(fitted, descriptors) @ links)
+        weighed = np.hstack([likenesses @ links, fitted["cosine_weight"] * directions])
+        return _LOG_ODDS_A_UNIT * weighed
 
-    def right_factors(self, fitted: Entry, descriptors: np.ndarray) -> np.ndarray:
-        return self._similarities(fitted, descriptors)
 
-    def _similarities(self, fitted: Entry, descriptors: np.ndarray) -> np.ndarray:
-        points = ((descriptors - fitted["centre"]) / fitted["spread"]).astype(np.float32)
-        stored = fitted["points"].astype(np.float32) / _STEPS_A_DEVIATION
-        return np.asarray(rbf_kernel(points, stored, gamma=_SHARPNESS / points.shape[1]))
+def _directions(points: np.ndarray) -> np.ndarray:
+    return np.asarray(normalize(points.astype(np.float32)))
+
+
+def _kernel(directions: np.ndarray, points: np.ndarray) -> np.ndarray:
+    return np.asarray(np.exp(_SHARPNESS * (directions @ _directions(points).T - 1)))
 
 
 def _links(rows: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
