@@ -72,7 +72,7 @@ class PairKernel(PairModel[Entry]):
         likenesses, directions = np.hsplit(factors, [len(fitted["points"])])
         links = _links(fitted["pairs"], fitted["weights"], len(fitted["points"]))
         weighed = np.hstack([likenesses @ links, fitted["cosine_weight"] * directions])
-        return _LOG_ODDS_A_UNIT * weighed
+        return np.asarray(_LOG_ODDS_A_UNIT * weighed)
 
 
 def _directions(points: np.ndarray) -> np.ndarray:
