@@ -1,4 +1,5 @@
 from collections import Counter
+from statistics import mean
 
 import pytest
 from hypothesis import given, settings
@@ -153,6 +154,26 @@ def test_new_proteins_have_no_relative_in_training(tmp_path):
             assert new >= {"cv-c2": 1, "cv-c3": 2}[part]
             counts[part] += 1
     assert min(counts["cv-c2"], counts["cv-c3"]) > 50
+
+
+def test_pairs_within_a_family_weigh_no_more_among_new_proteins_than_in_the_data(tmp_path):
+    twins = [(f"{name}T", sequence[:-1]) for name, sequence in PROTEINS]
+    rows = POSITIVES + [(name, f"{name}T") for name, _ in PROTEINS]
+    sets, config = collect(tmp_path, rows, PROTEINS + twins)
+    fits = fits_of(sets, config, tmp_path)
+    stem = {key: p.id[:6] for key, p in sets.by_name["set"].in_use.items()}
+
+    def share_of_twins(items):
+        return mean(len({stem[end] for end in proteins_in(item.key)}) == 1 for item in items)
+
+    everything = [item for fit in fits if fit.evaluation == "cv" for item in fit.scored]
+    both_new = [
+        item
+        for fit in fits
+        for item, part in zip(fit.scored, fit.parts, strict=False)
+        if part == "cv-c3"
+    ]
+    assert share_of_twins(both_new) == pytest.approx(share_of_twins(everything), rel=0.5)
 
 
 def test_a_given_split_is_honoured_and_its_negatives_are_of_its_kind(tmp_path):

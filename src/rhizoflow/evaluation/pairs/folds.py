@@ -87,13 +87,17 @@ def _exported_evaluation(experiment: Experiment) -> str | None:
 def _family_folds(
     items: Sequence[Item], families: Mapping[str, str], shares: Sequence[float], salt: str
 ) -> Iterator[Fit]:
-    """Each fold withholds some families, and scores every pair that touches one of them."""
+    """Each fold withholds some families, and scores the pairs that touch one of them."""
     ends = {item: [families[key] for key in proteins_in(item.key)] for item in items}
     fold_of = deal_groups(Counter(family for own in ends.values() for family in own), shares, salt)
+    # Two families are withheld together one time in k, but a family always is with itself. Its
+    # inner pairs, which are easy positives, get the same odds, or they would weigh k times more.
+    inner = {item.key: 1 for item, (one, other) in ends.items() if one == other}
+    scored_in = deal_groups(inner, shares, f"{salt}/inner")
     for fold in range(len(shares)):
         is_withheld = {item: any(fold_of[f] == fold for f in own) for item, own in ends.items()}
         train = [item for item in items if not is_withheld[item]]
-        scored = [item for item in items if is_withheld[item]]
+        scored = [i for i in items if is_withheld[i] and scored_in.get(i.key, fold) == fold]
         if len({item.label for item in train}) < 2 or not scored:
             raise UserError(
                 f"their proteins form {len(fold_of)} families, and without one fold of those "
