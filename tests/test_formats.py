@@ -21,6 +21,14 @@ def test_a_model_folder_of_format_1_gives_its_scores(tmp_path):
     assert table["trained_as"].tolist() == ["positive", ""]
 
 
+def test_a_pair_model_of_format_1_gives_its_scores(tmp_path):
+    write_fasta(tmp_path / "in.fasta", [("a", "MKVLAAGIWQRST"), ("b", "MSDNELKRAFEEFDKDGDG")])
+    (tmp_path / "in.tsv").write_text("protein_a\tprotein_b\na\tb\nb\tb\n")
+    model = FORMAT_1 / "pair-model"
+    table = rhizoflow.predict_pairs(tmp_path / "in.tsv", tmp_path / "in.fasta", model)
+    assert table["probability"].tolist() == pytest.approx([0.42162, 0.97998], abs=1e-3)
+
+
 def test_a_store_of_format_1_gives_its_entries():
     settings = {"engine": "exact", "iterations": 3, "evalue": 0.001, "database": "0" * 32}
     shelf = Store(FORMAT_1 / "store").shelf(Recipe("pssm", settings | {"version": 1}))
