@@ -16,7 +16,8 @@ from rhizoflow.dataset.proteins import Dataset, Protein
 from rhizoflow.evaluation.cost import epoch_operations
 from rhizoflow.evaluation.engine import Task, run_fits
 from rhizoflow.evaluation.experiments import Experiment, main_experiment
-from rhizoflow.evaluation.fits import Fit, Folds
+from rhizoflow.evaluation.fits import Fit
+from rhizoflow.evaluation.folds import ProteinFolds
 from rhizoflow.features.blosum import blosum62
 from rhizoflow.features.graphs import propagation_factors
 from rhizoflow.features.language.extraction import Extractor
@@ -48,7 +49,7 @@ def prepare() -> tuple[ModelSpec, list[Fit], FeaturesInMemory]:
     extractor = Extractor(find_weights(SMALL_ESM), features, choose_compute(THREADS))
     extracted = dict(zip(sequences, extractor.extract(sequences.values()), strict=True))
     entries = {f: {key: own[f] for key, own in extracted.items()} for f in features}
-    fits = Folds(Dataset(proteins)).of(Experiment(main.name, main.model, main.protocol))
+    fits = ProteinFolds(Dataset(proteins)).of(Experiment(main.name, main.model, main.protocol))
     return main.model, fits, FeaturesInMemory(sequences, entries)
 
 

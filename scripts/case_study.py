@@ -2,7 +2,7 @@ from pathlib import Path
 
 from rhizoflow.evaluation.case_study import case_study
 from rhizoflow.evaluation.predictions import read_predictions
-from rhizoflow.io.tables import write_table
+from rhizoflow.io.results import write_table
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:

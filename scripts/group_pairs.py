@@ -3,7 +3,7 @@ from pathlib import Path
 from rhizoflow.dataset.build import group_pair_proteins
 from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.pairs.table import pair_table, partner_table
-from rhizoflow.io.tables import write_table
+from rhizoflow.io.results import write_table
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:

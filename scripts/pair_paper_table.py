@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from rhizoflow.evaluation.pairs.results import TEXT_COLUMNS
-from rhizoflow.io.tables import read_results, write_table
+from rhizoflow.io.results import read_results, write_table
 from rhizoflow.report.pair_tables import pair_part_table
 from rhizoflow.workflow.job import job
 

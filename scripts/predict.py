@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rhizoflow.io.tables import write_table
+from rhizoflow.io.results import write_table
 from rhizoflow.models.folder import ExportedModel
 from rhizoflow.prediction.table import score_table, summary
 from rhizoflow.progress import say

@@ -3,7 +3,7 @@ from pathlib import Path
 from rhizoflow.dataset.build import group_and_split
 from rhizoflow.dataset.proteins import Dataset
 from rhizoflow.dataset.table import protein_table
-from rhizoflow.io.tables import write_table
+from rhizoflow.io.results import write_table
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:

@@ -9,7 +9,7 @@ import yaml
 from safetensors import safe_open
 
 from rhizoflow.io.fasta import read_fasta, write_fasta
-from rhizoflow.io.tables import read_results
+from rhizoflow.io.results import read_results
 from rhizoflow.locations import RESOURCES
 
 SMALL_ESM = "facebook/esm2_t6_8M_UR50D"

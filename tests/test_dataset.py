@@ -9,7 +9,7 @@ from rhizoflow.dataset.collect import collect
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, NOT_DRAWN
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import audit_experiments, main_experiment
-from rhizoflow.evaluation.fits import Folds
+from rhizoflow.evaluation.folds import ProteinFolds
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import write_fasta
 from rhizoflow.io.sequences import AMINO_ACIDS
@@ -78,7 +78,7 @@ def test_paralogues_are_kept_and_no_fit_parts_a_family(build):
     dataset = build(positives=positives + relatives[:10], negatives=negatives + relatives[10:])
     assert len(dataset.with_status(KEPT)) == 75
     family = {key: protein.id.split("-")[0] for key, protein in dataset.in_use.items()}
-    folds = Folds(dataset)
+    folds = ProteinFolds(dataset)
     for experiment in (main_experiment(build.config), *audit_experiments(build.config)):
         for fit in folds.of(experiment):
             parts = [

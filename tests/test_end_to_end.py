@@ -27,7 +27,11 @@ def project(tmp_path_factory):
     (_, first), *positives = example("positives", 32, 200)
     project.write("example/positives.fasta", [(HOSTILE_ID, first), *positives])
     project.write("example/negatives.fasta", [*example("negatives", 45, 200), ("empty", "")])
-    project.configure(protocol={"resamples": 1, "folds": 3}, training={"max_epochs": 4})
+    project.configure(
+        protocol={"resamples": 1, "folds": 3},
+        training={"max_epochs": 4},
+        compare=[{"label": "no network", "model": {"name": "pooled-linear"}}],
+    )
     project.run("--cores", "2")
     return project
 
@@ -36,7 +40,7 @@ def test_every_record_has_a_row(project):
     proteins = project.table("dataset/proteins.tsv")
     assert len(proteins) == 32 + 46
     assert {"kept", "empty sequence", "redundant by CD-HIT"} <= set(proteins["status"])
-    assert proteins["id"][0] == "'" + HOSTILE_ID
+    assert proteins["id"][0] == HOSTILE_ID
     assert not list(project.folder.rglob("pwned"))
 
 
@@ -66,6 +70,7 @@ def test_the_report_is_one_offline_page(project):
     for words in (
         "redundant by CD-HIT",
         "ROC",
+        ">no network<",
         "composition-only",
         "shuffled-labels",
         "psiblast 2.",

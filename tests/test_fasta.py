@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rhizoflow.errors import UserError
-from rhizoflow.io import files
 from rhizoflow.io.fasta import read_fasta
 from rhizoflow.io.sequences import AMINO_ACIDS, clean, sequence_key
 
@@ -89,9 +88,3 @@ def test_a_bad_record_costs_only_itself(tmp_path):
 def test_an_ambiguous_file_is_refused_by_name_and_cause(tmp_path, content, cause):
     with pytest.raises(UserError, match=f"proteins.fasta.*{cause}"):
         read(tmp_path, content)
-
-
-def test_a_gzip_bomb_is_refused_before_it_is_parsed(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_INPUT_BYTES", 2_000_000)
-    with pytest.raises(UserError, match="past the limit of 2 MB"):
-        read(tmp_path, gzip.compress(b">x\n" + b"M" * 10_000_000))

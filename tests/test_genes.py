@@ -2,7 +2,7 @@ import pytest
 
 from rhizoflow.dataset.genes import GeneIndex, gene_of
 from rhizoflow.io.fasta import Record, read_fasta
-from rhizoflow.io.tables import read_ids
+from rhizoflow.io.gene_lists import read_ids
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 import rhizoflow
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS
-from rhizoflow.io.tables import read_results
+from rhizoflow.io.results import read_results
 from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
 from tests.support import PAIR_EXAMPLE, Workspace, example, the_mistake
 
@@ -85,7 +85,7 @@ def test_predict_pairs_gives_every_row_and_one_score_for_either_order(project, t
     options = ("--proteins", proteins, "--model", project.model, "-o", tmp_path / "out.tsv")
     project.command("predict-pairs", tmp_path / "in.csv", *options)
     table = read_results(tmp_path / "out.tsv", ["note"])
-    assert table["protein_a"].tolist() == [a, b, "'=NEW", "'=NEW", a, "BAD", a]
+    assert table["protein_a"].tolist() == [a, b, "=NEW", "=NEW", a, "BAD", a]
     assert table["probability"][0] == table["probability"][1]
     assert table["probability"].notna().tolist() == [True] * 4 + [False] * 3
     assert table["seen_in_training"][:4].tolist() == [2, 2, 1, 0]

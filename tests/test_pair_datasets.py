@@ -16,7 +16,6 @@ from rhizoflow.evaluation.pairs.folds import PairFolds
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import read_fasta, write_fasta
 from rhizoflow.io.sequences import proteins_in
-from rhizoflow.io.shortlists import read_shortlist
 from rhizoflow.io.store import Store
 from tests.support import PAIR_EXAMPLE
 
@@ -112,16 +111,6 @@ def test_only_the_columns_of_compartments_are_read_as_such(tmp_path, text):
     path.write_text("id\tplace\tstatus\nO23714\tnucleus\tseen\n")
     with pytest.raises(UserError, match="write `compartment` above"):
         read_compartments(path, index)
-
-
-def test_a_shortlist_keeps_its_calls_and_order_through_a_spreadsheet(tmp_path):
-    rows = ["A1;0;1.200", "B2;1,00;2,00", "C3;1;1", "D4;;"]
-    (path := tmp_path / "scores.csv").write_text("\n".join(["My list;;", "ID;Call;Rank", *rows]))
-    assert read_shortlist(path, None) == ["C3", "B2"]
-    assert read_shortlist(path, 5) == ["C3", "B2", "A1"]
-    path.write_text("id\tcall\trank\nA1\t1\t#REF!\n")
-    with pytest.raises(UserError, match="line 2 has the rank '#REF!'"):
-        read_shortlist(path, None)
 
 
 @settings(max_examples=5, deadline=None, derandomize=True)

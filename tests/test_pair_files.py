@@ -2,7 +2,8 @@ import openpyxl
 import pytest
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.pairs import NOT_PHYSICAL, read_pairs
+from rhizoflow.io.pair_databases import NOT_PHYSICAL
+from rhizoflow.io.pairs import read_pairs
 
 CLEAN = [("AT1G01010", "AT2G02020", 1), ("AT3G03030", "AT1G01010", 0)]
 
@@ -26,6 +27,7 @@ def simple(rows):
         "AT3G03030,AT1G01010,false\r\n",
         "Our screen;;;\n# of May\nLabel;Note;Prey;Bait\n1,0;a, b;AT2G02020;AT1G01010\n"
         "0,0;;AT1G01010;AT3G03030\n",
+        "AT1G01010;AT2G02020;1,000\nAT3G03030;AT1G01010;0,00E+00\n",
         "Table S1\n\nAT1G01010\tAT2G02020\tyes\nAT3G03030\tAT1G01010\tno\n",
     ],
 )

@@ -1,12 +1,16 @@
+import zipfile
+
 import openpyxl
 import pandas as pd
 import pytest
 
-from rhizoflow.dataset.expression import read_expression
 from rhizoflow.errors import UserError
-from rhizoflow.io.tables import read_ids, read_results, write_table
+from rhizoflow.io.expression import read_expression
+from rhizoflow.io.gene_lists import read_ids, read_shortlist
+from rhizoflow.io.results import read_results, write_table
 
 GENES = ["AT1G01010", "AT1G01020", "AT1G01030"]
+SHEET = "xl/worksheets/sheet1.xml"
 
 
 def saved(tmp_path, text):
@@ -44,6 +48,38 @@ def test_a_workbook(tmp_path):
         read_ids(tmp_path / "genes.xlsx")
 
 
+def rewritten(workbook, member, change):
+    with zipfile.ZipFile(workbook) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(workbook, "w") as archive:
+        for name, content in (members | {member: change(members[member])}).items():
+            archive.writestr(name, content)
+    return workbook
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    pd.DataFrame({"gene": GENES}).to_excel(tmp_path / "genes.xlsx", index=False)
+    return tmp_path / "genes.xlsx"
+
+
+@pytest.mark.parametrize("size", [b"A1:A2", b"A1:XFD1048576"])
+def test_the_size_that_a_workbook_states_is_not_believed(workbook, size):
+    def restate(sheet):
+        assert b'"A1:A4"' in sheet
+        return sheet.replace(b"A1:A4", size)
+
+    assert read_ids(rewritten(workbook, SHEET, restate)) == GENES
+
+
+def test_a_damaged_workbook_and_another_archive_are_refused(workbook):
+    with pytest.raises(UserError, match=r"genes\.xlsx: not a readable table"):
+        read_ids(rewritten(workbook, SHEET, lambda sheet: sheet[:-40]))
+    zipfile.ZipFile(workbook, "w").close()
+    with pytest.raises(UserError, match=r"genes\.xlsx: not a readable table"):
+        read_ids(workbook)
+
+
 def test_a_symbol_in_the_first_line_is_not_taken_for_a_title(tmp_path):
     assert read_ids(saved(tmp_path, "SCR\nAT1G01010\n")) == ["SCR", "AT1G01010"]
 
@@ -67,6 +103,8 @@ def test_two_unnamed_columns_of_ids_are_ambiguous(tmp_path):
         'gene,start,leaf,root\nG1,5,0,"1,200.5"\nG2,99,2.5,7\n',
         '"leaf"\t"root"\n"G1"\t0\t1200.5\n"G2"\t2.5\t7\n',
         "gene,leaf,root\n,TPM,TPM\nG1,0,1200.5\nG2,2.5,7\n",
+        "gene;leaf;root\nG1;0,0;1.200,5\nG2;2,5;7,0\n",
+        "gene;leaf;root\nG1;0;1\u202f200,5\nG2;2,5;7\n",
         ",leaf,root\nG1,0,1.2005e3\nG2,2.5,7\n",
     ],
 )
@@ -82,6 +120,7 @@ def test_an_expression_table_as_programs_write_it(tmp_path, text):
     ("text", "cause"),
     [
         ("gene;leaf;root\nG1;1,234;5\n", "comma of 1,234 in line 2"),
+        ("gene;leaf;root\nG1;0,5;2.5\n", "'2.5' in line 2 .* decimal mark is ','"),
         ("gene,leaf,root\n,1,5\n", "line 2 has numbers but no gene"),
         ("gene,leaf,root\nG1,-2.1,5\n", "not logarithms"),
         ("gene,leaf,root\nG1,1,5\nG2,2,6\nG3,3,high\n", "'high' in line 4"),
@@ -96,5 +135,24 @@ def test_written_text_cannot_become_a_formula_or_a_missing_value(tmp_path):
     table = pd.DataFrame({"id": ["=1+1", "@x", "NA", "007"], "value": [-1.5, 1, 2, 3]})
     write_table(tmp_path / "out.tsv", table)
     again = read_results(tmp_path / "out.tsv")
-    assert again["id"].tolist() == ["'=1+1", "'@x", "NA", "007"]
+    assert again["id"].tolist() == ["=1+1", "@x", "NA", "007"]
     assert again["value"].tolist() == [-1.5, 1, 2, 3]
+    assert (tmp_path / "out.tsv").read_text().splitlines()[1:3] == ["'=1+1\t-1.5", "'@x\t1"]
+
+
+def test_a_shortlist_keeps_its_calls_and_order_through_a_spreadsheet(tmp_path):
+    rows = ["A1;0;1.200", "B2;1,00;2,00", "C3;1;1", "D4;;"]
+    (path := tmp_path / "scores.csv").write_text("\n".join(["My list;;", "ID;Call;Rank", *rows]))
+    assert read_shortlist(path, None) == ["C3", "B2"]
+    assert read_shortlist(path, 5) == ["C3", "B2", "A1"]
+    path.write_text("id\tcall\trank\nA1\t1\t#REF!\n")
+    with pytest.raises(UserError, match="line 2 has the rank '#REF!'"):
+        read_shortlist(path, None)
+
+
+@pytest.mark.parametrize("style", ["{:,.3f}", "{:,}", "{:.3E}"])
+@pytest.mark.parametrize("marks", [{}, str.maketrans(",.", ".,")])
+def test_ranks_keep_their_order_in_any_number_format(tmp_path, style, marks):
+    rows = [f"G{rank};1;{style.format(rank).translate(marks)}\n" for rank in (1000, 2, 1)]
+    path = saved(tmp_path, "id;call;rank\n" + "".join(rows))
+    assert read_shortlist(path, None) == ["G1", "G2", "G1000"]

@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from rhizoflow.errors import UserError
+from rhizoflow.io.results import write_table
 from rhizoflow.io.store import Store
-from rhizoflow.io.tables import write_table
 from rhizoflow.prediction.api import Prediction
 from rhizoflow.prediction.pairs import PairScorer
 from rhizoflow.prediction.table import summary

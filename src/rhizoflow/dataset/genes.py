@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from rhizoflow.errors import UserError
 from rhizoflow.io.fasta import Record
-from rhizoflow.io.files import check_is_data, open_text
+from rhizoflow.io.files import check_is_data
+from rhizoflow.io.tables import tabbed_rows
 from rhizoflow.io.uniprot import accession_in
 
 NOT_FOUND = "ID not found"
@@ -59,15 +60,13 @@ def read_string_aliases(path: Path, wanted: Iterable[str]) -> Iterator[tuple[str
     """The gene spelling and STRING's protein, for each alias among the wanted IDs."""
     genes = {gene_of(name) for name in wanted}
     check_is_data(path)
-    with open_text(path) as text:
-        for number, line in enumerate(text, start=1):
-            if line.startswith(("#", '"#')) or not line.strip():
-                continue
-            protein, *rest = (cell.strip('" \n') for cell in line.split("\t"))
-            if not rest:
-                raise UserError(f"{path}: line {number} is not a STRING alias, with tabs.")
-            if (alias := gene_of(rest[0])) in genes:
-                yield alias, protein
+    for line, (protein, *rest) in tabbed_rows(path):
+        if protein.startswith("#"):
+            continue
+        if not rest:
+            raise UserError(f"{path}: line {line} is not a STRING alias, with tabs.")
+        if (alias := gene_of(rest[0])) in genes:
+            yield alias, protein
 
 
 class Match(NamedTuple):

@@ -1,7 +1,6 @@
 """Labelled proteins from FASTA files, lists of IDs and UniProt queries."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,9 @@ from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import Record, is_fasta, read_fasta, stream_fasta
+from rhizoflow.io.gene_lists import read_ids
 from rhizoflow.io.sequences import clean, problem_with
-from rhizoflow.io.tables import is_workbook, read_ids
+from rhizoflow.io.tables import is_workbook
 from rhizoflow.io.uniprot import UniProt, accession_in
 
 
@@ -88,15 +88,13 @@ class Sources:
             return
         accessions = [accession_in(protein.id) for protein in proteins]
         if "release" in self._settings:
-            answers = {a: (self._release.get(a, ""), "") for a in accessions}
+            answers = dict.fromkeys(accessions, ("", ""))
+            for record in stream_fasta(self._downloads.fetch(self._settings["release"])):
+                if (accession := accession_in(record.id)) in answers:
+                    answers[accession] = record.sequence, ""
         else:
             answers = dict(self._uniprot.look_up(accessions))
         for protein, accession in zip(proteins, accessions, strict=True):
             raw, protein.note = answers[accession]
             if sequence := clean(raw):
                 protein.take(Record(accession, "", sequence, problem_with(sequence)))
-
-    @cached_property
-    def _release(self) -> dict[str, str]:
-        records = stream_fasta(self._downloads.fetch(self._settings["release"]))
-        return {accession_in(record.id): record.sequence for record in records}

@@ -8,7 +8,7 @@ from rhizoflow.dataset.genes import GeneIndex
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import Record, read_fasta
-from rhizoflow.io.tables import read_ids
+from rhizoflow.io.gene_lists import read_ids
 
 _REFERENCE_KEYS = (
     "proteome",

@@ -7,7 +7,8 @@ import pandas as pd
 
 from rhizoflow.dataset.proteins import Dataset
 from rhizoflow.evaluation.experiments import Experiment
-from rhizoflow.evaluation.fits import CV, Folds
+from rhizoflow.evaluation.fits import CV
+from rhizoflow.evaluation.folds import ProteinFolds
 from rhizoflow.evaluation.keys import FitKeys
 from rhizoflow.evaluation.predictions import select
 from rhizoflow.features.descriptors import describe_proteins
@@ -42,7 +43,7 @@ def export_model(
     extraction: dict[str, Any],
 ) -> ExportedModel:
     assert experiment.export is not None
-    fits = Folds(dataset).exported(experiment)
+    fits = ProteinFolds(dataset).exported(experiment)
     weights = source.store.shelf(keys.weights)
     members = [weights.entry(key) for key in dict.fromkeys(map(keys.of_weights, fits))]
     seen = sorted({item.key for fit in fits for item in (*fit.train, *fit.validation)})

@@ -8,10 +8,11 @@ import pandas as pd
 
 from rhizoflow.dataset.proteins import BETWEEN, Dataset
 from rhizoflow.evaluation.experiments import Experiment
-from rhizoflow.evaluation.fits import TEST, Fit, Folds
+from rhizoflow.evaluation.fits import TEST, Fit
+from rhizoflow.evaluation.folds import ProteinFolds
 from rhizoflow.evaluation.keys import FitKeys
+from rhizoflow.io.results import read_results
 from rhizoflow.io.store import Store
-from rhizoflow.io.tables import read_results
 
 TEST_BALANCED = "test-balanced"
 TEST_IMBALANCED = "test-imbalanced"
@@ -21,7 +22,7 @@ TEST_BETWEEN = "test-between-classes"
 def gather_predictions(
     experiments: Sequence[Experiment], keys: Mapping[str, FitKeys], dataset: Dataset, store: Store
 ) -> pd.DataFrame:
-    folds = Folds(dataset)
+    folds = ProteinFolds(dataset)
     about = pd.DataFrame(
         [(p.key, p.id, p.species, p.group, p.status == BETWEEN) for p in dataset.in_use.values()],
         columns=["key", "id", "species", "group", "is_between"],

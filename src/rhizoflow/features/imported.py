@@ -9,7 +9,7 @@ from rhizoflow.errors import UserError, some_of
 from rhizoflow.features.graphs import summarise_contacts
 from rhizoflow.features.pssm.ascii import read_pssm
 from rhizoflow.features.pssm.search import Pssm
-from rhizoflow.io.files import open_text
+from rhizoflow.io.files import check_input, open_text
 from rhizoflow.io.store import Entry
 from rhizoflow.io.uniprot import accession_in
 
@@ -43,6 +43,8 @@ def find_files(kind: str, folder: Path, ids: Iterable[str], allow_missing: bool)
 def read_imported(kind: str, path: Path, sequence: str, width: int | None = None) -> Entry:
     """The store's entry for a file, checked against the sequence and the embeddings' width."""
     length = len(sequence)
+    if kind != "contacts":
+        check_input(path)
     if kind == "pssm":
         described, scores = read_pssm(path)
         if described != sequence:

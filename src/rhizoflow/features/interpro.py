@@ -11,7 +11,7 @@ from typing import Self
 from rhizoflow.errors import UserError
 from rhizoflow.io import programs
 from rhizoflow.io.fasta import write_fasta
-from rhizoflow.io.files import open_text
+from rhizoflow.io.tables import Row, tabbed_rows
 
 INTERPROSCAN = "interproscan.sh"
 GO_TERM = re.compile(r"GO:\d{7}")
@@ -23,17 +23,14 @@ class Annotations:
     """Found by the sequence's MD5 or else by ID. A protein without a match has none."""
 
     def __init__(self, path: Path) -> None:
-        self._rows: dict[str, list[list[str]]] = defaultdict(list)
-        with open_text(path) as text:
-            for number, line in enumerate(text, start=1):
-                if not line.strip() or line.startswith("#"):
-                    continue
-                cells = [cell.strip('" \n') for cell in line.split("\t")]
-                if len(cells) < _FEWEST_COLUMNS:
-                    raise UserError(f"{path}: line {number} is not InterProScan's TSV.")
-                cells += ["-"] * (_GO_TERMS + 1 - len(cells))
-                for name in (cells[0], cells[_MD5].lower()):
-                    self._rows[name].append(cells[: _GO_TERMS + 1])
+        self._rows: dict[str, list[Row]] = defaultdict(list)
+        for row in tabbed_rows(path):
+            if row.cells[0].startswith("#"):
+                continue
+            if len(row.cells) < _FEWEST_COLUMNS:
+                raise UserError(f"{path}: line {row.line} is not InterProScan's TSV.")
+            for name in (row.cells[0], row.cells[_MD5].lower()):
+                self._rows[name].append(row)
 
     @classmethod
     def from_scan(cls, sequences: Mapping[str, str], threads: int) -> Self:
@@ -50,13 +47,13 @@ class Annotations:
             return cls(scratch / "out.tsv")
 
     def domains(self, name: str, sequence: str) -> list[int]:
-        entries = {row[_INTERPRO_ENTRY] for row in self._matches(name, sequence)}
+        entries = {row.cell(_INTERPRO_ENTRY) for row in self._matches(name, sequence)}
         return sorted(int(entry[3:]) for entry in entries if re.fullmatch(r"IPR\d+", entry))
 
     def go_terms(self, name: str, sequence: str) -> list[str]:
         rows = self._matches(name, sequence)
-        return sorted({term for row in rows for term in GO_TERM.findall(row[_GO_TERMS])})
+        return sorted({term for row in rows for term in GO_TERM.findall(row.cell(_GO_TERMS))})
 
-    def _matches(self, name: str, sequence: str) -> list[list[str]]:
+    def _matches(self, name: str, sequence: str) -> list[Row]:
         md5 = hashlib.md5(sequence.encode(), usedforsecurity=False).hexdigest()
         return self._rows.get(md5) or self._rows.get(name, [])

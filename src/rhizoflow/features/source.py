@@ -8,8 +8,6 @@ from typing import Any, NamedTuple, Self
 from rhizoflow.features.blosum import blosum62
 from rhizoflow.io.store import Entry, Recipe, Shelf, Store
 
-LANGUAGE_KINDS = ("embedding", "pooled", "contacts")
-
 
 class Feature(NamedTuple):
     """`blosum62`, `pssm` and `embedding` have a row a residue; `pooled` is the mean embedding.

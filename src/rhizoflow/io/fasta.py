@@ -25,10 +25,17 @@ class Record(NamedTuple):
         return "" if self.problem else sequence_key(self.sequence)
 
 
-def _content_lines(lines: Iterable[str]) -> Iterator[str]:
+def _content_lines(path: Path, lines: Iterable[str]) -> Iterator[str]:
+    header, size = "", 0
     for line in lines:
         # Concatenated files leave a byte-order mark before a header.
         line = line.lstrip(" \t\ufeff")
+        header, size = (line, 0) if line.startswith(">") else (header, size + len(line))
+        if header and size > _MAX_RECORD_CHARACTERS:  # here, before a whole chromosome is held
+            raise UserError(
+                f"{path}: record {header[1:61].strip()} is past the limit of "
+                f"{_MAX_RECORD_CHARACTERS:,} characters. Is it DNA?"
+            )
         if line.strip() and not line.startswith((";", "#")):
             yield line
 
@@ -42,23 +49,19 @@ def stream_fasta(path: Path) -> Iterator[Record]:
     """Every record of a file of any size, such as a sequence database."""
     check_is_data(path)
     with open_text(path) as text:
-        first = next(_content_lines(text), "")
+        first = next(_content_lines(path, text), "")
     if not first.startswith(">"):
         raise UserError(
             f"{path}: FASTA starts with a '>' header, but this starts with {first.strip()[:40]!r}."
         )
     with open_text(path) as text:
-        for number, (title, raw) in enumerate(SimpleFastaParser(_content_lines(text)), start=1):
+        records = SimpleFastaParser(_content_lines(path, text))
+        for number, (title, raw) in enumerate(records, start=1):
             name, _, description = " ".join(title.split()).partition(" ")
             if ">" in raw:
                 raise UserError(
                     f"{path}: a header starts in the middle of a line, in record {name[:60]}. "
                     "Were files joined without a line break between them?"
-                )
-            if len(raw) > _MAX_RECORD_CHARACTERS:
-                raise UserError(
-                    f"{path}: record {name[:60]} is past the limit of "
-                    f"{_MAX_RECORD_CHARACTERS:,} characters. Is it DNA?"
                 )
             sequence = clean(raw)
             yield Record(name or f"record-{number}", description, sequence, problem_with(sequence))

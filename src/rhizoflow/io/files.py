@@ -19,6 +19,7 @@ from rhizoflow.errors import UserError
 # Wheat's proteome with every isoform is 150 MB in 3 million lines.
 MAX_INPUT_BYTES = 500_000_000
 MAX_INPUT_LINES = 20_000_000
+MAX_LINE_BYTES = 10_000_000
 _BLOCK = 1 << 20
 
 
@@ -56,17 +57,22 @@ def check_is_data(path: Path) -> None:
         raise UserError(f"{path}: this is {kind}, probably a server's error, and not data.")
 
 
-def check_input(path: Path) -> None:
+def check_input(path: Path, max_lines: int = MAX_INPUT_LINES) -> None:
     """Check a user's file before it is parsed, in constant memory however far it inflates."""
-    size = lines = 0
+    size = lines = unbroken = 0
     with open_text(path) as text:
         while block := text.read(_BLOCK):
             size += len(block)
             lines += block.count("\n")
-            if size > MAX_INPUT_BYTES or lines > MAX_INPUT_LINES:
+            unbroken = 0 if "\n" in block else unbroken + len(block)
+            if unbroken > MAX_LINE_BYTES:
+                raise UserError(
+                    f"{path}: line {lines + 1:,} is past the limit of {MAX_LINE_BYTES // 10**6} MB."
+                )
+            if size > MAX_INPUT_BYTES or lines > max_lines:
                 raise UserError(
                     f"{path}: past the limit of {MAX_INPUT_BYTES // 10**6} MB or "
-                    f"{MAX_INPUT_LINES:,} lines, uncompressed. Split the file."
+                    f"{max_lines:,} lines, uncompressed. Split the file."
                 )
     check_is_data(path)
 

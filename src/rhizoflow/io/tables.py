@@ -1,20 +1,20 @@
-"""The one place where users' tables and lists are read, and where result tables are written."""
+"""The one place where users' tables and lists become rows of text."""
 
 import csv
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree.ElementTree import ParseError
 
 import openpyxl
-import pandas as pd
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.files import MAX_INPUT_BYTES, check_input, open_text, replacing
-from rhizoflow.progress import say
+from rhizoflow.io.files import MAX_INPUT_BYTES, check_input, open_text
 
+MAX_ROWS = 5_000_000
 MAX_CELLS = 20_000_000
 _LINES_SAMPLED = 200
 _ID_HEADING = re.compile(
@@ -23,7 +23,6 @@ _ID_HEADING = re.compile(
     r"([ _.-]?(stable|model|list|ids?|identifiers?|accessions?|v\d))*",
     re.IGNORECASE,
 )
-_FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 
 
 class Row(NamedTuple):
@@ -46,19 +45,31 @@ def read_rows(path: Path) -> list[Row]:
             _workbook_rows(path) if is_workbook(path) else _text_rows(path), 1
         ):
             size += len(raw)
-            if size > MAX_CELLS:
-                raise UserError(f"{path}: past the limit of {MAX_CELLS:,} cells.")
+            _check_cells(path, size)
             cells = [cell.strip().strip("\ufeff\u200b") for cell in raw]
             while cells and not cells[-1]:
                 cells.pop()
             is_comment = cells and cells[0].startswith("#") and not _ID_HEADING.fullmatch(cells[0])
             if cells and not is_comment:
                 rows.append(Row(line, cells))
-    except (csv.Error, zipfile.BadZipFile) as error:
+    except (csv.Error, zipfile.BadZipFile, KeyError, ParseError) as error:
         raise UserError(f"{path}: not a readable table ({error}).") from error
     if not rows:
         raise UserError(f"{path}: the file has no rows.")
     return rows
+
+
+def tabbed_rows(path: Path) -> Iterator[Row]:
+    """A program's or database's TSV, streamed. They leave quotes open, so it is not read as CSV."""
+    with open_text(path) as text:
+        for number, line in enumerate(text, start=1):
+            if line.strip():
+                yield Row(number, [cell.strip('" \n') for cell in line.split("\t")])
+
+
+def _check_cells(path: Path, count: int) -> None:
+    if count > MAX_CELLS:
+        raise UserError(f"{path}: past the limit of {MAX_CELLS:,} cells.")
 
 
 def _workbook_rows(path: Path) -> Iterable[list[str]]:
@@ -68,6 +79,8 @@ def _workbook_rows(path: Path) -> Iterable[list[str]]:
                 f"{path}: past the limit of {MAX_INPUT_BYTES // 10**6} MB, uncompressed."
             )
     workbook = openpyxl.load_workbook(path, read_only=True, data_only=True)
+    for sheet in workbook.worksheets:
+        sheet.reset_dimensions()  # some programs state too small a size, and formatting a huge one
     sheets = [
         sheet
         for sheet in workbook.worksheets
@@ -81,13 +94,15 @@ def _workbook_rows(path: Path) -> Iterable[list[str]]:
 
 
 def _text_rows(path: Path) -> Iterable[list[str]]:
-    check_input(path)
+    check_input(path, MAX_ROWS)
     with open_text(path) as text:
         content = (line for line in text if line.strip() and not line.startswith("#"))
         sample = list(islice(content, _LINES_SAMPLED))
     # In this order, because a table with tabs or semicolons may have decimal commas.
     common = (mark for mark in "\t;," if 2 * sum(mark in line for line in sample) > len(sample))
     delimiter = next(common, "\t")
+    with open_text(path) as text:  # before any row is held
+        _check_cells(path, sum(line.count(delimiter) + 1 for line in text))
     with open_text(path) as text:
         lines = ("" if re.fullmatch(r"sep=.\s*", line) else line for line in text)
         for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
@@ -112,67 +127,3 @@ def find_heading(rows: list[Row]) -> tuple[int, int] | None:
         elif any(map(looks_like_id, row.cells)):
             break
     return found
-
-
-def read_ids(path: Path) -> list[str]:
-    """A list of IDs: one a line, several a line, or one column of a table."""
-    rows = read_rows(path)
-    if heading := find_heading(rows):
-        position, column = heading
-        cells = [row.cell(column) for row in rows[position + 1 :]]
-    else:
-        cells = _unheaded_ids(path, rows)
-    ids = [name for cell in cells for name in _ids_in(cell)]
-    if not ids:
-        raise UserError(f"{path}: found no IDs.")
-    return ids
-
-
-def _unheaded_ids(path: Path, rows: list[Row]) -> list[str]:
-    def has_id(cell: str) -> bool:
-        return any(map(looks_like_id, _ids_in(cell)))
-
-    first = next((n for n, row in enumerate(rows) if any(map(has_id, row.cells))), 0)
-    # A lone word above the first ID may be a gene's symbol. A phrase is a title.
-    titles = [row for row in rows[:first] if re.search(r"\s", " ".join(row.cells))]
-    for title in titles:
-        say(f"{path}: took line {title.line} for a title: {' '.join(title.cells)[:60]}")
-    column = next((n for n, cell in enumerate(rows[first].cells) if has_id(cell)), 0)
-    rows = [row for row in rows[:first] if row not in titles] + rows[first:]
-    if len(rows) == 1:
-        return rows[0].cells
-    kinds = {_kind_of(row.cell(column)) for row in rows}
-    for row in rows:
-        if any(has_id(cell) and _kind_of(cell) in kinds for cell in row.cells[column + 1 :]):
-            raise UserError(
-                f"{path}: line {row.line} has several IDs. Put one on each line, "
-                "or write `gene` above the column that you mean."
-            )
-    return [row.cell(column) for row in rows]
-
-
-def _kind_of(name: str) -> str:
-    return re.sub(r"\d", "0", name.upper())
-
-
-def _ids_in(cell: str) -> list[str]:
-    """Every word if all are IDs. Otherwise the first, and the rest describes it."""
-    words = [word.strip("\"'“”") for word in re.split(r"[\s,;]+", cell) if word]
-    return words if all(map(looks_like_id, words)) else words[:1]
-
-
-def write_table(path: Path, table: pd.DataFrame) -> None:
-    """TSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
-    safe = table.copy(deep=False)
-    for name, column in table.items():
-        if pd.api.types.is_string_dtype(column):
-            safe[name] = column.mask(column.str.startswith(_FORMULA_START, na=False), "'" + column)
-    with replacing(path) as scratch:
-        safe.to_csv(scratch, sep="\t", index=False, lineterminator="\n", float_format="%.8g")
-
-
-def read_results(path: Path, text_columns: Iterable[str] = ("id",)) -> pd.DataFrame:
-    """A table from `write_table`. An ID such as NA or 007 stays what it is."""
-    types = dict.fromkeys(text_columns, "str")
-    table = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
-    return table.fillna({name: "" for name in types if name in table})

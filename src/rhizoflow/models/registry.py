@@ -15,16 +15,15 @@ class Registration(NamedTuple):
     location: str  # module and class, under rhizoflow.models
     version: int = 1  # raise it when a change to the code changes the fits
     neural: bool = False  # stops on a validation split, and trains on a GPU if there is one
-    exportable: bool = False
     of_pairs: bool = False
 
 
 MODELS = {
-    "hypergraph-root": Registration("hypergraph_root.HypergraphRoot", neural=True, exportable=True),
+    "hypergraph-root": Registration("hypergraph_root.HypergraphRoot", neural=True),
     "graph-root": Registration("graph_root.GraphRoot", neural=True),
-    "pooled-linear": Registration("pooled.PooledLinear", exportable=True),
-    "pooled-kernel": Registration("pooled.PooledKernel", exportable=True),
-    "ensemble": Registration("ensemble.Ensemble", neural=True, exportable=True),
+    "pooled-linear": Registration("pooled.PooledLinear"),
+    "pooled-kernel": Registration("pooled.PooledKernel"),
+    "ensemble": Registration("ensemble.Ensemble", neural=True),
     "mlp": Registration("classical.Mlp"),
     "decision-tree": Registration("classical.DecisionTree"),
     "svm": Registration("classical.Svm"),
@@ -32,7 +31,7 @@ MODELS = {
     "svm-root": Registration("svm_root.SvmRoot"),
     "length-only": Registration("baselines.LengthOnly"),
     "composition-only": Registration("baselines.CompositionOnly"),
-    "pair-kernel": Registration("pairs.kernel.PairKernel", exportable=True, of_pairs=True),
+    "pair-kernel": Registration("pairs.kernel.PairKernel", of_pairs=True),
     "pair-profiles": Registration("pairs.profiles.ProfilePairs", of_pairs=True),
     "two-branch-dnn": Registration("pairs.two_branch.TwoBranch", neural=True, of_pairs=True),
     "degree-only": Registration("pairs.degree.DegreeOnly", of_pairs=True),

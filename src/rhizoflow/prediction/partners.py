@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from rhizoflow.dataset.genes import NOT_FOUND
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.io.shortlists import read_shortlist
+from rhizoflow.io.gene_lists import read_shortlist
 from rhizoflow.prediction.pairs import PairScorer
 from rhizoflow.progress import say, track
 

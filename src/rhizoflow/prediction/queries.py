@@ -9,8 +9,8 @@ from rhizoflow.dataset.genes import GeneIndex
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.features.language.windows import WINDOW, cut_windows
 from rhizoflow.io.fasta import Record, read_fasta, stream_fasta
+from rhizoflow.io.gene_lists import read_ids
 from rhizoflow.io.sequences import sequence_key
-from rhizoflow.io.tables import read_ids
 from rhizoflow.progress import say
 
 

@@ -14,7 +14,7 @@ from rhizoflow.evaluation.pairs.folds import BOTH_NEW, EXTERNAL
 from rhizoflow.evaluation.pairs.results import TEXT_COLUMNS
 from rhizoflow.evaluation.predictions import select
 from rhizoflow.io.files import read_json
-from rhizoflow.io.tables import read_results
+from rhizoflow.io.results import read_results
 from rhizoflow.report.figures import curves_figure
 from rhizoflow.report.layout import by_row, funnel
 from rhizoflow.report.pages import write_page

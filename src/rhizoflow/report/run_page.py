@@ -18,7 +18,7 @@ from rhizoflow.evaluation.predictions import (
     select,
 )
 from rhizoflow.io.files import read_json
-from rhizoflow.io.tables import read_results
+from rhizoflow.io.results import read_results
 from rhizoflow.models.folder import read_description
 from rhizoflow.report.departures import departures
 from rhizoflow.report.figures import curves_figure

@@ -17,6 +17,7 @@ from rhizoflow.evaluation.experiments import (
     merge_experiments,
 )
 from rhizoflow.evaluation.fits import Folds
+from rhizoflow.evaluation.folds import ProteinFolds
 from rhizoflow.evaluation.keys import FitKeys
 from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS, pair_experiments
 from rhizoflow.evaluation.pairs.folds import PairFolds
@@ -121,14 +122,14 @@ class Project:
         return in_pairs | (self.dataset.in_use if self.protein_experiments else {})
 
     @cached_property
-    def protein_folds(self) -> Folds:
-        return Folds(self.dataset)
+    def protein_folds(self) -> ProteinFolds:
+        return ProteinFolds(self.dataset)
 
     @cached_property
     def pair_folds(self) -> PairFolds:
         return PairFolds(self.pair_sets, self.config)
 
-    def folds(self, experiment: Experiment) -> Folds | PairFolds:
+    def folds(self, experiment: Experiment) -> Folds:
         return self.pair_folds if experiment.dataset else self.protein_folds
 
     @cached_property

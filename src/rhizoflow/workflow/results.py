@@ -24,7 +24,7 @@ from rhizoflow.evaluation.predictions import gather_predictions, read_prediction
 from rhizoflow.features.recipes import VERSIONS
 from rhizoflow.features.source import Feature, StoredFeatures
 from rhizoflow.io.files import write_json
-from rhizoflow.io.tables import read_results, write_table
+from rhizoflow.io.results import read_results, write_table
 from rhizoflow.workflow.project import Project
 
 _PACKAGES = ("snakemake", "torch", "transformers", "scikit-learn", "numpy", "scipy", "pandas")

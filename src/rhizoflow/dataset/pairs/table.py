@@ -7,8 +7,8 @@ from rhizoflow.dataset.proteins import Dataset
 from rhizoflow.dataset.table import protein_table
 
 
-def _stack(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat(tables, names=["dataset"]).reset_index(level="dataset")
+def stack_datasets(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables, names=["dataset"]).reset_index(level="dataset").reset_index(drop=True)
 
 
 def pair_table(sets: PairSets) -> pd.DataFrame:
@@ -16,9 +16,9 @@ def pair_table(sets: PairSets) -> pd.DataFrame:
         name: pd.DataFrame(map(Pair.as_row, own.pairs), columns=Pair.__slots__)
         for name, own in sets.by_name.items()
     }
-    return _stack(tables).astype({"line": "Int64"}).drop(columns="key")
+    return stack_datasets(tables).astype({"line": "Int64"}).drop(columns="key")
 
 
 def partner_table(sets: PairSets) -> pd.DataFrame:
     tables = {name: protein_table(Dataset(own.proteins)) for name, own in sets.by_name.items()}
-    return _stack(tables).drop(columns=["label", "split", "species"])
+    return stack_datasets(tables).drop(columns=["label", "split", "species"])

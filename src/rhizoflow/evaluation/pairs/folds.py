@@ -6,10 +6,19 @@ from functools import cache
 
 from rhizoflow.config import Config
 from rhizoflow.dataset.pairs.records import TRAIN, PairSets
-from rhizoflow.dataset.splits import Item, deal_groups, partition
+from rhizoflow.dataset.splits import Item, deal_groups
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import Experiment, Protocol
-from rhizoflow.evaluation.fits import CV, FINAL, TEST, Fit, with_validation
+from rhizoflow.evaluation.fits import (
+    CV,
+    FINAL,
+    TEST,
+    Fit,
+    Folds,
+    cross_validation,
+    exported_evaluation,
+    with_validation,
+)
 from rhizoflow.io.sequences import proteins_in
 
 ONE_NEW = "cv-c2"
@@ -18,9 +27,7 @@ EXTERNAL = "external"
 _NEW_FAMILIES = "new-families"
 
 
-class PairFolds:
-    """Draws every fit once, so that experiments with one protocol share their folds."""
-
+class PairFolds(Folds):
     def __init__(self, sets: PairSets, config: Config) -> None:
         self._sets, self._settings = sets.by_name, config["ppi"]["datasets"]
         self._fits = cache(self._draw)
@@ -29,28 +36,23 @@ class PairFolds:
         fits = self._fits(
             experiment.dataset, experiment.protocol, experiment.model.registration.neural
         )
-        exported = _exported_evaluation(experiment)
+        exported = exported_evaluation(experiment)
         return [
             fit
             for fit in fits
             if fit.evaluation in (CV, exported) or (experiment.tested and fit.scored)
         ]
 
-    def exported(self, experiment: Experiment) -> list[Fit]:
-        evaluation = _exported_evaluation(experiment)
-        return [fit for fit in self.of(experiment) if fit.evaluation == evaluation]
-
     def _draw(self, dataset: str, protocol: Protocol, stops_early: bool) -> list[Fit]:
         try:
             if stops_early:
                 return [with_validation(f, protocol) for f in self._fits(dataset, protocol, False)]
-            fits = list(self._whole(dataset, protocol))
+            return list(self._whole(dataset, protocol))
         except UserError as error:
             raise UserError(
                 f"{dataset}: too few pairs for {protocol.folds} folds: {error} "
                 "Add pairs or lower protocol.folds."
             ) from error
-        return fits
 
     def _whole(self, dataset: str, protocol: Protocol) -> Iterator[Fit]:
         splits = self._splits(dataset, protocol)
@@ -63,8 +65,7 @@ class PairFolds:
             yield Fit(EXTERNAL, 1, 0, train, scored)
             return
         train, shares = splits.pop(TRAIN, []), [1 / protocol.folds] * protocol.folds
-        for number, fold in enumerate(partition(train, shares, f"{protocol.seed}/pairs"), start=1):
-            yield Fit(CV, 1, number, sorted(set(train) - set(fold)), fold)
+        yield from cross_validation(train, protocol.folds, 1, f"{protocol.seed}/pairs")
         families = {key: protein.group for key, protein in self._sets[dataset].in_use.items()}
         yield from _family_folds(train, families, shares, f"{protocol.seed}/families")
         named = [(name, item) for name, own in sorted(splits.items()) for item in own]
@@ -76,12 +77,6 @@ class PairFolds:
         for pair in sorted(self._sets[dataset].kept(protocol.negatives), key=lambda p: p.key):
             splits.setdefault(pair.split, []).append(Item(pair.key, pair.label, pair.key))
         return splits
-
-
-def _exported_evaluation(experiment: Experiment) -> str | None:
-    if experiment.export is None:
-        return None
-    return FINAL if experiment.export["include_test"] else TEST
 
 
 def _family_folds(

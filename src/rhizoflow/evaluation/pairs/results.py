@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rhizoflow.dataset.pairs.records import PairSets
+from rhizoflow.dataset.pairs.table import stack_datasets
 from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.evaluation.keys import FitKeys
 from rhizoflow.evaluation.metrics import metrics_by_fit, summarise
@@ -42,8 +43,7 @@ def gather_pair_predictions(
 
 def pair_metrics(predictions: pd.DataFrame) -> pd.DataFrame:
     datasets = predictions.groupby("dataset", sort=False)
-    tables = {name: summarise(metrics_by_fit(own)) for name, own in datasets}
-    return pd.concat(tables, names=["dataset"]).reset_index(level="dataset").reset_index(drop=True)
+    return stack_datasets({name: summarise(metrics_by_fit(own)) for name, own in datasets})
 
 
 def export_pair_model(
