@@ -158,10 +158,11 @@ def test_a_fit_depends_neither_on_the_scored_proteins_nor_on_the_threads():
         )
 
 
-def test_cutting_a_step_into_batches_does_not_change_it(monkeypatch):
+def test_cutting_a_step_into_filled_batches_does_not_change_it(monkeypatch):
     spec, source, task = planted()
     (whole,) = run_fits(spec, [task], source, 1, Compute())
     monkeypatch.setattr(training, "CPU_BATCH_RESIDUES", 50)
+    monkeypatch.setattr(Compute, "row_multiple", 64)
     (cut,) = run_fits(spec, [task], source, 1, Compute())
     np.testing.assert_allclose(cut.probabilities, whole.probabilities, atol=1e-3)
 

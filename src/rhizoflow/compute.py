@@ -29,6 +29,11 @@ class Compute:
         """Threads that each run whole batches or fits. One keeps a GPU busy."""
         return 1 if self.on_gpu else self.threads
 
+    @property
+    def row_multiple(self) -> int:
+        """Half-precision kernels are compiled and cached for each size, so there must be few."""
+        return 1 if self.dtype == torch.float32 else 64
+
     def autocast(self) -> AbstractContextManager[object]:
         return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
 

@@ -1,4 +1,4 @@
-"""Proteins as tensors, and batches of them laid end to end without padding."""
+"""Proteins as tensors, and batches of them laid end to end."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -75,13 +75,16 @@ class Protein:
 class Batch:
     """Built from sizes that the host knows, so it never waits for a GPU."""
 
-    def __init__(self, proteins: Sequence[Protein]) -> None:
+    def __init__(self, proteins: Sequence[Protein], row_multiple: int = 1) -> None:
+        """Rows of zeros, which belong to no protein, fill it up to a multiple of `row_multiple`."""
         self._device = proteins[0].values.device
         lengths = [len(protein) for protein in proteins]
-        self.values = torch.empty(sum(lengths), proteins[0].values.shape[1], device=self._device)
-        torch.cat([protein.values for protein in proteins], out=self.values)
+        self._spare = -sum(lengths) % row_multiple
+        filling = proteins[0].values.new_zeros(self._spare, proteins[0].values.shape[1])
+        self.values = torch.empty(sum(lengths) + self._spare, filling.shape[1], device=self._device)
+        torch.cat([*(protein.values for protein in proteins), filling], out=self.values)
         self.extras = torch.stack([protein.extras for protein in proteins])
-        self.owners = self._repeat(range(len(proteins)), lengths)
+        self.owners = self._repeat(range(len(proteins) + 1), [*lengths, self._spare])
         rows = torch.arange(len(proteins), device=self._device)
         self.membership = (rows[:, None] == self.owners).float()  # proteins x residues
         starts = [0, *accumulate(lengths[:-1])]
@@ -104,16 +107,18 @@ class Batch:
     def _block_diagonal(self, blocks: Sequence[Sparse], starts: Sequence[int]) -> Sparse:
         columns, weights, row_sizes = (torch.cat(parts) for parts in zip(*blocks, strict=True))
         columns += self._repeat(starts, [len(block.columns) for block in blocks])
-        return Sparse(columns, weights, row_sizes)
+        return Sparse(columns, weights, functional.pad(row_sizes, (0, self._spare)))
 
 
-def in_batches(proteins: Sequence[Protein], residues: int) -> Iterator[tuple[slice, Batch]]:
+def in_batches(
+    proteins: Sequence[Protein], residues: int, row_multiple: int
+) -> Iterator[tuple[slice, Batch]]:
     """Runs of proteins with at most this many residues, or one protein."""
     start = total = 0
     for end, protein in enumerate(proteins):
         if end > start and total + len(protein) > residues:
-            yield slice(start, end), Batch(proteins[start:end])
+            yield slice(start, end), Batch(proteins[start:end], row_multiple)
             start, total = end, 0
         total += len(protein)
     if proteins:
-        yield slice(start, None), Batch(proteins[start:])
+        yield slice(start, None), Batch(proteins[start:], row_multiple)

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from torch.nn import functional
 from rhizoflow.compute import Compute
 from rhizoflow.errors import UserError
 from rhizoflow.models.base import Examples
-from rhizoflow.models.batches import Protein, in_batches
+from rhizoflow.models.batches import Batch, Protein, in_batches
 from rhizoflow.models.network import Head, Trunk
 
 # A step's gradient is summed over batches of this size, which on a CPU stay in the cache.
@@ -21,13 +21,14 @@ CPU_BATCH_RESIDUES = 2_000
 GPU_BATCH_RESIDUES = 64_000
 
 
-def batch_residues(compute: Compute) -> int:
-    return GPU_BATCH_RESIDUES if compute.on_gpu else CPU_BATCH_RESIDUES
+def _batches(proteins: Sequence[Protein], compute: Compute) -> Iterator[tuple[slice, Batch]]:
+    residues = GPU_BATCH_RESIDUES if compute.on_gpu else CPU_BATCH_RESIDUES
+    return in_batches(proteins, residues, compute.row_multiple)
 
 
 def log_odds(trunk: Trunk, readout: Tensor, inputs: Sequence[Protein], compute: Compute) -> Tensor:
     logits = []
-    for _, batch in in_batches(inputs, batch_residues(compute)):
+    for _, batch in _batches(inputs, compute):
         with torch.no_grad(), compute.autocast():
             logits.append(trunk(batch, readout))
     return torch.cat(logits)
@@ -74,7 +75,7 @@ class Trainer:
     def _step(self, proteins: Sequence[Protein], targets: Tensor) -> None:
         self._trunk.zero_grad()
         readout = self._head.readout().requires_grad_()
-        for span, batch in in_batches(proteins, batch_residues(self._compute)):
+        for span, batch in _batches(proteins, self._compute):
             with self._compute.autocast():
                 logits = self._trunk(batch, readout)
             loss = _total_loss(logits, targets[:, span]) / self._settings["batch_size"]

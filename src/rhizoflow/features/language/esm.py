@@ -19,7 +19,6 @@ from rhizoflow.features.language.encoder import Encoder, Encoding
 from rhizoflow.features.language.weights import Weights
 
 _CACHED_ATTENTION_VALUES = 250_000  # heads are grouped so that their attention stays in the cache
-_ROW_MULTIPLE = 64
 
 
 @dataclass
@@ -114,8 +113,7 @@ class Esm(Encoder):
         tokens = [
             self._vocabulary[token] for one in sequences for token in ("<cls>", *one, "<eos>")
         ]
-        # Half-precision kernels are compiled and cached for each size, so there must be few sizes.
-        spare = 0 if self.compute.dtype == torch.float32 else -len(tokens) % _ROW_MULTIPLE
+        spare = -len(tokens) % self.compute.row_multiple
         tokens += [self._vocabulary["<pad>"]] * spare
         batch = self._describe([len(sequence) + 2 for sequence in sequences], spare)
         hidden = model.embeddings(input_ids=torch.tensor([tokens], device=device))
