@@ -41,6 +41,9 @@ def test_every_record_has_a_row(project):
     assert len(proteins) == 32 + 46
     assert {"kept", "empty sequence", "redundant by CD-HIT"} <= set(proteins["status"])
     assert proteins["id"][0] == HOSTILE_ID
+    assert f"\n'{HOSTILE_ID}\t" in (project.folder / "results/dataset/proteins.tsv").read_text(
+        "utf-8"
+    )
     assert not list(project.folder.rglob("pwned"))
 
 

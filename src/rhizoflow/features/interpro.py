@@ -29,6 +29,7 @@ class Annotations:
                 continue
             if len(row.cells) < _FEWEST_COLUMNS:
                 raise UserError(f"{path}: line {row.line} is not InterProScan's TSV.")
+            del row.cells[_GO_TERMS + 1 :]  # the pathways that follow are most of a file
             for name in (row.cells[0], row.cells[_MD5].lower()):
                 self._rows[name].append(row)
 
