@@ -1,0 +1,1 @@
+"""Placing proteins among reference genes and families, and what was measured for those."""

@@ -1,0 +1,78 @@
+"""The nearest genes of one reference species, found from a sample of each gene's words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from rhizoflow.atlas.arrays import Arrays, nested, pack_names, part, rank_in_group, unpack_names
+from rhizoflow.atlas.postings import Postings, at_least, best_entries, picked
+from rhizoflow.atlas.words import WORD_SPACE, Words, chunks
+
+SAMPLED_SPACE = WORD_SPACE // 3
+WORDS_PER_GENE = 80
+MAX_HOLDERS = 40
+MIN_HITS = 2
+CONFIDENT_HITS = 4  # unrelated proteins often share two sampled words, and seldom four
+
+
+@dataclass(frozen=True)
+class Nearest:
+    """Proteins by neighbours, the nearest first."""
+
+    gene: np.ndarray  # a position in `GeneIndex.genes`, or -1 where there are no more
+    strength: np.ndarray  # the estimated share of words in common, from 0 to 1
+    hits: np.ndarray  # the sampled words in common, on which that estimate rests
+
+
+class GeneIndex:
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self.arrays: Arrays = dict(arrays)
+        self._postings = Postings(part("postings", arrays))
+
+    @classmethod
+    def build(
+        cls, genes: Sequence[str], sequences: Sequence[str], words_per_gene: int = WORDS_PER_GENE
+    ) -> Self:
+        words = Words.of_many(sequences)
+        sampled = (words.word < SAMPLED_SPACE) & (rank_in_group(words.protein) < words_per_gene)
+        postings = Postings.build(
+            words.word[sampled], words.protein[sampled], len(genes), MAX_HOLDERS
+        )
+        return cls(
+            {
+                "genes": pack_names(genes),
+                "word_counts": np.minimum(words.counts, 0xFFFF).astype(np.uint16),
+                **nested("postings", postings.arrays),
+            }
+        )
+
+    @cached_property
+    def genes(self) -> list[str]:
+        return unpack_names(self.arrays["genes"])
+
+    def search(self, sequences: Sequence[str], count: int) -> Nearest:
+        """The `count` nearest genes of any number of proteins."""
+        parts = [self.nearest(Words.of(sequences[chunk]), count) for chunk in chunks(sequences)]
+        return Nearest(
+            np.concatenate([found.gene for found in parts]),
+            np.concatenate([found.strength for found in parts]),
+            np.concatenate([found.hits for found in parts]),
+        )
+
+    def nearest(self, words: Words, count: int) -> Nearest:
+        """The same for one chunk, whose words can then serve several indexes."""
+        protein, gene, hits = at_least(self._postings.votes(words), MIN_HITS)
+        # One hit is discounted as chance, so that a gene with few words does not win by luck.
+        share_of_gene = (hits - 1) / (self._postings.sizes[gene] - 1)
+        gene_words, protein_words = self.arrays["word_counts"][gene], words.counts[protein]
+        shared = np.minimum(share_of_gene * gene_words, protein_words)
+        strength = (shared / np.sqrt(gene_words * protein_words)).astype(np.float32)
+        best = best_entries(protein, gene, strength, len(words.counts), count)
+        return Nearest(
+            picked(gene, best, -1),
+            picked(strength, best, 0),
+            picked(hits, best, 0).astype(np.int32),
+        )

@@ -1,0 +1,102 @@
+"""Which targets, genes or families, hold each word. About 2.5 bytes an entry, and quick to load."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from rhizoflow.atlas.arrays import Arrays, rank_in_group, starts_run
+from rhizoflow.atlas.words import Words
+
+
+class Postings:
+    """A sparse table of words by targets. Its rows are found by counting bits, not by search."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self.arrays: Arrays = dict(arrays)
+
+    @classmethod
+    def build(cls, word: np.ndarray, target: np.ndarray, targets: int, max_holders: int) -> Self:
+        """From distinct pairs. A word of more than `max_holders` tells little, and is dropped."""
+        keys = np.sort(word.astype(np.int64) << 32 | target)
+        holders = np.diff(np.flatnonzero(starts_run(keys >> 32)), append=len(keys))
+        keys = keys[np.repeat(holders <= max_holders, holders)]
+        word, target = keys >> 32, keys & 0xFFFFFFFF
+        present = np.zeros((int(word.max(initial=0)) // 64 + 1) * 64, dtype=bool)
+        present[word] = True
+        return cls(
+            {
+                "present": np.packbits(present, bitorder="little"),
+                "opens_word": np.packbits(starts_run(word)),
+                "target": target.astype(np.min_scalar_type(targets)),
+                "sizes": np.bincount(target, minlength=targets).astype(np.uint32),
+            }
+        )
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """How many words each target holds."""
+        return self.arrays["sizes"]
+
+    @cached_property
+    def _words_before(self) -> np.ndarray:
+        in_block = np.bitwise_count(self.arrays["present"].view("<u8"))
+        return np.asarray(np.cumsum(in_block, dtype=np.int32) - in_block)
+
+    @cached_property
+    def _table(self) -> sparse.csr_array:
+        target = self.arrays["target"].astype(np.int32)
+        # One more set bit closes the last word.
+        opens_word = np.unpackbits(self.arrays["opens_word"], count=len(target) + 1)
+        opens_word[-1] = 1
+        starts = np.flatnonzero(opens_word.view(bool)).astype(np.int32)
+        return sparse.csr_array(
+            (np.ones(len(target), dtype=np.float32), target, starts),
+            shape=(len(starts) - 1, len(self.sizes)),
+        )
+
+    def votes(self, words: Words, sharing: float = 0.0) -> sparse.csr_array:
+        """Proteins by targets. A word gives each of its holders 1 / holders ** `sharing`."""
+        blocks = self.arrays["present"].view("<u8")
+        in_range = np.flatnonzero(words.word < 64 * len(blocks))
+        word = words.word.take(in_range)
+        # Shifting leaves the word's own bit on top, and those of the words before it below.
+        bits = blocks.take(word >> 6) << (63 - (word & 63)).astype(np.uint64)
+        found = np.flatnonzero(bits >= 1 << 63)
+        rows = self._words_before.take(word.take(found) >> 6) - 1
+        rows += np.bitwise_count(bits.take(found))
+        weights = np.ones(len(rows), dtype=np.float32)
+        if sharing:
+            holders = self._table.indptr.take(rows + 1) - self._table.indptr.take(rows)
+            weights = holders.astype(np.float32) ** -sharing
+        protein = words.protein.take(in_range.take(found))
+        starts = np.searchsorted(protein, np.arange(len(words.counts) + 1)).astype(np.int32)
+        shape = (len(words.counts), self._table.shape[0])
+        return sparse.csr_array((weights, rows, starts), shape=shape) @ self._table
+
+
+def at_least(votes: sparse.csr_array, floor: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The protein, target and votes of each entry that reaches `floor`."""
+    kept = np.flatnonzero(votes.data >= floor)
+    protein = np.searchsorted(votes.indptr, kept, side="right") - 1
+    return protein, votes.indices.take(kept), votes.data.take(kept)
+
+
+def best_entries(
+    protein: np.ndarray, target: np.ndarray, score: np.ndarray, proteins: int, count: int
+) -> np.ndarray:
+    """Proteins by `count`: the positions of each one's best entries, best first, then -1."""
+    order = np.lexsort((target, -score, protein))
+    rank = rank_in_group(protein[order])
+    kept = rank < count
+    best = np.full((proteins, count), -1)
+    best[protein[order[kept]], rank[kept]] = order[kept]
+    return best
+
+
+def picked(values: np.ndarray, positions: np.ndarray, missing: float) -> np.ndarray:
+    """`values[positions]`, with `missing` where a position is -1."""
+    padding = np.full((1, *values.shape[1:]), missing, dtype=values.dtype)
+    return np.asarray(np.concatenate([values, padding])[positions])

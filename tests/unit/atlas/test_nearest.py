@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from safetensors.numpy import load, save
+
+from rhizoflow.atlas import words as words_module
+from rhizoflow.atlas.nearest import GeneIndex
+from rhizoflow.atlas.postings import Postings
+from rhizoflow.atlas.words import Words
+from tests.unit.atlas.simulate import mutated, random_proteins
+
+REFERENCE = random_proteins(30, seed=1)
+
+
+@pytest.fixture(scope="module")
+def index():
+    built = GeneIndex.build([f"gene {number}" for number in range(30)], REFERENCE)
+    return GeneIndex(load(save(built.arrays)))
+
+
+def test_a_word_never_joins_two_proteins_or_reads_an_unknown_residue():
+    words = Words.of(["MKVLAAGIW", "MKVLAAGIWC", "XKVLAAGIWC", "MKXLAAGIWC", "A" * 50, ""])
+    assert words.counts.tolist() == [0, 1, 0, 1, 1, 0]
+
+
+def test_residues_of_one_group_spell_the_same_word():
+    assert len(set(Words.of(["LIFSEQNAGP", "MVYTDKHAGP"]).word)) == 1
+
+
+def test_votes_count_the_words_in_common():
+    reference, queries = Words.of(REFERENCE), Words.of(mutated(REFERENCE[:5], 0.2, seed=2))
+    votes = Postings.build(reference.word, reference.protein, 30, 40).votes(queries).toarray()
+    for query, gene in np.ndindex(votes.shape):
+        shared = set(queries.word[queries.protein == query])
+        assert votes[query, gene] == len(shared & set(reference.word[reference.protein == gene]))
+
+
+def test_strength_falls_from_one_with_divergence(index):
+    strengths = []
+    for rate in (0, 0.03, 0.12):
+        found = index.search(mutated(REFERENCE, rate, seed=3), 2)
+        assert found.gene[:, 0].tolist() == list(range(30))
+        strengths.append(found.strength[:, 0].mean())
+    assert 1 == strengths[0] > 0.9 > strengths[1] > 0.7 > strengths[2]
+    assert index.genes[7] == "gene 7"
+
+
+def test_an_unrelated_or_tiny_protein_has_no_nearest_gene(index):
+    assert (index.search([*random_proteins(5, seed=4), "MK"], 3).gene == -1).all()
+    assert index.search([], 3).gene.shape == (0, 3)
+
+
+def test_chunks_change_no_result(index, monkeypatch):
+    queries = mutated(REFERENCE, 0.1, seed=5)
+    whole = index.search(queries, 2)
+    monkeypatch.setattr(words_module, "CHUNK_RESIDUES", 2000)
+    assert np.array_equal(index.search(queries, 2).strength, whole.strength)
