@@ -1,0 +1,68 @@
+"""What an atlas says of some proteins. The first axis of every array is the protein."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from enum import StrEnum
+from typing import Self
+
+import numpy as np
+
+
+class Basis(StrEnum):
+    MEASURED = "measured"  # it is, or nearly is, a reference gene that has expression
+    RELATIVES = "relatives"
+    COMPOSITION = "composition"  # no relative was found
+
+
+@dataclass(frozen=True)
+class AtlasScores:
+    """Text is held in arrays of `str` objects, which are empty where there is nothing to name.
+
+    A percentile, from 0 to 100, ranks a gene's preference for the tissue among the expressed
+    genes of its species. It is NaN for a gene that is silent or was not measured.
+    """
+
+    log_odds: np.ndarray  # calibrated: `probability` is its logistic function
+    probability: np.ndarray
+    call: np.ndarray
+    basis: np.ndarray  # the values of `Basis`
+    measured_gene: np.ndarray  # the reference gene, where the basis is `measured`
+    known_gene: np.ndarray  # a near relative with a known function in the tissue
+    family: np.ndarray
+
+    # Proteins by `species`: the members of the protein's family.
+    species: tuple[str, ...]
+    members_measured: np.ndarray
+    members_specific: np.ndarray
+    members_percentile: np.ndarray  # their mean
+
+    # Proteins by `nearest_species` by neighbours, the nearest first. Weak matches are left out.
+    nearest_species: tuple[str, ...]
+    nearest_gene: np.ndarray
+    nearest_strength: np.ndarray  # the share of words in common: 1 for the same sequence
+    nearest_percentile: np.ndarray
+    nearest_specific: np.ndarray  # whether all of that gene's tables call it specific
+
+    @property
+    def specific_species(self) -> np.ndarray:
+        """In how many species the protein's family has a specific member."""
+        return np.asarray(np.count_nonzero(self.members_specific, axis=1))
+
+    @property
+    def measured_species(self) -> np.ndarray:
+        """In how many species the protein's family has a member with expression."""
+        return np.asarray(np.count_nonzero(self.members_measured, axis=1))
+
+    def take(self, rows: Sequence[int] | np.ndarray) -> Self:
+        """The proteins at those positions."""
+        positions = np.asarray(rows, dtype=np.intp)
+        return replace(self, **{name: getattr(self, name)[positions] for name in self._arrays()})
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        columns = {name: [getattr(part, name) for part in parts] for name in parts[0]._arrays()}
+        return replace(parts[0], **{name: np.concatenate(columns[name]) for name in columns})  # type: ignore[arg-type]
+
+    def _arrays(self) -> list[str]:
+        names = (field.name for field in fields(self))
+        return [name for name in names if isinstance(getattr(self, name), np.ndarray)]
