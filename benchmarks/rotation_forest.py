@@ -14,11 +14,11 @@ from benchmarks.common import SCRATCH, THREADS, Result, data_folder, timed
 from rhizoflow.config import resolve_config
 from rhizoflow.dataset.pairs.collect import collect_pairs
 from rhizoflow.features.blosum import blosum62
-from rhizoflow.features.transforms import low_frequencies
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.sequences import proteins_in
 from rhizoflow.locations import RESOURCES
-from rhizoflow.models.rotation_forest import RotationForest
+from rhizoflow.papers.dst_rof.rotation_forest import RotationForest
+from rhizoflow.papers.transforms import low_frequencies
 
 AEON = "aeon==1.6.0"
 TREES, SUBSETS, SIZE = 35, 20, 80  # 160 features, so that aeon's groups are all of 8

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS
-from rhizoflow.evaluation.paper import PARTS
+from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.workflow import stages
 from rhizoflow.workflow.declarations import OWN_MODEL, Declarations
 

@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from rhizoflow.evaluation.case_study import case_study
 from rhizoflow.evaluation.predictions import read_predictions
 from rhizoflow.io.results import write_table
+from rhizoflow.papers.hypergraph_root.case_study import case_study
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:

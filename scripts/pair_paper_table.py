@@ -2,7 +2,7 @@ from pathlib import Path
 
 from rhizoflow.evaluation.pairs.results import TEXT_COLUMNS
 from rhizoflow.io.results import read_results, write_table
-from rhizoflow.report.pair_tables import pair_part_table
+from rhizoflow.papers.pair_tables import pair_part_table
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:

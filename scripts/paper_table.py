@@ -2,7 +2,7 @@ from pathlib import Path
 
 from rhizoflow.evaluation.predictions import read_predictions
 from rhizoflow.io.results import write_table
-from rhizoflow.report.paper_tables import part_table
+from rhizoflow.papers.hypergraph_root.tables import part_table
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:

@@ -1,5 +1,6 @@
 """Which device and precision torch runs with."""
 
+import logging
 import os
 import threading
 from collections.abc import Iterator
@@ -9,7 +10,8 @@ from dataclasses import dataclass
 import torch
 
 from rhizoflow.errors import UserError
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 _GLOBAL_GENERATOR = threading.Lock()
 
@@ -65,7 +67,7 @@ def choose_compute(
                 f"This job was granted a GPU, but {obstacle}. Install a build of torch that suits "
                 "the node's driver, or set `allow_cpu_fallback: true` in config.yaml."
             )
-        say(f"Running on the CPU, as allow_cpu_fallback permits: {obstacle}.")
+        log.info(f"Running on the CPU, as allow_cpu_fallback permits: {obstacle}.")
     if precision == "auto":
         precision = "float32" if obstacle else "float16"
     # Whole tasks run side by side instead. That scales better than splitting each operation,

@@ -1,8 +1,10 @@
 """The one exception for mistakes that a user can put right."""
 
-import sys
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+log = logging.getLogger(__name__)
 
 MISTAKE_PREFIX = "rhizoflow: error: "
 MISTAKE_EXIT_CODE = 2
@@ -18,7 +20,7 @@ def exit_on_mistake() -> Iterator[None]:
     try:
         yield
     except (UserError, OSError) as mistake:
-        print(MISTAKE_PREFIX + " ".join(str(mistake).splitlines()), file=sys.stderr, flush=True)
+        log.error(MISTAKE_PREFIX + " ".join(str(mistake).splitlines()))
         raise SystemExit(MISTAKE_EXIT_CODE) from None
 
 

@@ -1,19 +1,32 @@
 """Progress as plain lines, which stay readable in a log and when jobs run side by side."""
 
-import sys
+import logging
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 from itertools import accumulate
 from typing import TypeVar
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 SECONDS_BETWEEN_LINES = 15
 
 
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+@contextmanager
+def messages_to(handler: logging.Handler, source: str = "rhizoflow") -> Iterator[None]:
+    """Send a logger's messages to `handler`, for the length of a command or a job."""
+    logger = logging.getLogger(source)
+    earlier_level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(earlier_level)
 
 
 def track(results: Iterable[T], total: int, what: str, costs: Sequence[int] = ()) -> Iterator[T]:
@@ -26,12 +39,12 @@ def track(results: Iterable[T], total: int, what: str, costs: Sequence[int] = ()
     for done, result in enumerate(results, start=1):
         now = time.monotonic()
         if done == total:
-            say(f"{what}: {total:,} done in {timedelta(seconds=round(now - started))}")
+            log.info(f"{what}: {total:,} done in {timedelta(seconds=round(now - started))}")
         elif done == 1:  # it also paid for setting up, so the rate is taken from here on
             first = reported = now
         elif now - reported > SECONDS_BETWEEN_LINES:
             rate = (spent[done - 1] - spent[0]) / (now - first)
             left = timedelta(seconds=round((spent[-1] - spent[done - 1]) / rate))
-            say(f"{what}: {done:,} of {total:,}, about {left} left")
+            log.info(f"{what}: {done:,} of {total:,}, about {left} left")
             reported = now
         yield result

@@ -1,5 +1,6 @@
 """The commands. Each imports its library only when it runs, so that --help is instant."""
 
+import logging
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ from typer import Argument, Option
 
 from rhizoflow import __version__
 from rhizoflow.errors import UserError, exit_on_mistake
+from rhizoflow.progress import messages_to
 
 app = typer.Typer(
     add_completion=False,
@@ -41,11 +43,13 @@ def _folder_option(kind: str) -> object:
 
 @app.callback()
 def main(
+    context: typer.Context,
     _: Annotated[
         bool, Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
     """Find root-associated plant proteins and their partners from sequence alone."""
+    context.with_resource(messages_to(logging.StreamHandler()))
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """Starting Snakemake on the bundled workflow."""
 
+import logging
 import re
 import signal
 import subprocess
@@ -11,7 +12,8 @@ from rhizoflow.cli.projects import CONFIG, require_project
 from rhizoflow.config import read_config
 from rhizoflow.errors import MISTAKE_EXIT_CODE, MISTAKE_PREFIX
 from rhizoflow.locations import WORKFLOW
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 _SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)(=.*)?|-[a-zA-Z]*[cj](\d*|all)")
 _UNKNOWN_TARGET = re.compile(r"No rule to produce (.+?) \(")
@@ -66,5 +68,5 @@ def run_workflow(arguments: Sequence[str]) -> int:
                 sys.stderr.flush()
             if "Directory cannot be locked" in line:
                 mistake = line
-                say(f"{MISTAKE_PREFIX}If no other run is active, do `rhizoflow run --unlock`.")
+                log.info(f"{MISTAKE_PREFIX}If no other run is active, do `rhizoflow run --unlock`.")
     return MISTAKE_EXIT_CODE if mistake and process.returncode else process.returncode

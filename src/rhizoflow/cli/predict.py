@@ -1,5 +1,6 @@
 """The files that `rhizoflow predict` and `predict-pairs` write."""
 
+import logging
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -14,8 +15,9 @@ from rhizoflow.io.store import Store
 from rhizoflow.prediction.api import Prediction
 from rhizoflow.prediction.pairs import PairScorer
 from rhizoflow.prediction.table import summary
-from rhizoflow.progress import say
 from rhizoflow.report.shortlist_page import write_shortlist
+
+log = logging.getLogger(__name__)
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
@@ -47,12 +49,12 @@ def write_prediction(prediction: Prediction, output: Path, report: Path | None) 
         write_table(output, table)
         if report:
             write_shortlist(report, prediction, table)
-    say(f"{summary(table, prediction.model)} Wrote {output}.")
+    log.info(f"{summary(table, prediction.model)} Wrote {output}.")
 
 
 def write_pairs(scorer: PairScorer, table: pd.DataFrame, output: Path) -> None:
     write_table(output, table)
-    say(
+    log.info(
         f"Scored {table['probability'].count():,} of {len(table):,} rows. Probabilities assume "
         f"that {scorer.exported.calibration.prevalence:.1%} of pairs interact; among all pairs of "
         f"a proteome far fewer do, so use them to rank. Wrote {output}."

@@ -1,5 +1,6 @@
 """Making a project folder, and looking after its downloads and store."""
 
+import logging
 import shlex
 import shutil
 from pathlib import Path
@@ -8,7 +9,8 @@ from rhizoflow.config import read_config, resolve_config
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.store import Store
 from rhizoflow.locations import RESOURCES, SHIPPED_MODEL, SHIPPED_PAIR_MODEL, WORKFLOW, model_folder
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 CONFIG = Path("config.yaml")
 SLURM_PROFILE = Path("profiles/slurm")
@@ -27,7 +29,7 @@ def create_project(folder: Path, preset: str) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)  # without the mode: the source may be read-only
     edit = "" if preset in (*_EXAMPLES, "paper") else "name your files in config.yaml, then "
-    say(f"Made {folder}. Next, {edit}run:\n  cd {shlex.quote(str(folder))} && rhizoflow run")
+    log.info(f"Made {folder}. Next, {edit}run:\n  cd {shlex.quote(str(folder))} && rhizoflow run")
 
 
 def require_project() -> None:
@@ -51,7 +53,7 @@ def fetch_all() -> None:
     for folder in models:
         if (folder / "model.json").exists():  # the project's own may not be trained yet
             Supplies().weights(read_description(folder)["extraction"])
-    say("Everything is downloaded.")
+    log.info("Everything is downloaded.")
 
 
 def manage_store(path: Path | None, remove: str | None) -> None:
@@ -60,7 +62,7 @@ def manage_store(path: Path | None, remove: str | None) -> None:
     store = Store(path or resolve_config(read_config(CONFIG))["store"])
     if remove:
         store.remove(remove)
-        say(f"Removed {remove}. A run that needs it will compute it again.")
+        log.info(f"Removed {remove}. A run that needs it will compute it again.")
         return
     print(f"{'name':<32}{'entries':>10}{'MB':>12}  label")
     for name, label, entries, size in store.holdings():

@@ -1,5 +1,6 @@
 """The second half of building a dataset: group related proteins and hold out the test split."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
@@ -14,7 +15,8 @@ from rhizoflow.errors import UserError, some_of
 from rhizoflow.io import programs
 from rhizoflow.io.files import digest
 from rhizoflow.io.store import Recipe, Store
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 GROUPING_VERSION = 1
 HOMOLOGY_PROGRAMS = {"families": "mmseqs", "cd-hit": "cd-hit"}
@@ -67,7 +69,7 @@ def _groups(
     )
     if entry_key in (shelf := store.shelf(recipe)):
         return {k: keys[n] for k, n in zip(keys, shelf.entry(entry_key)["values"], strict=True)}
-    say(f"Grouping {len(keys):,} proteins by sequence identity")
+    log.info(f"Grouping {len(keys):,} proteins by sequence identity")
     groups = grouping(sequences, identity, threads)
     position = {key: number for number, key in enumerate(keys)}
     with store.writer(recipe) as writer:

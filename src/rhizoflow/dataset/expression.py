@@ -1,5 +1,6 @@
 """Labels from an expression table."""
 
+import logging
 import re
 
 import numpy as np
@@ -10,7 +11,8 @@ from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.expression import read_expression
 from rhizoflow.io.fasta import Record
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 
 def _words(name: str) -> str:
@@ -35,7 +37,7 @@ def label_by_expression(species: Species) -> list[Protein]:
         is_target |= matches
     if is_target.all():
         raise UserError(f"{path}: every column is a target tissue, so there is none to compare.")
-    say(f"{path.name}: the target tissues are {', '.join(table.columns[is_target])}")
+    log.info(f"{path.name}: the target tissues are {', '.join(table.columns[is_target])}")
     target, other = (table.loc[:, own].max(axis=1).to_numpy() for own in (is_target, ~is_target))
     floor = settings["min_expression"]
     positive = (target >= floor) & (target >= settings["fold_change"] * other)

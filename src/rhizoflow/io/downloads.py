@@ -3,6 +3,7 @@
 Either may end in `#sha256=DIGEST`, `#member=FILE` (one file of a tar archive), or both with `&`.
 """
 
+import logging
 import re
 import shutil
 import tarfile
@@ -27,7 +28,8 @@ from rhizoflow.io.files import (
     replacing,
     require_file,
 )
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -100,7 +102,7 @@ class Downloads:
         if path is None:
             path = own_folder / (Path(urlsplit(address.place).path).name or "download")
             if not path.exists():
-                say(f"Downloading {address.place}")
+                log.info(f"Downloading {address.place}")
                 with_retries(address.place, lambda: _download(address, path))
         require_file(path)
         checksum = file_digest(path)

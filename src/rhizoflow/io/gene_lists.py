@@ -1,5 +1,6 @@
 """Lists of IDs, and `predict`'s table as a shortlist."""
 
+import logging
 import re
 from pathlib import Path
 
@@ -7,7 +8,8 @@ from rhizoflow.errors import UserError
 from rhizoflow.io.numbers import whole_numbers
 from rhizoflow.io.results import unguarded
 from rhizoflow.io.tables import Row, find_heading, looks_like_id, read_rows
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 
 def read_ids(path: Path) -> list[str]:
@@ -55,7 +57,7 @@ def _unheaded_ids(path: Path, rows: list[Row]) -> list[str]:
     # A lone word above the first ID may be a gene's symbol. A phrase is a title.
     titles = [row for row in rows[:first] if re.search(r"\s", " ".join(row.cells))]
     for title in titles:
-        say(f"{path}: took line {title.line} for a title: {' '.join(title.cells)[:60]}")
+        log.info(f"{path}: took line {title.line} for a title: {' '.join(title.cells)[:60]}")
     column = next((n for n, cell in enumerate(rows[first].cells) if has_id(cell)), 0)
     rows = [row for row in rows[:first] if row not in titles] + rows[first:]
     if len(rows) == 1:

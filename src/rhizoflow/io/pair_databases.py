@@ -1,5 +1,6 @@
 """The downloads of interaction databases: BioGRID, MITAB and STRING's links."""
 
+import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +11,8 @@ import pandas as pd
 from rhizoflow.errors import UserError
 from rhizoflow.io.files import check_input, check_is_data, open_text
 from rhizoflow.io.tables import MAX_ROWS, Row, tabbed_rows
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 MAX_LINKS = 100_000_000
 NOT_PHYSICAL = "not a physical interaction"
@@ -76,7 +78,9 @@ def _string_rows(path: Path, min_score: float) -> Iterator[PairRow]:
     if len(strong) > MAX_ROWS:
         raise UserError(f"{path}: past the limit of {MAX_ROWS:,} pairs. Raise `min_score`.")
     if weak := len(links) - len(strong):  # millions, so they get no rows of their own
-        say(f"{path}: left out {weak:,} of {len(links):,} links that score under {min_score:g}")
+        log.info(
+            f"{path}: left out {weak:,} of {len(links):,} links that score under {min_score:g}"
+        )
     for position, first, second in strong[["protein1", "protein2"]].itertuples():
         yield PairRow(position + 2, ((first,), (second,)))
 

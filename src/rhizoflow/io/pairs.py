@@ -1,5 +1,6 @@
 """The one place where pairs are read: a user's table, or a database's download."""
 
+import logging
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,7 +10,8 @@ from rhizoflow.errors import UserError
 from rhizoflow.io.numbers import readings
 from rhizoflow.io.pair_databases import PairRow, database_rows
 from rhizoflow.io.tables import Row, is_workbook, looks_like_id, read_rows
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 _END = r"(protein|gene|interactor|partner|node|id|accession|uniprot|locus|seq|p)?( ?id)? ?"
 _HEADINGS = {
@@ -80,7 +82,7 @@ def _find_columns(path: Path, rows: list[Row]) -> tuple[dict[str, int], list[Row
     if first is None:
         raise UserError(f"{path}: a pair table needs two columns, protein_a and protein_b.")
     for title in rows[:first]:
-        say(f"{path}: took line {title.line} for a title: {title.cells[0][:60]}")
+        log.info(f"{path}: took line {title.line} for a title: {title.cells[0][:60]}")
     width = max(len(row.cells) for row in rows)
     return dict(zip(_HEADINGS, range(width), strict=False)), rows[first:]
 

@@ -1,6 +1,7 @@
 """UniProt's REST service. Answers are kept with the downloads, so a later run needs no network."""
 
 import io
+import logging
 import re
 from collections.abc import Sequence
 from itertools import count
@@ -13,7 +14,9 @@ from Bio.SeqIO.FastaIO import SimpleFastaParser
 from rhizoflow.errors import UserError
 from rhizoflow.io.downloads import TIMEOUT_SECONDS, BadReply, Downloads, open_session, with_retries
 from rhizoflow.io.files import digest, file_digest, read_json, replacing, write_json
-from rhizoflow.progress import say, track
+from rhizoflow.progress import track
+
+log = logging.getLogger(__name__)
 
 _ACCESSION = re.compile(r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:-\d+)?")
 PAGE_SIZE = 500
@@ -46,7 +49,7 @@ class UniProt:
         path = self._folder / f"query-{digest(query)[:16]}.fasta"
         about = path.with_suffix(".json")
         if not (path.exists() and about.exists()):
-            say(f"Asking UniProt for {query}")
+            log.info(f"Asking UniProt for {query}")
             with_retries(f"UniProt's entries for {query}", lambda: self._save_pages(query, path))
             write_json(about, {"release": self._release, "sha256": file_digest(path)})
         self._downloads.used[f"UniProt query {query}"] = read_json(about)
@@ -94,7 +97,7 @@ class UniProt:
                 if "next" not in reply.links:
                     break
                 if page % 10 == 0:
-                    say(f"UniProt: {received:,} of {expected:,} entries")
+                    log.info(f"UniProt: {received:,} of {expected:,} entries")
                 reply = self._get(reply.links["next"]["url"], "fasta")
             if received != expected:
                 raise BadReply(f"{received:,} of {expected:,} entries came")

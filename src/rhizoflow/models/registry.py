@@ -12,29 +12,31 @@ if TYPE_CHECKING:
 
 
 class Registration(NamedTuple):
-    location: str  # module and class, under rhizoflow.models
+    location: str  # module and class, under rhizoflow
     version: int = 1  # raise it when a change to the code changes the fits
     neural: bool = False  # stops on a validation split, and trains on a GPU if there is one
     of_pairs: bool = False
 
 
 MODELS = {
-    "hypergraph-root": Registration("hypergraph_root.HypergraphRoot", neural=True),
-    "graph-root": Registration("graph_root.GraphRoot", neural=True),
-    "pooled-linear": Registration("pooled.PooledLinear"),
-    "pooled-kernel": Registration("pooled.PooledKernel"),
-    "ensemble": Registration("ensemble.Ensemble", neural=True),
-    "mlp": Registration("classical.Mlp"),
-    "decision-tree": Registration("classical.DecisionTree"),
-    "svm": Registration("classical.Svm"),
-    "random-forest": Registration("classical.RandomForest"),
-    "svm-root": Registration("svm_root.SvmRoot"),
-    "length-only": Registration("baselines.LengthOnly"),
-    "composition-only": Registration("baselines.CompositionOnly"),
-    "pair-kernel": Registration("pairs.kernel.PairKernel", of_pairs=True),
-    "pair-profiles": Registration("pairs.profiles.ProfilePairs", of_pairs=True),
-    "two-branch-dnn": Registration("pairs.two_branch.TwoBranch", neural=True, of_pairs=True),
-    "degree-only": Registration("pairs.degree.DegreeOnly", of_pairs=True),
+    "hypergraph-root": Registration("models.hypergraph.model.HypergraphRoot", neural=True),
+    "graph-root": Registration("papers.hypergraph_root.graph_root.GraphRoot", neural=True),
+    "pooled-linear": Registration("models.pooled.PooledLinear"),
+    "pooled-kernel": Registration("models.pooled.PooledKernel"),
+    "ensemble": Registration("models.ensemble.Ensemble", neural=True),
+    "mlp": Registration("models.classical.Mlp"),
+    "decision-tree": Registration("models.classical.DecisionTree"),
+    "svm": Registration("models.classical.Svm"),
+    "random-forest": Registration("models.classical.RandomForest"),
+    "svm-root": Registration("papers.hypergraph_root.svm_root.SvmRoot"),
+    "length-only": Registration("models.baselines.LengthOnly"),
+    "composition-only": Registration("models.baselines.CompositionOnly"),
+    "pair-kernel": Registration("models.pairs.kernel.PairKernel", of_pairs=True),
+    "pair-profiles": Registration("papers.profile_pairs.ProfilePairs", of_pairs=True),
+    "two-branch-dnn": Registration(
+        "papers.dht_svd_dnn.two_branch.TwoBranch", neural=True, of_pairs=True
+    ),
+    "degree-only": Registration("models.pairs.degree.DegreeOnly", of_pairs=True),
 }
 
 
@@ -52,9 +54,7 @@ class ModelSpec:
 
     def build(self, compute: "Compute") -> "Model[Any, Any]":
         module, _, name = self.registration.location.rpartition(".")
-        model: Model[Any, Any] = getattr(import_module(f"rhizoflow.models.{module}"), name)(
-            self, compute
-        )
+        model: Model[Any, Any] = getattr(import_module(f"rhizoflow.{module}"), name)(self, compute)
         return model
 
     @classmethod

@@ -1,5 +1,6 @@
 """Scoring a FASTA file, from Python or the command line."""
 
+import logging
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,7 +22,9 @@ from rhizoflow.prediction.queries import Queries
 from rhizoflow.prediction.scorer import Explanation, Scorer
 from rhizoflow.prediction.supplies import Supplies
 from rhizoflow.prediction.table import score_recipe, score_table
-from rhizoflow.progress import say, track
+from rhizoflow.progress import track
+
+log = logging.getLogger(__name__)
 
 
 class Prediction:
@@ -55,7 +58,7 @@ class Prediction:
         keys = self.queries.window_keys
         missing = store.shelf(self._recipe).lacking(keys)
         if len(missing) < len(keys):
-            say(f"Resuming: {len(keys) - len(missing):,} of {len(keys):,} are scored already")
+            log.info(f"Resuming: {len(keys) - len(missing):,} of {len(keys):,} are scored already")
         scores = self._scorer.score(self.queries.windows(missing))
         with store.writer(self._recipe) as writer:
             for key, entry in track(scores, len(missing), "Scoring"):

@@ -1,5 +1,6 @@
 """Ranking each candidate's partners in a proteome, without ever holding all the pairs."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from rhizoflow.dataset.genes import NOT_FOUND
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.gene_lists import read_shortlist
 from rhizoflow.prediction.pairs import PairScorer
-from rhizoflow.progress import say, track
+from rhizoflow.progress import track
+
+log = logging.getLogger(__name__)
 
 MAX_EDGES = 5_000_000
 _PROTEINS_AT_ONCE = 2000
@@ -32,8 +35,8 @@ def rank_partners(scorer: PairScorer, shortlist: Path, count: int | None, top: i
     if len(sources) * min(top, len(targets)) > MAX_EDGES:
         raise UserError(f"That is past the limit of {MAX_EDGES:,} edges. Lower --top.")
     if unusable := [name for name in genes if not scorer.key_of[name]]:
-        say(f"Not searched, for lack of a usable sequence: {some_of(unusable, 50)}")
-    say(f"Ranking {len(targets):,} genes as partners of {len(sources):,} candidates")
+        log.info(f"Not searched, for lack of a usable sequence: {some_of(unusable, 50)}")
+    log.info(f"Ranking {len(targets):,} genes as partners of {len(sources):,} candidates")
 
     rows: list[tuple[object, ...]] = []
     for source, own in zip(sources, _best_partners(scorer, sources, targets, top), strict=True):

@@ -1,5 +1,6 @@
 """What is to be scored: a row for each record of a FASTA file, or for each listed gene."""
 
+import logging
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,8 @@ from rhizoflow.features.language.windows import WINDOW, cut_windows
 from rhizoflow.io.fasta import Record, read_fasta, stream_fasta
 from rhizoflow.io.gene_lists import read_ids
 from rhizoflow.io.sequences import sequence_key
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 
 class Query(NamedTuple):
@@ -82,5 +84,5 @@ class Queries:
                 f"({some_of(by_protein, 3)}). Are both of the same annotation version?"
             )
         if unmapped:
-            say(f"Not in {self.fasta.name}: {some_of(unmapped, 50)}")
+            log.info(f"Not in {self.fasta.name}: {some_of(unmapped, 50)}")
         return rows

@@ -15,10 +15,10 @@ from rhizoflow.evaluation.pairs.results import TEXT_COLUMNS
 from rhizoflow.evaluation.predictions import select
 from rhizoflow.io.files import read_json
 from rhizoflow.io.results import read_results
+from rhizoflow.papers.pair_tables import quoted_methods
 from rhizoflow.report.figures import curves_figure
 from rhizoflow.report.layout import by_row, funnel
 from rhizoflow.report.pages import write_page
-from rhizoflow.report.pair_tables import quoted_methods
 
 
 def write_pair_report(results: Path, parts: Sequence[str] = ()) -> None:

@@ -10,7 +10,6 @@ from rhizoflow.evaluation.audit import ALL_SPECIES, verdict
 from rhizoflow.evaluation.experiments import COMPOSITION_ONLY
 from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.metrics import METRICS
-from rhizoflow.evaluation.paper import PARTS
 from rhizoflow.evaluation.predictions import (
     TEST_BALANCED,
     TEST_IMBALANCED,
@@ -20,11 +19,12 @@ from rhizoflow.evaluation.predictions import (
 from rhizoflow.io.files import read_json
 from rhizoflow.io.results import read_results
 from rhizoflow.models.folder import read_description
-from rhizoflow.report.departures import departures
+from rhizoflow.papers.hypergraph_root.departures import departures
+from rhizoflow.papers.hypergraph_root.experiments import PARTS
+from rhizoflow.papers.published import published
 from rhizoflow.report.figures import curves_figure
 from rhizoflow.report.layout import by_row, funnel
 from rhizoflow.report.pages import write_page
-from rhizoflow.report.published import published
 
 _TEXT_COLUMNS = ("id", "experiment", "species", "split", "stars", "go_terms")
 

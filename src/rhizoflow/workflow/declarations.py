@@ -1,5 +1,6 @@
 """What the Snakefile asks while it builds the graph of jobs. All of it has to be quick."""
 
+import logging
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -11,15 +12,17 @@ from rhizoflow.dataset.build import GROUPING_VERSION
 from rhizoflow.errors import UserError, exit_on_mistake
 from rhizoflow.evaluation.cost import describe_cost
 from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS
-from rhizoflow.evaluation.paper import PARTS
 from rhizoflow.features.pssm.database import database_files
 from rhizoflow.features.recipes import VERSIONS
 from rhizoflow.io.downloads import Address
 from rhizoflow.io.files import signature
 from rhizoflow.locations import model_folder
 from rhizoflow.models.registry import MODELS
-from rhizoflow.progress import say
+from rhizoflow.papers.hypergraph_root.experiments import PARTS
+from rhizoflow.progress import messages_to
 from rhizoflow.workflow.project import Project
+
+log = logging.getLogger(__name__)
 
 PAPER_FOLDERS = {"paper": Path("results/paper"), "ppi-papers": Path("results/ppi/papers")}
 OWN_MODEL = Path("results/model")
@@ -44,7 +47,8 @@ class Declarations:
         with exit_on_mistake():
             experiments = [one for one in project.experiments if not one.dataset]
         if experiments and project.paper_parts:
-            say(f"This project has {describe_cost(experiments)}")
+            with messages_to(logging.StreamHandler()):
+                log.info(f"This project has {describe_cost(experiments)}")
         return project
 
     def parts(self, _: object) -> list[str]:

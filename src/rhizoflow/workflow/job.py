@@ -1,41 +1,31 @@
 """What every script does around its one library call."""
 
-import io
-import sys
-import traceback
-import warnings
+import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr
-from pathlib import Path
-from typing import Any, TextIO
+from contextlib import contextmanager
+from typing import Any
 
 from rhizoflow.errors import exit_on_mistake
+from rhizoflow.progress import messages_to
 from rhizoflow.workflow.project import Project
 
-
-class _Tee(io.TextIOBase):
-    def __init__(self, *streams: TextIO) -> None:
-        self._streams = streams
-
-    def write(self, text: str) -> int:
-        for stream in self._streams:
-            stream.write(text)
-            stream.flush()
-        return len(text)
+log = logging.getLogger(__name__)
 
 
 @contextmanager
 def job(snakemake: Any) -> Iterator[Project]:
     """Progress and errors go to the terminal and the log; libraries' warnings to the log alone."""
+    log_file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
+    logging.captureWarnings(True)
     with (
-        Path(snakemake.log[0]).open("w", encoding="utf-8") as log,
-        redirect_stderr(_Tee(sys.stderr, log)),
+        messages_to(logging.StreamHandler()),
+        messages_to(log_file),
+        messages_to(log_file, "py.warnings"),
     ):
-        warnings.showwarning = lambda message, *_: print(message, file=log)
         try:
             with exit_on_mistake():
                 parts = snakemake.params.get("parts") or ()
                 yield Project(snakemake.config, parts, dict(snakemake.input.items()))
         except Exception:
-            traceback.print_exc()
+            log.exception("The job failed.")
             raise SystemExit(1) from None

@@ -21,12 +21,12 @@ from rhizoflow.evaluation.folds import ProteinFolds
 from rhizoflow.evaluation.keys import FitKeys
 from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS, pair_experiments
 from rhizoflow.evaluation.pairs.folds import PairFolds
-from rhizoflow.evaluation.paper import PARTS, paper_part
 from rhizoflow.features.source import Feature, Location
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.files import read_json
 from rhizoflow.io.store import Recipe, Store
 from rhizoflow.locations import cache_folder
+from rhizoflow.papers.hypergraph_root.experiments import PARTS, paper_part
 
 
 @dataclass

@@ -4,6 +4,7 @@
 the store and writes a receipt, on which later rules depend. The stamp ties the three together.
 """
 
+import logging
 import math
 import uuid
 from collections.abc import Iterator, Sequence
@@ -16,8 +17,9 @@ from typing import Any, TypeVar
 from rhizoflow.errors import UserError
 from rhizoflow.io.files import read_json, write_json
 from rhizoflow.io.store import Recipe, Store
-from rhizoflow.progress import say
 from rhizoflow.workflow.project import Project
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -86,7 +88,9 @@ def write_plan(stage: str, project: Project, stamp: str, folder: Path) -> None:
     write_json(folder / "wanted.json", {"store": store, "wanted": wanted}, indent=None)
     summary = {"stage": stage, "stamp": stamp, "shards": names, "about": plan.about}
     write_json(folder / "plan.json", summary, indent=None)
-    say(f"{stage}: {len(names)} job(s) to run" if names else f"{stage}: the store has everything")
+    log.info(
+        f"{stage}: {len(names)} job(s) to run" if names else f"{stage}: the store has everything"
+    )
 
 
 def planned_markers(folder: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Sampling pairs that are taken not to interact."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
@@ -9,7 +10,8 @@ from rhizoflow.dataset.pairs.records import TRAIN, Pair
 from rhizoflow.dataset.proteins import KEPT
 from rhizoflow.errors import UserError
 from rhizoflow.io.sequences import pair_key, proteins_in
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 _TRIES_A_PAIR = 200
 _Ends = tuple[str, str]
@@ -54,7 +56,9 @@ def sample_negatives(
                 "negatives. Too few other pairs are possible among these proteins."
             )
         if len(drawn) < len(ends):
-            say(f"{name}: the `{method}` method found {len(drawn):,} of {len(ends):,} negatives")
+            log.info(
+                f"{name}: the `{method}` method found {len(drawn):,} of {len(ends):,} negatives"
+            )
         yield from ((key, split) for key in sorted(drawn))
 
 

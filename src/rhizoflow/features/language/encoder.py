@@ -1,5 +1,6 @@
 """Running a language model over proteins of any length, in batches that fit in memory."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
@@ -12,7 +13,8 @@ from rhizoflow.compute import Compute, is_out_of_memory
 from rhizoflow.errors import UserError
 from rhizoflow.features.language.windows import WINDOW, cut_windows
 from rhizoflow.parallel import map_in_threads
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 # On a CPU, a batch that stays in the cache beats a larger one.
 CPU_BATCH_RESIDUES = 700
@@ -78,7 +80,7 @@ class Encoder(ABC):
             return encodings
         # Outside the handler, whose traceback would keep the failed batch's tensors alive.
         self.batch_residues = min(self.batch_residues, sum(map(len, batch)) // 2)
-        say(f"Out of memory: going on with batches of {self.batch_residues:,} residues")
+        log.info(f"Out of memory: going on with batches of {self.batch_residues:,} residues")
         middle = len(batch) // 2
         return self._encode_or_halve(batch[:middle]) + self._encode_or_halve(batch[middle:])
 

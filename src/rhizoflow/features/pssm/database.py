@@ -1,6 +1,7 @@
 """A sequence database: its identity, and the search indexes that the store keeps of it."""
 
 import glob
+import logging
 import re
 import tempfile
 from collections.abc import Iterator
@@ -24,7 +25,8 @@ from rhizoflow.io.files import (
 )
 from rhizoflow.io.sequences import LOOKS_LIKE_DNA
 from rhizoflow.io.store import Recipe, Store
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 INDEX_VERSION = 1
 _NOT_A_RESIDUE = re.compile("[^A-Z]+")
@@ -80,14 +82,14 @@ def build_index(store: Store, source: Path, identity: str, clustered: bool, thre
     blast_recipe, cluster_recipe = _recipes(identity, source.name)
     blast = store.folder(blast_recipe) / "index"
     if not blast.is_dir():
-        say(f"Indexing {source.name} for PSI-BLAST")
+        log.info(f"Indexing {source.name} for PSI-BLAST")
         with creating_folder(blast) as folder:
             _make_blast_database(source, folder)
     if not clustered:
         return Index(blast)
     clusters = store.folder(cluster_recipe) / "index"
     if not clusters.is_dir():
-        say(f"Clustering {source.name} for the fast engine")
+        log.info(f"Clustering {source.name} for the fast engine")
         with creating_folder(clusters) as folder:
             _cluster(blast / "db", folder, threads)
     return Index(blast, clusters)

@@ -1,5 +1,6 @@
 """PSSMs from the real PSI-BLAST."""
 
+import logging
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,7 +16,8 @@ from rhizoflow.io import programs
 from rhizoflow.io.fasta import write_fasta
 from rhizoflow.io.store import Entry
 from rhizoflow.parallel import map_in_threads
-from rhizoflow.progress import say
+
+log = logging.getLogger(__name__)
 
 # Each batch pays once for MMseqs2's k-mer index, and a crash loses the batch's prefilter.
 PREFILTER_BATCH_PER_THREAD = 500
@@ -49,7 +51,7 @@ def compute_pssms(
     size = PREFILTER_BATCH_PER_THREAD * threads
     for start in range(0, len(sequences), size):
         batch = sequences[start : start + size]
-        say(f"PSSMs: prefiltering {len(batch):,} proteins with MMseqs2")
+        log.info(f"PSSMs: prefiltering {len(batch):,} proteins with MMseqs2")
         candidates = find_candidates(batch, index.clusters, threads)
         yield from map_in_threads(search, zip(batch, candidates, strict=True), threads, _AHEAD)
 

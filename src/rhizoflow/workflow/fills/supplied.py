@@ -1,5 +1,6 @@
 """The user's files of one kind, checked and written to the store."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -7,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from rhizoflow.features.imported import read_imported
-from rhizoflow.features.network import DIMENSIONS, node2vec, read_links
 from rhizoflow.io.files import digest
 from rhizoflow.io.store import Entry, Recipe, Store
-from rhizoflow.progress import say, track
+from rhizoflow.papers.hypergraph_root.node2vec import DIMENSIONS, node2vec, read_links
+from rhizoflow.progress import track
 from rhizoflow.workflow.stages import Grant
+
+log = logging.getLogger(__name__)
 
 
 def fill(work: dict[str, Any], store: Store, _: Path, __: Grant) -> None:
@@ -32,7 +35,7 @@ def _entries(
     elif recipe.kind == "network":
         # Every node, so that a protein added later does not need the network embedded again.
         names, links = read_links([Path(path) for path in work["links"]])
-        say(f"node2vec on {len(names):,} proteins")
+        log.info(f"node2vec on {len(names):,} proteins")
         vectors = node2vec(links, recipe.settings["seed"]).astype(np.float16)
         yield from (
             (digest(name), {"values": own}) for name, own in zip(names, vectors, strict=True)

@@ -9,12 +9,12 @@ from rhizoflow.config import as_list
 from rhizoflow.dataset.genes import gene_of, read_string_aliases
 from rhizoflow.dataset.proteins import Protein
 from rhizoflow.features.imported import find_files, read_imported
-from rhizoflow.features.interpro import Annotations
-from rhizoflow.features.network import read_links
 from rhizoflow.features.recipes import VERSIONS
 from rhizoflow.features.source import Feature
 from rhizoflow.io.files import digest, file_digest
 from rhizoflow.io.store import Recipe
+from rhizoflow.papers.hypergraph_root.interpro import Annotations
+from rhizoflow.papers.hypergraph_root.node2vec import read_links
 from rhizoflow.workflow.plans.wanted import proteins_by_feature
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.stages import Plan, Shard

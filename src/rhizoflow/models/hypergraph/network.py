@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rhizoflow.models.batches import Batch
+from rhizoflow.models.hypergraph.batches import Batch
 
 LEAKY_SLOPE = 0.2
 _LARGEST_ATTENTION_LOGIT = 40  # far beyond what tanh lets training reach; keeps exp finite

@@ -12,7 +12,7 @@ from torch.nn import functional
 from rhizoflow.compute import seeded
 from rhizoflow.models.base import Examples
 from rhizoflow.models.pairs.base import Partners
-from rhizoflow.models.pairs.profiles import Fitted, ProfilePairs, side_by_side
+from rhizoflow.papers.profile_pairs import Fitted, ProfilePairs, side_by_side
 
 WIDTH = 48
 DROPOUT = 0.2

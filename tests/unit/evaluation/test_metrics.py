@@ -7,8 +7,8 @@ from sklearn import metrics as reference
 
 from rhizoflow.evaluation.audit import verdict
 from rhizoflow.evaluation.metrics import weighted_metrics, with_intervals
-from rhizoflow.evaluation.statistics import compare_auroc
 from rhizoflow.models.calibration import Calibration
+from rhizoflow.papers.hypergraph_root.statistics import compare_auroc
 
 
 @pytest.mark.parametrize("seed", range(5))

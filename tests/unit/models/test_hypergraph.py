@@ -11,10 +11,10 @@ from rhizoflow.evaluation.engine import Task, run_fits
 from rhizoflow.evaluation.experiments import model_spec
 from rhizoflow.features.graphs import propagation_factors, summarise_contacts
 from rhizoflow.features.source import FeaturesInMemory
-from rhizoflow.models import training
 from rhizoflow.models.base import Examples
-from rhizoflow.models.batches import Batch, Protein, multiply
-from rhizoflow.models.network import Head, Trunk
+from rhizoflow.models.hypergraph import training
+from rhizoflow.models.hypergraph.batches import Batch, Protein, multiply
+from rhizoflow.models.hypergraph.network import Head, Trunk
 from tests.support import TINY_NETWORK
 
 CPU = torch.device("cpu")

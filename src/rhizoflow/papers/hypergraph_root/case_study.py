@@ -1,5 +1,6 @@
 """Table 7: the test negatives that every model calls positive, with their GO terms."""
 
+import logging
 import shutil
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,12 +13,13 @@ from rhizoflow.dataset.genes import gene_of
 from rhizoflow.dataset.proteins import KEPT, Dataset, Protein
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.metrics import THRESHOLD
-from rhizoflow.evaluation.paper import MAIN
 from rhizoflow.evaluation.predictions import TEST_IMBALANCED, select
-from rhizoflow.features.interpro import GO_TERM, INTERPROSCAN, Annotations
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.tables import find_heading, read_rows
-from rhizoflow.progress import say
+from rhizoflow.papers.hypergraph_root.experiments import MAIN
+from rhizoflow.papers.hypergraph_root.interpro import GO_TERM, INTERPROSCAN, Annotations
+
+log = logging.getLogger(__name__)
 
 
 def case_study(
@@ -49,7 +51,7 @@ def _go_terms(
     elif proteins and not listed and shutil.which(INTERPROSCAN):
         scanned = Annotations.from_scan({p.key: p.sequence for p in proteins}, threads)
     elif not listed:
-        say("Table 7 has no GO terms: set paper.interproscan or paper.go_annotations.")
+        log.info("Table 7 has no GO terms: set paper.interproscan or paper.go_annotations.")
     return [
         {*listed.get(gene_of(p.id), ()), *(scanned.go_terms(p.id, p.sequence) if scanned else ())}
         for p in proteins

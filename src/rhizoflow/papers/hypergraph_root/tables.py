@@ -4,9 +4,9 @@ import pandas as pd
 
 from rhizoflow.config import Config
 from rhizoflow.evaluation.metrics import metrics_by_fit, summarise
-from rhizoflow.evaluation.paper import CLASSICAL_MODELS, paper_part
-from rhizoflow.evaluation.statistics import compare_auroc
-from rhizoflow.report.published import NAMES, published
+from rhizoflow.papers.hypergraph_root.experiments import CLASSICAL_MODELS, paper_part
+from rhizoflow.papers.hypergraph_root.statistics import compare_auroc
+from rhizoflow.papers.published import NAMES, published
 
 BEST_CLASSICAL = "best classical model"
 _FEATURE_COUNTS = {1: "one kind", 2: "two kinds", 3: "three kinds"}

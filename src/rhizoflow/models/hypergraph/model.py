@@ -13,9 +13,9 @@ from rhizoflow.features.graphs import propagation_factors
 from rhizoflow.features.source import FeatureSource
 from rhizoflow.io.store import Entry
 from rhizoflow.models.base import Examples, ExportableModel
-from rhizoflow.models.batches import Batch, Protein
-from rhizoflow.models.network import Head, Trunk
-from rhizoflow.models.training import Trainer, log_odds
+from rhizoflow.models.hypergraph.batches import Batch, Protein
+from rhizoflow.models.hypergraph.network import Head, Trunk
+from rhizoflow.models.hypergraph.training import Trainer, log_odds
 
 _RESIDUE_KINDS = ("blosum62", "pssm", "embedding")
 _PROTEINS_READ_AT_ONCE = 256

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rhizoflow.features.blosum import blosum62
-from rhizoflow.features.transforms import (
+from rhizoflow.papers.transforms import (
     hilbert_spectrum,
     intrinsic_modes,
     low_frequencies,

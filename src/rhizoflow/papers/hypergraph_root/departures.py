@@ -7,7 +7,7 @@ import pandas as pd
 
 from rhizoflow.config import schema
 from rhizoflow.dataset.proteins import KEPT
-from rhizoflow.report.published import published
+from rhizoflow.papers.published import published
 
 
 def departures(

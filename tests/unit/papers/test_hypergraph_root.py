@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 from rhizoflow.dataset.proteins import Dataset, Protein
-from rhizoflow.evaluation.case_study import case_study
 from rhizoflow.features.descriptors import CTD_CLASSES, bigram, ctd, dipeptide_composition
-from rhizoflow.features.interpro import Annotations
-from rhizoflow.features.network import node2vec, read_links
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.sequences import AMINO_ACIDS
+from rhizoflow.papers.hypergraph_root.case_study import case_study
+from rhizoflow.papers.hypergraph_root.interpro import Annotations
+from rhizoflow.papers.hypergraph_root.node2vec import node2vec, read_links
 
 
 def scan_row(name, sequence, *rest):

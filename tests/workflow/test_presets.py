@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from rhizoflow.config import resolve_config
-from rhizoflow.evaluation.paper import EPOCH_ON_SCORED, PARTS
+from rhizoflow.papers.hypergraph_root.experiments import EPOCH_ON_SCORED, PARTS
 from rhizoflow.workflow.project import Project
 from tests.server import Server
 from tests.support import TINY_NETWORK, Workspace, example, make_tiny_t5

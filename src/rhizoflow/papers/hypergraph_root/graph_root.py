@@ -14,8 +14,8 @@ from rhizoflow.compute import Compute
 from rhizoflow.features.source import Feature, FeatureSource
 from rhizoflow.io.store import Entry
 from rhizoflow.models.base import Examples, Model
-from rhizoflow.models.batches import Protein
-from rhizoflow.models.hypergraph_root import HypergraphRoot
+from rhizoflow.models.hypergraph.batches import Protein
+from rhizoflow.models.hypergraph.model import HypergraphRoot
 from rhizoflow.models.registry import ModelSpec
 
 DOMAIN_COMPONENTS = 1024

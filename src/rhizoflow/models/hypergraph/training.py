@@ -13,8 +13,8 @@ from torch.nn import functional
 from rhizoflow.compute import Compute
 from rhizoflow.errors import UserError
 from rhizoflow.models.base import Examples
-from rhizoflow.models.batches import Batch, Protein, in_batches
-from rhizoflow.models.network import Head, Trunk
+from rhizoflow.models.hypergraph.batches import Batch, Protein, in_batches
+from rhizoflow.models.hypergraph.network import Head, Trunk
 
 # A step's gradient is summed over batches of this size, which on a CPU stay in the cache.
 CPU_BATCH_RESIDUES = 2_000

@@ -10,7 +10,7 @@ from rhizoflow.compute import Compute
 from rhizoflow.models.base import Examples
 from rhizoflow.models.pairs.base import Partner
 from rhizoflow.models.registry import ModelSpec
-from rhizoflow.models.rotation_forest import RotationForest
+from rhizoflow.papers.dst_rof.rotation_forest import RotationForest
 
 RANDOM = np.random.default_rng(0)
 KINDS = RANDOM.integers(3, size=120)

@@ -67,10 +67,10 @@ def test_pairs_to_score_may_have_any_other_columns(tmp_path):
     assert len(read(tmp_path, "X1\tX2\t0.93\nX3\t\t?\n", labelled=False)) == 2
 
 
-def test_string_links_are_cut_at_a_score(tmp_path, capsys):
+def test_string_links_are_cut_at_a_score(tmp_path, caplog):
     text = "protein1 protein2 combined_score\n3702.A1 3702.B1 900\n3702.A1 3702.C1 150\n"
     assert simple(read(tmp_path, text, min_score=700)) == [("3702.A1", "3702.B1", 1)]
-    assert "left out 1 of 2" in capsys.readouterr().err
+    assert "left out 1 of 2" in caplog.text
 
 
 def test_biogrid_offers_every_name_and_marks_genetic_rows(tmp_path):

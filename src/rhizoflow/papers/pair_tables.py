@@ -6,7 +6,7 @@ from rhizoflow.config import Config
 from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.pairs.experiments import is_headline, part_experiments
 from rhizoflow.evaluation.predictions import select
-from rhizoflow.report.published import NAMES, published_table
+from rhizoflow.papers.published import NAMES, published_table
 
 QUOTED_METHODS = ("SIPMA", "PPIM", "WSRC + IFFT")
 

@@ -13,11 +13,11 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardSca
 from sklearn.svm import SVC
 
 from rhizoflow.features.source import FeatureSource
-from rhizoflow.features.transforms import low_frequencies, of_square
 from rhizoflow.models.base import Examples
 from rhizoflow.models.classical import probabilities
 from rhizoflow.models.pairs.base import PairModel, Partners, index_partners
-from rhizoflow.models.rotation_forest import RotationForest
+from rhizoflow.papers.dst_rof.rotation_forest import RotationForest
+from rhizoflow.papers.transforms import low_frequencies, of_square
 
 
 def _lightgbm(seed: int) -> Any:

@@ -1,0 +1,1 @@
+"""The Hypergraph-Root network: its batches, layers and training."""

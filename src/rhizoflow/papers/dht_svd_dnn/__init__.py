@@ -1,0 +1,1 @@
+"""DHT-SVD-DNN: Hilbert-transform descriptors of a PSSM, an SVD, and a two-branch network."""

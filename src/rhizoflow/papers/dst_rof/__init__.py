@@ -1,0 +1,1 @@
+"""DST-RoF: sine-transform descriptors of a PSSM, and Rotation Forest."""
