@@ -30,4 +30,4 @@ bench: setup
 	$(BIN)/python -m benchmarks $(NAMES)
 
 docs: setup
-	$(BIN)/python tools/config_docs.py > docs/configuration.md
+	$(BIN)/python tools/config_docs.py

@@ -29,9 +29,11 @@ def main(names: Sequence[str]) -> None:
     for name in names:
         result = import_module(f"benchmarks.{name.replace('-', '_')}").run()
         print(name, result, flush=True)
-        known = (read_json(DETAILS) if DETAILS.exists() else {}) | {name: result._asdict()}
+        known = (read_json(DETAILS, dict[str, dict[str, object]]) if DETAILS.exists() else {}) | {
+            name: result._asdict()
+        }
         write_json(DETAILS, known)
-        table = pd.DataFrame([{"name": own} | row for own, row in known.items()]).drop(
+        table = pd.DataFrame([{"name": row_name} | row for row_name, row in known.items()]).drop(
             columns="details"
         )
         table.insert(3, "speedup", table["baseline_seconds"].astype(float) / table["seconds"])

@@ -16,7 +16,7 @@ from rhizoflow.io.fasta import write_fasta
 from rhizoflow.io.sequences import AMINO_ACIDS, sequence_key
 from rhizoflow.io.store import Store
 from rhizoflow.locations import SHIPPED_PAIR_MODEL
-from rhizoflow.models.folder import ExportedModel
+from rhizoflow.models.folder import load_pair_model
 
 PROTEOME, CANDIDATES = 27_416, 365
 
@@ -28,7 +28,7 @@ def run() -> Result:
     sequences = ["".join(row) for row in random.choice(list(AMINO_ACIDS), (PROTEOME, 50))]
     write_fasta(folder / "proteome.fasta", ((f"P{n}", own) for n, own in enumerate(sequences)))
     (folder / "shortlist.txt").write_text("".join(f"P{n}\n" for n in range(CANDIDATES)))
-    for feature in ExportedModel.load(SHIPPED_PAIR_MODEL, of_pairs=True).spec.features:
+    for feature in load_pair_model(SHIPPED_PAIR_MODEL).spec.features:
         weights = find_weights(feature.model)
         with Store(folder / "store").writer(language_recipe(feature, weights, "auto")) as writer:
             for sequence in sequences:

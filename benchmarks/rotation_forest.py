@@ -11,14 +11,14 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
 from benchmarks.common import SCRATCH, THREADS, Result, data_folder, timed
-from rhizoflow.config import resolve_config
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.dataset.pairs.collect import collect_pairs
 from rhizoflow.features.blosum import blosum62
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.sequences import proteins_in
 from rhizoflow.locations import RESOURCES
+from rhizoflow.papers.dst_rof.descriptors import low_frequencies
 from rhizoflow.papers.dst_rof.rotation_forest import RotationForest
-from rhizoflow.papers.transforms import low_frequencies
 
 AEON = "aeon==1.6.0"
 TREES, SUBSETS, SIZE = 35, 20, 80  # 160 features, so that aeon's groups are all of 8
@@ -51,6 +51,7 @@ def aeon_python() -> Path:
 
 
 def run() -> Result:
+    SCRATCH.mkdir(parents=True, exist_ok=True)
     values, labels = descriptors()
     folds = list(StratifiedKFold(5, shuffle=True, random_state=1).split(values, labels))
     ours, theirs = [], []

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.authors_training import Dense, fit_and_score
 from benchmarks.common import SMALL_ESM, THREADS, Result, class_files, sample, timed
 from rhizoflow.compute import Compute, choose_compute
-from rhizoflow.config import resolve_config
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.dataset.proteins import Dataset, Protein
 from rhizoflow.evaluation.cost import epoch_operations
 from rhizoflow.evaluation.engine import Task, run_fits
@@ -20,12 +20,12 @@ from rhizoflow.evaluation.fits import Fit
 from rhizoflow.evaluation.folds import ProteinFolds
 from rhizoflow.features.blosum import blosum62
 from rhizoflow.features.graphs import propagation_factors
-from rhizoflow.features.language.extraction import Extractor
+from rhizoflow.features.language.maker import LanguageMaker
 from rhizoflow.features.language.weights import find_weights
 from rhizoflow.features.source import FeaturesInMemory
 from rhizoflow.io.sequences import sequence_key
-from rhizoflow.models.base import Examples
-from rhizoflow.models.registry import ModelSpec
+from rhizoflow.models.base import Examples, build_model
+from rhizoflow.models.spec import ModelSpec
 from rhizoflow.progress import track
 
 PROTEINS_A_CLASS = 200
@@ -46,9 +46,11 @@ def prepare() -> tuple[ModelSpec, list[Fit], FeaturesInMemory]:
     main = main_experiment(resolve_config(CONFIG))
     sequences = {protein.key: protein.sequence for protein in proteins}
     features = [feature for feature in main.model.features if feature.model]
-    extractor = Extractor(find_weights(SMALL_ESM), features, choose_compute(THREADS))
-    extracted = dict(zip(sequences, extractor.extract(sequences.values()), strict=True))
-    entries = {f: {key: own[f] for key, own in extracted.items()} for f in features}
+    maker = LanguageMaker(find_weights(SMALL_ESM), features, choose_compute(THREADS))
+    extracted = dict(zip(sequences, maker.make(sequences), strict=True))
+    entries = {
+        feature: {key: made[feature] for key, made in extracted.items()} for feature in features
+    }
     fits = ProteinFolds(Dataset(proteins)).of(Experiment(main.name, main.model, main.protocol))
     return main.model, fits, FeaturesInMemory(sequences, entries)
 
@@ -88,7 +90,7 @@ def share_of_multiply_rate(
 
     The inputs are repeated up to `width` columns, which serves for timing only.
     """
-    model = spec.build(Compute())
+    model = build_model(spec, Compute())
     proteins = []
     for one in model.load(source, [item.key for item in fit.train]).values():
         columns = np.arange(width) % one.values.shape[1]

@@ -1,464 +1,741 @@
-# Every key of config.yaml, with its default. `make docs` turns this into docs/configuration.md.
-$schema: https://json-schema.org/draft/2020-12/schema
-type: object
+# Written by `make docs` from src/rhizoflow/config.
+$defs:
+  AuditConfig:
+    additionalProperties: false
+    properties:
+      resamples: {default: 1, description: Resamples that the controls run on., exclusiveMinimum: 0,
+        title: Resamples, type: integer}
+    title: AuditConfig
+    type: object
+  ComparedModel:
+    additionalProperties: false
+    description: Only the keys that it gives differ from the project's.
+    properties:
+      label: {pattern: '^[A-Za-z0-9][A-Za-z0-9 .+-]*$', title: Label, type: string}
+      model:
+        $ref: '#/$defs/ModelConfig'
+        default:
+          name: hypergraph-root
+          features: [blosum62, pssm, embedding]
+          graph: hypergraph
+          neighbours: 10
+          layers: [256, 64]
+          attention: 64
+          hidden: 1024
+          regularisation: 1.0
+      embedding:
+        $ref: '#/$defs/EmbeddingConfig'
+        default:
+          model: facebook/esm2_t12_35M_UR50D
+          layers: [0]
+      protocol:
+        $ref: '#/$defs/ComparedProtocol'
+        default: {resamples: null, negatives_per_positive: null}
+    required: [label]
+    title: ComparedModel
+    type: object
+  ComparedProtocol:
+    additionalProperties: false
+    properties:
+      resamples:
+        anyOf:
+        - {exclusiveMinimum: 0, type: integer}
+        - {type: 'null'}
+        default: null
+        title: Resamples
+      negatives_per_positive:
+        anyOf:
+        - {minimum: 1, type: number}
+        - {type: 'null'}
+        default: null
+        title: Negatives Per Positive
+    title: ComparedProtocol
+    type: object
+  ContactsConfig:
+    additionalProperties: false
+    properties:
+      model:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: 'The ESM-2 model that predicts contacts. Without it `embedding.model`
+          does, so ProtT5 needs
+
+          this key.'
+        title: Model
+    title: ContactsConfig
+    type: object
+  DatasetConfig:
+    additionalProperties: false
+    properties:
+      proteome:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: 'Protein FASTA in which gene IDs are looked up, and from which
+          negatives and decoys are
+
+          drawn.'
+        title: Proteome
+      string_aliases:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: STRING's `protein.aliases` file. Gene IDs are looked up here
+          before the proteome.
+        title: String Aliases
+      string_sequences:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: STRING's `protein.sequences` file.
+        title: String Sequences
+      supported_genes:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: List of the well-supported genes. Drawn proteins match the positives
+          in being on it.
+        title: Supported Genes
+      expression:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Table of genes by tissues, in TPM or FPKM, that labels the proteome.
+        title: Expression
+      tissues:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: [root]
+        description: The target tissues. A column is one if its name holds one of
+          these words or phrases.
+        title: Tissues
+      min_expression: {default: 5, description: 'What a positive must reach in a target
+          tissue, and a negative in another tissue.', minimum: 0, title: Min Expression,
+        type: number}
+      fold_change: {default: 4, description: How many times a positive's expression
+          must be that in every other tissue., exclusiveMinimum: 1, title: Fold Change,
+        type: number}
+      species:
+        additionalProperties: {$ref: '#/$defs/SpeciesConfig'}
+        default: {}
+        description: For several species, a section each, by name, with the keys above.
+        title: Species
+        type: object
+      positives:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: Proteins of the positive class. Not needed with an expression
+          table.
+        title: Positives
+      negatives:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: Proteins of the negative class. Without them, they are drawn
+          from the proteome.
+        title: Negatives
+      negatives_per_positive: {default: 3, description: How many negatives are drawn
+          from a proteome or an expression table for each positive., exclusiveMinimum: 0,
+        title: Negatives Per Positive, type: integer}
+      min_length: {default: 11, description: Shorter proteins are dropped. CD-HIT
+          cannot take fewer than 11 residues., minimum: 11, title: Min Length, type: integer}
+      max_length: {default: 1000, description: Longer proteins are dropped., maximum: 10000,
+        minimum: 11, title: Max Length, type: integer}
+      homology:
+        default: families
+        description: '`families` keeps paralogues and never parts a family; `cd-hit`
+          keeps one protein a cluster,
+
+          as the paper does; `none` is for lists that are already reduced.'
+        enum: [families, cd-hit, none]
+        title: Homology
+        type: string
+      family_identity: {default: 0.3, description: Identity at which MMseqs2 joins
+          two proteins into one family., maximum: 1, minimum: 0.1, title: Family Identity,
+        type: number}
+      cd_hit_identity: {default: 0.4, description: CD-HIT's identity threshold., maximum: 1,
+        minimum: 0.4, title: Cd Hit Identity, type: number}
+      test_fraction: {default: 0.1, description: 'Share of each class that is held
+          out for testing, unless the sources give the split.', exclusiveMinimum: 0,
+        maximum: 0.5, title: Test Fraction, type: number}
+    title: DatasetConfig
+    type: object
+  EmbeddingConfig:
+    additionalProperties: false
+    properties:
+      model: {default: facebook/esm2_t12_35M_UR50D, description: 'An ESM-2 or ProtT5
+          model, as a Hugging Face name or a folder.', title: Model, type: string}
+      layers:
+        default: [0]
+        description: ESM-2 layers whose outputs are used side by side, counted from
+          1. 0 is the last.
+        items: {minimum: 0, type: integer}
+        minItems: 1
+        title: Layers
+        type: array
+    title: EmbeddingConfig
+    type: object
+  ExportConfig:
+    additionalProperties: false
+    properties:
+      members: {default: 5, description: Most resamples whose fits the exported model
+          averages., exclusiveMinimum: 0, title: Members, type: integer}
+      include_test: {default: false, description: 'Train the exported model again
+          on all labelled proteins, the test split included.', title: Include Test,
+        type: boolean}
+      prevalence:
+        anyOf:
+        - {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+        - {type: 'null'}
+        default: null
+        description: 'Share of positives that probabilities are calibrated to. Without
+          it, their share among the
+
+          genes or records given.'
+        title: Prevalence
+    title: ExportConfig
+    type: object
+  ImportsConfig:
+    additionalProperties: false
+    properties:
+      pssm:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Folder of PSI-BLAST matrices, `ID_pssm.txt` or `ID.pssm`.
+        title: Pssm
+      embedding:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Folder of embeddings as CSV with a row a residue, `ID` or `ID.csv`.
+        title: Embedding
+      contacts:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Folder of SPOT-Contact-LM maps, `ID.npy`.
+        title: Contacts
+      compute_missing: {default: false, description: 'Compute what a folder lacks.
+          Off by default, because a model can learn which source a
+
+          protein''s features came from.', title: Compute Missing, type: boolean}
+    title: ImportsConfig
+    type: object
+  ModelConfig:
+    additionalProperties: false
+    properties:
+      name:
+        default: hypergraph-root
+        description: 'The model that is audited and exported. `ensemble` averages
+          `hypergraph-root` and
+
+          `pooled-kernel`.'
+        enum: [hypergraph-root, pooled-linear, pooled-kernel, ensemble]
+        title: Name
+        type: string
+      features:
+        default: [blosum62, pssm, embedding]
+        description: The inputs. Without `pssm`, neither BLAST+ nor a database is
+          needed.
+        items:
+          enum: [blosum62, pssm, embedding]
+          type: string
+        minItems: 1
+        title: Features
+        type: array
+      graph:
+        default: hypergraph
+        description: 'What the convolutions run on. `hypergraph` follows the paper''s
+          text and
+
+          `authors-hypergraph` their code.'
+        enum: [hypergraph, authors-hypergraph, gcn, none]
+        title: Graph
+        type: string
+      neighbours: {default: 10, description: 'K, the neighbours in a hyperedge.',
+        maximum: 48, minimum: 1, title: Neighbours, type: integer}
+      layers:
+        default: [256, 64]
+        description: Output size of each convolution.
+        items: {exclusiveMinimum: 0, type: integer}
+        title: Layers
+        type: array
+      attention: {default: 64, description: 'k and r, the attention''s hidden size
+          and its number of heads.', exclusiveMinimum: 0, title: Attention, type: integer}
+      hidden: {default: 1024, description: 'm, the size of the first linear layer.',
+        exclusiveMinimum: 0, title: Hidden, type: integer}
+      regularisation: {default: 1, description: Strength of the pooled models' penalty.,
+        exclusiveMinimum: 0, title: Regularisation, type: number}
+    title: ModelConfig
+    type: object
+  PairDatasetConfig:
+    additionalProperties: false
+    properties:
+      pairs:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        description: Pair tables, or BioGRID, MITAB or STRING links files.
+        title: Pairs
+      proteins:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        description: FASTA files with their proteins.
+        title: Proteins
+      negatives:
+        default: auto
+        description: '`auto` takes the given ones. Without any it samples by `degree`,
+          and for the papers'' methods
+
+          by `compartments` or at `random`.'
+        enum: [auto, given, degree, random, compartments]
+        title: Negatives
+        type: string
+      negatives_per_positive: {default: 1, description: How many are sampled., maximum: 100,
+        minimum: 1, title: Negatives Per Positive, type: integer}
+      compartments:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: 'Table of protein IDs and their subcellular compartments. Among
+          other columns, head theirs
+
+          `compartment`.'
+        title: Compartments
+      min_score: {default: 700, description: The combined score that a STRING link
+          needs., maximum: 1000, minimum: 0, title: Min Score, type: number}
+      self_pairs:
+        default: drop
+        description: A protein paired with itself is nearly always a positive, which
+          flatters a model.
+        enum: [drop, keep]
+        title: Self Pairs
+        type: string
+      trained_on:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Another dataset's name. This one is then only scored, by models
+          trained on that one.
+        title: Trained On
+      compare_with:
+        default: arabidopsis
+        description: The papers' dataset whose settings are used, and whose figures
+          stand beside ours.
+        enum: [arabidopsis, rice, maize, yeast, human]
+        title: Compare With
+        type: string
+      is_papers_own: {default: false, description: 'This is that very dataset, so
+          the report gives differences from the published figures.', title: Is Papers
+          Own, type: boolean}
+    required: [pairs, proteins]
+    title: PairDatasetConfig
+    type: object
+  PairsConfig:
+    additionalProperties: false
+    properties:
+      datasets:
+        additionalProperties: {$ref: '#/$defs/PairDatasetConfig'}
+        default: {}
+        description: 'Datasets of protein pairs, a section each, by name. The first
+          is the one whose model is
+
+          exported.'
+        propertyNames: {minLength: 1}
+        title: Datasets
+        type: object
+      regularisation: {default: 0.2, description: Strength of the pair model's penalty.,
+        exclusiveMinimum: 0, title: Regularisation, type: number}
+    title: PairsConfig
+    type: object
+  PaperConfig:
+    additionalProperties: false
+    properties:
+      resamples:
+        anyOf:
+        - {exclusiveMinimum: 0, type: integer}
+        - {type: 'null'}
+        default: null
+        description: Fewer resamples than `protocol.resamples` for every part but
+          table 3.
+        title: Resamples
+      neighbours:
+        default: [5, 10, 15, 20, 25, 30, 35]
+        description: Values of K in figure 5 and in the first step of the search.
+        items: {maximum: 48, minimum: 1, type: integer}
+        title: Neighbours
+        type: array
+      attention:
+        default: [32, 64, 128]
+        description: Attention sizes in the first step of the search.
+        items: {exclusiveMinimum: 0, type: integer}
+        title: Attention
+        type: array
+      layers:
+        default: [64, 128, 256, 512]
+        description: Sizes that each convolution takes in the second step.
+        items: {exclusiveMinimum: 0, type: integer}
+        title: Layers
+        type: array
+      hidden:
+        default: [256, 512, 1024]
+        description: Sizes of the first linear layer in the second step.
+        items: {exclusiveMinimum: 0, type: integer}
+        title: Hidden
+        type: array
+      string_links:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: STRING `protein.links` files, for Graph-Root's network branch.
+        title: String Links
+      string_aliases:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: 'STRING `protein.aliases` files, to find proteins in the network
+          whose IDs are not
+
+          STRING''s.'
+        title: String Aliases
+      interproscan:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: InterProScan's TSV for the dataset, for Graph-Root's domain branch
+          and table 7.
+        title: Interproscan
+      go_annotations:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Table of protein IDs and GO terms, for table 7.
+        title: Go Annotations
+    title: PaperConfig
+    type: object
+  PredictConfig:
+    additionalProperties: false
+    properties:
+      proteins:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: FASTA file that the `predict` target scores.
+        title: Proteins
+      genes:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Score only the genes of this list.
+        title: Genes
+      model: {default: shipped, description: 'A model folder, `shipped`, or `results/model`
+          for the project''s own.', title: Model, type: string}
+    title: PredictConfig
+    type: object
+  ProtocolConfig:
+    additionalProperties: false
+    properties:
+      resamples: {default: 50, description: 'Training sets, each with its own draw
+          of negatives and its own folds.', maximum: 1000, minimum: 1, title: Resamples,
+        type: integer}
+      folds: {default: 5, description: Cross-validation folds in each resample., maximum: 20,
+        minimum: 2, title: Folds, type: integer}
+      negatives_per_positive: {default: 1, description: 'Negatives for each positive
+          in a resample. The exportable models weight both classes
+
+          equally.', minimum: 1, title: Negatives Per Positive, type: number}
+      validation_fraction: {default: 0.15, description: Share of a network's training
+          data that is set aside to choose the epoch., exclusiveMinimum: 0, maximum: 0.5,
+        title: Validation Fraction, type: number}
+    title: ProtocolConfig
+    type: object
+  PssmConfig:
+    additionalProperties: false
+    properties:
+      database: {default: 'https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase/complete/uniprot_sprot.fasta.gz',
+        description: 'A FASTA file, a BLAST database''s prefix, or the URL of a FASTA
+          file.', title: Database, type: string}
+      engine:
+        default: exact
+        description: '`exact` is plain PSI-BLAST. `fast` first narrows the database
+          with MMseqs2.'
+        enum: [exact, fast]
+        title: Engine
+        type: string
+      iterations: {default: 3, description: PSI-BLAST's rounds., maximum: 10, minimum: 2,
+        title: Iterations, type: integer}
+      evalue: {default: 0.001, description: PSI-BLAST's E-value., exclusiveMinimum: 0,
+        title: Evalue, type: number}
+    title: PssmConfig
+    type: object
+  ShardSizes:
+    additionalProperties: false
+    properties:
+      pssm: {default: 1000, description: Proteins a PSI-BLAST job., exclusiveMinimum: 0,
+        title: Pssm, type: integer}
+      embedding: {default: 5000, description: Proteins a language-model or prediction
+          job., exclusiveMinimum: 0, title: Embedding, type: integer}
+      fits: {default: 60, description: Fits a training job., exclusiveMinimum: 0,
+        title: Fits, type: integer}
+    title: ShardSizes
+    type: object
+  SpeciesConfig:
+    additionalProperties: false
+    properties:
+      proteome:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: 'Protein FASTA in which gene IDs are looked up, and from which
+          negatives and decoys are
+
+          drawn.'
+        title: Proteome
+      string_aliases:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: STRING's `protein.aliases` file. Gene IDs are looked up here
+          before the proteome.
+        title: String Aliases
+      string_sequences:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: STRING's `protein.sequences` file.
+        title: String Sequences
+      supported_genes:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: List of the well-supported genes. Drawn proteins match the positives
+          in being on it.
+        title: Supported Genes
+      expression:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Table of genes by tissues, in TPM or FPKM, that labels the proteome.
+        title: Expression
+      tissues:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: [root]
+        description: The target tissues. A column is one if its name holds one of
+          these words or phrases.
+        title: Tissues
+      min_expression: {default: 5, description: 'What a positive must reach in a target
+          tissue, and a negative in another tissue.', minimum: 0, title: Min Expression,
+        type: number}
+      fold_change: {default: 4, description: How many times a positive's expression
+          must be that in every other tissue., exclusiveMinimum: 1, title: Fold Change,
+        type: number}
+    title: SpeciesConfig
+    type: object
+  TrainingConfig:
+    additionalProperties: false
+    properties:
+      learning_rate: {default: 0.0003, description: Adam's rate., exclusiveMinimum: 0,
+        title: Learning Rate, type: number}
+      weight_decay: {default: 0.0001, description: Adam's weight decay., minimum: 0,
+        title: Weight Decay, type: number}
+      batch_size: {default: 32, description: Proteins a step., exclusiveMinimum: 0,
+        title: Batch Size, type: integer}
+      max_epochs: {default: 40, description: Most epochs of a fit., exclusiveMinimum: 0,
+        title: Max Epochs, type: integer}
+      patience: {default: 3, description: Epochs without a better validation loss
+          after which a fit stops., exclusiveMinimum: 0, title: Patience, type: integer}
+    title: TrainingConfig
+    type: object
+  UniProtConfig:
+    additionalProperties: false
+    properties:
+      api: {default: 'https://rest.uniprot.org', description: 'UniProt''s REST service,
+          for queries and accessions.', title: Api, type: string}
+      release:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: FASTA of one UniProt release. Accessions are then looked up in
+          it, not in the service.
+        title: Release
+    title: UniProtConfig
+    type: object
 additionalProperties: false
 properties:
   dataset:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      positives:
-        $ref: "#/$defs/sources"
-        description: Proteins of the positive class. Not needed with an expression table.
-      negatives:
-        $ref: "#/$defs/sources"
-        description: Proteins of the negative class. Without them, they are drawn from the proteome.
-      proteome: &proteome
-        type: string
-        format: address
-        description: Protein FASTA in which gene IDs are looked up, and from which negatives and decoys are drawn.
-      string_aliases: &string_aliases
-        type: string
-        format: address
-        description: STRING's `protein.aliases` file. Gene IDs are looked up here before the proteome.
-      string_sequences: &string_sequences
-        type: string
-        format: address
-        description: STRING's `protein.sequences` file.
-      supported_genes: &supported_genes
-        type: string
-        format: address
-        description: List of the well-supported genes. Drawn proteins match the positives in being on it.
-      expression: &expression
-        type: string
-        format: address
-        description: Table of genes by tissues, in TPM or FPKM, that labels the proteome.
-      tissues: &tissues
-        type: [string, array]
-        items: {type: string}
-        default: [root]
-        description: The target tissues. A column is one if its name holds one of these words or phrases.
-      min_expression: &min_expression
-        type: number
-        minimum: 0
-        default: 5
-        description: What a positive must reach in a target tissue, and a negative in another tissue.
-      fold_change: &fold_change
-        type: number
-        exclusiveMinimum: 1
-        default: 4
-        description: How many times a positive's expression must be that in every other tissue.
-      species:
-        type: object
-        default: {}
-        description: For several species, a section each, by name, with the eight keys above.
-        additionalProperties:
-          type: object
-          additionalProperties: false
-          properties:
-            proteome: *proteome
-            string_aliases: *string_aliases
-            string_sequences: *string_sequences
-            supported_genes: *supported_genes
-            expression: *expression
-            tissues: *tissues
-            min_expression: *min_expression
-            fold_change: *fold_change
-      negatives_per_positive:
-        type: integer
-        minimum: 1
-        default: 3
-        description: How many negatives are drawn from a proteome or an expression table for each positive.
-      min_length:
-        type: integer
-        minimum: 11
-        default: 11
-        description: Shorter proteins are dropped. CD-HIT cannot take fewer than 11 residues.
-      max_length:
-        type: integer
-        minimum: 11
-        maximum: 10000
-        default: 1000
-        description: Longer proteins are dropped.
-      homology:
-        enum: [families, cd-hit, none]
-        default: families
-        description: "`families` keeps paralogues and never parts a family; `cd-hit` keeps one protein a cluster, as the paper does; `none` is for lists that are already reduced."
-      family_identity:
-        type: number
-        minimum: 0.1
-        maximum: 1
-        default: 0.3
-        description: Identity at which MMseqs2 joins two proteins into one family.
-      cd_hit_identity:
-        type: number
-        minimum: 0.4
-        maximum: 1
-        default: 0.4
-        description: CD-HIT's identity threshold.
-      test_fraction:
-        type: number
-        exclusiveMinimum: 0
-        maximum: 0.5
-        default: 0.1
-        description: Share of each class that is held out for testing, unless the sources give the split.
+    $ref: '#/$defs/DatasetConfig'
+    default:
+      proteome: null
+      string_aliases: null
+      string_sequences: null
+      supported_genes: null
+      expression: null
+      tissues: [root]
+      min_expression: 5.0
+      fold_change: 4.0
+      species: {}
+      positives: []
+      negatives: []
+      negatives_per_positive: 3
+      min_length: 11
+      max_length: 1000
+      homology: families
+      family_identity: 0.3
+      cd_hit_identity: 0.4
+      test_fraction: 0.1
   uniprot:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      api:
-        type: string
-        default: https://rest.uniprot.org
-        description: UniProt's REST service, for queries and accessions.
-      release:
-        type: string
-        format: address
-        description: FASTA of one UniProt release. Accessions are then looked up in it, not in the service.
+    $ref: '#/$defs/UniProtConfig'
+    default: {api: 'https://rest.uniprot.org', release: null}
   protocol:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      resamples:
-        type: integer
-        minimum: 1
-        maximum: 1000
-        default: 50
-        description: Training sets, each with its own draw of negatives and its own folds.
-      folds:
-        type: integer
-        minimum: 2
-        maximum: 20
-        default: 5
-        description: Cross-validation folds in each resample.
-      negatives_per_positive:
-        type: number
-        minimum: 1
-        default: 1
-        description: Negatives for each positive in a resample. The exportable models weight both classes equally.
-      validation_fraction:
-        type: number
-        exclusiveMinimum: 0
-        maximum: 0.5
-        default: 0.15
-        description: Share of a network's training data that is set aside to choose the epoch.
+    $ref: '#/$defs/ProtocolConfig'
+    default: {resamples: 50, folds: 5, negatives_per_positive: 1.0, validation_fraction: 0.15}
   model:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      name:
-        enum: [hypergraph-root, pooled-linear, pooled-kernel, ensemble]
-        default: hypergraph-root
-        description: The model that is audited and exported. `ensemble` averages `hypergraph-root` and `pooled-kernel`.
-      features:
-        type: array
-        minItems: 1
-        uniqueItems: true
-        items: {enum: [blosum62, pssm, embedding]}
-        default: [blosum62, pssm, embedding]
-        description: The inputs. Without `pssm`, neither BLAST+ nor a database is needed.
-      graph:
-        enum: [hypergraph, authors-hypergraph, gcn, none]
-        default: hypergraph
-        description: What the convolutions run on. `hypergraph` follows the paper's text and `authors-hypergraph` their code.
-      neighbours:
-        type: integer
-        minimum: 1
-        maximum: 48
-        default: 10
-        description: K, the neighbours in a hyperedge.
-      layers:
-        type: array
-        items: {type: integer, minimum: 1}
-        default: [256, 64]
-        description: Output size of each convolution.
-      attention:
-        type: integer
-        minimum: 1
-        default: 64
-        description: k and r, the attention's hidden size and its number of heads.
-      hidden:
-        type: integer
-        minimum: 1
-        default: 1024
-        description: m, the size of the first linear layer.
-      regularisation:
-        type: number
-        exclusiveMinimum: 0
-        default: 1
-        description: Strength of the pooled models' penalty.
+    $ref: '#/$defs/ModelConfig'
+    default:
+      name: hypergraph-root
+      features: [blosum62, pssm, embedding]
+      graph: hypergraph
+      neighbours: 10
+      layers: [256, 64]
+      attention: 64
+      hidden: 1024
+      regularisation: 1.0
   training:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      learning_rate: {type: number, exclusiveMinimum: 0, default: 0.0003, description: Adam's rate.}
-      weight_decay: {type: number, minimum: 0, default: 0.0001, description: Adam's weight decay.}
-      batch_size: {type: integer, minimum: 1, default: 32, description: Proteins a step.}
-      max_epochs: {type: integer, minimum: 1, default: 40, description: Most epochs of a fit.}
-      patience:
-        type: integer
-        minimum: 1
-        default: 3
-        description: Epochs without a better validation loss after which a fit stops.
+    $ref: '#/$defs/TrainingConfig'
+    default: {learning_rate: 0.0003, weight_decay: 0.0001, batch_size: 32, max_epochs: 40,
+      patience: 3}
   embedding:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      model:
-        type: string
-        default: facebook/esm2_t12_35M_UR50D
-        description: An ESM-2 or ProtT5 model, as a Hugging Face name or a folder.
-      layers:
-        type: array
-        minItems: 1
-        uniqueItems: true
-        items: {type: integer, minimum: 0}
-        default: [0]
-        description: ESM-2 layers whose outputs are used side by side, counted from 1. 0 is the last.
+    $ref: '#/$defs/EmbeddingConfig'
+    default:
+      model: facebook/esm2_t12_35M_UR50D
+      layers: [0]
   contacts:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      model:
-        type: string
-        description: The ESM-2 model that predicts contacts. Without it `embedding.model` does, so ProtT5 needs this key.
+    $ref: '#/$defs/ContactsConfig'
+    default: {model: null}
   pssm:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      database:
-        type: string
-        format: database
-        default: https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase/complete/uniprot_sprot.fasta.gz
-        description: A FASTA file, a BLAST database's prefix, or the URL of a FASTA file.
-      engine:
-        enum: [exact, fast]
-        default: exact
-        description: "`exact` is plain PSI-BLAST. `fast` first narrows the database with MMseqs2."
-      iterations: {type: integer, minimum: 2, maximum: 10, default: 3, description: PSI-BLAST's rounds.}
-      evalue: {type: number, exclusiveMinimum: 0, default: 0.001, description: PSI-BLAST's E-value.}
+    $ref: '#/$defs/PssmConfig'
+    default: {database: 'https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase/complete/uniprot_sprot.fasta.gz',
+      engine: exact, iterations: 3, evalue: 0.001}
   imports:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      pssm: {type: string, format: folder, description: "Folder of PSI-BLAST matrices, `ID_pssm.txt` or `ID.pssm`."}
-      embedding: {type: string, format: folder, description: "Folder of embeddings as CSV with a row a residue, `ID` or `ID.csv`."}
-      contacts: {type: string, format: folder, description: "Folder of SPOT-Contact-LM maps, `ID.npy`."}
-      compute_missing:
-        type: boolean
-        default: false
-        description: Compute what a folder lacks. Off by default, because a model can learn which source a protein's features came from.
+    $ref: '#/$defs/ImportsConfig'
+    default: {pssm: null, embedding: null, contacts: null, compute_missing: false}
   compare:
-    type: array
     default: []
-    description: Further models to cross-validate on the same folds. Each has a `label`, and any keys of `model` and `embedding` that differ.
-    items:
-      type: object
-      additionalProperties: false
-      required: [label]
-      properties:
-        label: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9 .+-]*$"}
-        model: {$ref: "#/properties/model"}
-        embedding: {$ref: "#/properties/embedding"}
-        protocol:
-          type: object
-          additionalProperties: false
-          properties:
-            resamples: {type: integer, minimum: 1}
-            negatives_per_positive: {type: number, minimum: 1}
-  audit:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      resamples: {type: integer, minimum: 1, default: 1, description: Resamples that the controls run on.}
-  export:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      members: {type: integer, minimum: 1, default: 5, description: Most resamples whose fits the exported model averages.}
-      include_test:
-        type: boolean
-        default: false
-        description: Train the exported model again on all labelled proteins, the test split included.
-      prevalence:
-        type: number
-        exclusiveMinimum: 0
-        exclusiveMaximum: 1
-        description: Share of positives that probabilities are calibrated to. Without it, their share among the genes or records given.
-  paper:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      resamples:
-        type: integer
-        minimum: 1
-        description: Fewer resamples than `protocol.resamples` for every part but table 3.
-      neighbours:
-        type: array
-        items: {type: integer, minimum: 1, maximum: 48}
-        default: [5, 10, 15, 20, 25, 30, 35]
-        description: Values of K in figure 5 and in the first step of the search.
-      attention:
-        type: array
-        items: {type: integer, minimum: 1}
-        default: [32, 64, 128]
-        description: Attention sizes in the first step of the search.
-      layers:
-        type: array
-        items: {type: integer, minimum: 1}
-        default: [64, 128, 256, 512]
-        description: Sizes that each convolution takes in the second step.
-      hidden:
-        type: array
-        items: {type: integer, minimum: 1}
-        default: [256, 512, 1024]
-        description: Sizes of the first linear layer in the second step.
-      string_links:
-        type: [string, array]
-        format: address
-        items: {type: string, format: address}
-        description: STRING `protein.links` files, for Graph-Root's network branch.
-      string_aliases:
-        type: [string, array]
-        format: address
-        items: {type: string, format: address}
-        description: STRING `protein.aliases` files, to find proteins in the network whose IDs are not STRING's.
-      interproscan:
-        type: string
-        format: address
-        description: InterProScan's TSV for the dataset, for Graph-Root's domain branch and table 7.
-      go_annotations:
-        type: string
-        format: address
-        description: Table of protein IDs and GO terms, for table 7.
-  ppi:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      datasets:
-        type: object
-        default: {}
-        description: Datasets of protein pairs, a section each, by name. The first is the one whose model is exported.
-        propertyNames: {minLength: 1}
-        additionalProperties:
-          type: object
-          additionalProperties: false
-          required: [pairs, proteins]
-          properties:
-            pairs:
-              type: [string, array]
-              format: address
-              minItems: 1
-              items: {type: string, format: address}
-              description: Pair tables, or BioGRID, MITAB or STRING links files.
-            proteins:
-              type: [string, array]
-              format: address
-              minItems: 1
-              items: {type: string, format: address}
-              description: FASTA files with their proteins.
-            negatives:
-              enum: [auto, given, degree, random, compartments]
-              default: auto
-              description: "`auto` takes the given ones. Without any it samples by `degree`, and for the papers' methods by `compartments` or at `random`."
-            negatives_per_positive:
-              type: integer
-              minimum: 1
-              maximum: 100
-              default: 1
-              description: How many are sampled.
-            compartments:
-              type: string
-              format: address
-              description: Table of protein IDs and their subcellular compartments. Among other columns, head theirs `compartment`.
-            min_score:
-              type: number
-              minimum: 0
-              maximum: 1000
-              default: 700
-              description: The combined score that a STRING link needs.
-            self_pairs:
-              enum: [drop, keep]
-              default: drop
-              description: A protein paired with itself is nearly always a positive, which flatters a model.
-            trained_on:
-              type: string
-              description: Another dataset's name. This one is then only scored, by models trained on that one.
-            compare_with:
-              enum: [arabidopsis, rice, maize, yeast, human]
-              default: arabidopsis
-              description: The papers' dataset whose settings are used, and whose figures stand beside ours.
-            is_papers_own:
-              type: boolean
-              default: false
-              description: This is that very dataset, so the report gives differences from the published figures.
-      regularisation:
-        type: number
-        exclusiveMinimum: 0
-        default: 0.2
-        description: Strength of the pair model's penalty.
-  predict:
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      proteins: {type: string, format: address, description: FASTA file that the `predict` target scores.}
-      model:
-        type: string
-        default: shipped
-        description: A model folder, `shipped`, or `results/model` for the project's own.
-  shard_size:
-    type: object
-    additionalProperties: false
-    default: {}
-    description: The size of a job. It grows where a step would need more than 1,000 jobs.
-    properties:
-      pssm: {type: integer, minimum: 1, default: 1000, description: Proteins a PSI-BLAST job.}
-      embedding: {type: integer, minimum: 1, default: 5000, description: Proteins a language-model or prediction job.}
-      fits: {type: integer, minimum: 1, default: 60, description: Fits a training job.}
-  modules:
-    type: array
-    items: {type: string, pattern: "^[\\w./+-]+$"}
-    default: []
-    description: Environment modules that provide the programs, loaded under `--sdm env-modules`.
-  store:
-    type: string
-    default: store
-    description: Folder of the feature store. Projects can share one.
-  downloads:
-    type: string
-    description: Folder of downloaded files, by default `rhizoflow/downloads` in the user's cache.
-  precision:
-    enum: [auto, float32, bfloat16]
-    default: auto
-    description: Arithmetic of the language model and of training. `auto` is float16 on a GPU and float32 on a CPU.
-  allow_cpu_fallback:
-    type: boolean
-    default: false
-    description: Let a job that was granted a GPU run without one.
-  seed: {type: integer, minimum: 0, maximum: 4294967295, default: 1, description: Seed of every draw and fit.}
+    description: 'Further models to cross-validate on the same folds. Each has a `label`,
+      and any keys of
 
-$defs:
-  sources:
-    type: [string, object, array]
-    format: address
-    minItems: 1
-    items: {$ref: "#/$defs/sources", type: [string, object]}
-    additionalProperties: false
-    properties:
-      file: {type: string, format: address}
-      uniprot: {type: string}
-      species: {type: string}
-      split: {enum: [train, test]}
+      `model` and `embedding` that differ.'
+    items: {$ref: '#/$defs/ComparedModel'}
+    title: Compare
+    type: array
+  audit:
+    $ref: '#/$defs/AuditConfig'
+    default: {resamples: 1}
+  export:
+    $ref: '#/$defs/ExportConfig'
+    default: {members: 5, include_test: false, prevalence: null}
+  paper:
+    $ref: '#/$defs/PaperConfig'
+    default:
+      resamples: null
+      neighbours: [5, 10, 15, 20, 25, 30, 35]
+      attention: [32, 64, 128]
+      layers: [64, 128, 256, 512]
+      hidden: [256, 512, 1024]
+      string_links: []
+      string_aliases: []
+      interproscan: null
+      go_annotations: null
+  ppi:
+    $ref: '#/$defs/PairsConfig'
+    default:
+      datasets: {}
+      regularisation: 0.2
+  predict:
+    $ref: '#/$defs/PredictConfig'
+    default: {proteins: null, genes: null, model: shipped}
+  shard_size:
+    $ref: '#/$defs/ShardSizes'
+    default: {pssm: 1000, embedding: 5000, fits: 60}
+    description: The size of a job. It grows where a step would need more than 1,000
+      jobs.
+  modules:
+    default: []
+    description: Environment modules that provide the programs, loaded under `--sdm
+      env-modules`.
+    items: {pattern: '^[\w./+-]+$', type: string}
+    title: Modules
+    type: array
+  store: {default: store, description: Folder of the feature store. Projects can share
+      one., title: Store, type: string}
+  downloads:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: Folder of downloaded files, by default `rhizoflow/downloads` in the
+      user's cache.
+    title: Downloads
+  precision:
+    default: auto
+    description: 'Arithmetic of the language model and of training. `auto` is float16
+      on a GPU and float32 on
+
+      a CPU.'
+    enum: [auto, float32, bfloat16]
+    title: Precision
+    type: string
+  allow_cpu_fallback: {default: false, description: Let a job that was granted a GPU
+      run without one., title: Allow Cpu Fallback, type: boolean}
+  seed: {default: 1, description: Seed of every draw and fit., exclusiveMaximum: 4294967296,
+    minimum: 0, title: Seed, type: integer}
+title: Config
+type: object

@@ -1,15 +1,14 @@
 from pathlib import Path
 
-from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
-from rhizoflow.workflow import stages
+from rhizoflow.papers.pair_parts import PAIR_PARTS
+from rhizoflow.workflow import estimates, stages
 from rhizoflow.workflow.declarations import OWN_MODEL, Declarations
 
 declared = Declarations(config, lambda: workflow.dag_settings.targets)
-config.update(declared.config)
 
 PROGRAMS = Path(workflow.basedir, "envs", "programs.yaml")
-MODULES = config["modules"]
+MODULES = declared.config.modules
 # A local job takes the cores that there are. profiles/slurm asks for fewer.
 MANY_THREADS = 16
 FIGURES = [part for part in PARTS if part.startswith("figure")]
@@ -27,7 +26,7 @@ def receipts(names):
 
 def plan_inputs(wildcards):
     if wildcards.stage == "scores":
-        is_own = Path(config["predict"]["model"]) == OWN_MODEL
+        is_own = Path(declared.config.predict.model) == OWN_MODEL
         return {"model": rules.evaluate.output.model} if is_own else {}
     inputs = {
         "tools": rules.resolve_tools.output.tools,

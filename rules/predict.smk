@@ -4,10 +4,13 @@ rule predict:
         receipts=receipts(["scores"]),
     output:
         table=update("results/predict/scores.tsv"),
+        page=update("results/predict/shortlist.html"),
     log:
         "logs/predict.log",
     localrule: True
     conda:
         PROGRAMS
+    params:
+        settings=declared.predict_settings,
     script:
         "../scripts/predict.py"

@@ -52,8 +52,8 @@ rule fill_supplied:
     envmodules:
         *MODULES,
     resources:
-        mem_mb=stages.shard_memory,
-        runtime=stages.shard_minutes,
+        mem_mb=estimates.shard_memory,
+        runtime=estimates.shard_minutes,
     script:
         "../scripts/fill.py"
 
@@ -88,8 +88,8 @@ use rule fill_supplied as fill_embedding with:
         "logs/fill_embedding/{stamp}-{number}.log",
     threads: MANY_THREADS
     resources:
-        mem_mb=stages.shard_memory,
-        runtime=stages.gpu_shard_minutes,
+        mem_mb=estimates.shard_memory,
+        runtime=estimates.gpu_shard_minutes,
 
 
 use rule fill_supplied as fill_neural with:
@@ -101,8 +101,8 @@ use rule fill_supplied as fill_neural with:
         "logs/fill_neural/{stamp}-{number}.log",
     threads: MANY_THREADS
     resources:
-        mem_mb=stages.shard_memory,
-        runtime=stages.gpu_shard_minutes,
+        mem_mb=estimates.shard_memory,
+        runtime=estimates.gpu_shard_minutes,
 
 
 use rule fill_supplied as fill_classical with:
@@ -124,5 +124,5 @@ use rule fill_supplied as fill_scores with:
         "logs/fill_scores/{stamp}-{number}.log",
     threads: MANY_THREADS
     resources:
-        mem_mb=stages.shard_memory,
-        runtime=stages.gpu_shard_minutes,
+        mem_mb=estimates.shard_memory,
+        runtime=estimates.gpu_shard_minutes,

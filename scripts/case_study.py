@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from rhizoflow.evaluation.predictions import read_predictions
+from rhizoflow.evaluation.predictions import read_evaluation_table
 from rhizoflow.io.results import write_table
 from rhizoflow.papers.hypergraph_root.case_study import case_study
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:
-    predictions = read_predictions(Path(snakemake.input.predictions))
-    files = project.config["paper"], project.downloads
+    predictions = read_evaluation_table(Path(snakemake.input.predictions))
+    files = project.config.paper, project.downloads
     table = case_study(predictions, project.dataset, *files, snakemake.threads)
     write_table(Path(snakemake.output.table), table)

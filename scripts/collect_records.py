@@ -1,7 +1,9 @@
 from pathlib import Path
 
 from rhizoflow.dataset.collect import collect
+from rhizoflow.io.files import write_json
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:
-    collect(project.config, project.downloads).save(Path(snakemake.output.records))
+    dataset = collect(project.config, project.downloads)
+    write_json(Path(snakemake.output.records), dataset, indent=None)

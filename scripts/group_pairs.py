@@ -3,12 +3,13 @@ from pathlib import Path
 from rhizoflow.dataset.build import group_pair_proteins
 from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.pairs.table import pair_table, partner_table
+from rhizoflow.io.files import read_json, write_json
 from rhizoflow.io.results import write_table
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:
-    sets = PairSets.load(snakemake.input.records)
+    sets = read_json(Path(snakemake.input.records), PairSets)
     group_pair_proteins(sets, project.config, project.store, snakemake.threads)
-    sets.save(Path(snakemake.output.pairs))
+    write_json(Path(snakemake.output.pairs), sets, indent=None)
     write_table(Path(snakemake.output.pair_table), pair_table(sets))
     write_table(Path(snakemake.output.protein_table), partner_table(sets))

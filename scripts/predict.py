@@ -2,16 +2,14 @@ import logging
 from pathlib import Path
 
 from rhizoflow.io.results import write_table
-from rhizoflow.models.folder import ExportedModel
+from rhizoflow.prediction.pipeline import Pipeline
 from rhizoflow.prediction.table import score_table, summary
+from rhizoflow.report.shortlist_page import write_shortlist
 from rhizoflow.workflow.job import job
-from rhizoflow.workflow.plans.scores import configured_prediction
-
-log = logging.getLogger("rhizoflow")
+from rhizoflow.workflow.plans.scores import configured_request
 
 with job(snakemake) as project:
-    folder, queries, recipe = configured_prediction(project)
-    model = ExportedModel.load(folder)
-    table = score_table(queries, model, project.store.shelf(recipe))
-    write_table(Path(snakemake.output.table), table)
-    log.info(summary(table, model))
+    prediction = Pipeline(configured_request(project), project.store).run()
+    write_table(Path(snakemake.output.table), score_table(prediction))
+    write_shortlist(Path(snakemake.output.page), prediction)
+    logging.getLogger("rhizoflow").info(summary(prediction))

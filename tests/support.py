@@ -1,6 +1,7 @@
 """Small real projects, and running the real command on them."""
 
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -151,6 +152,18 @@ class Workspace:
 
     def packs(self):
         return set((self.folder / self.config.get("store", "store")).glob("*/*.safetensors"))
+
+
+class Snapshot:
+    """A finished project. It is restored in its own place, since a moved one plans again."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        self._copy = shutil.copytree(folder, folder.with_name(f"{folder.name}-snapshot"))
+
+    def restore(self):
+        shutil.rmtree(self._folder)
+        return Workspace(shutil.copytree(self._copy, self._folder))
 
 
 class Work:

@@ -1,7 +1,6 @@
 """Which device and precision torch runs with."""
 
 import logging
-import os
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -45,12 +44,6 @@ class Compute:
             "precision": str(self.dtype).removeprefix("torch."),
             "torch": str(torch.__version__),
         }
-
-
-def available_cores() -> int:
-    """Those of this process, which on a cluster are not all of the node's."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 8)  # each takes its own batch, and memory must stay bounded
 
 
 def choose_compute(

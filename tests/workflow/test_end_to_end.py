@@ -13,7 +13,7 @@ import rhizoflow
 from rhizoflow.evaluation.metrics import METRICS
 from rhizoflow.locations import WORKFLOW
 from rhizoflow.models.calibration import log_odds
-from rhizoflow.models.folder import ExportedModel
+from rhizoflow.models.folder import load_protein_model
 from tests.support import Workspace, example, the_mistake
 
 HOSTILE_ID = "=<script>alert(1)</script>$(touch${IFS}pwned)|é/.."
@@ -97,7 +97,7 @@ def test_the_exported_model_scores_as_it_was_evaluated(project):
     project.write("new.fasta", [record for record in records if record[0] in set(tested["id"])])
     folder = project.folder / "results/model"
     table = rhizoflow.predict(project.folder / "new.fasta", folder).set_index("id")
-    expected = ExportedModel.load(folder).calibration.probability(log_odds(tested["probability"]))
+    expected = load_protein_model(folder).calibration.probability(log_odds(tested["probability"]))
     assert table.loc[tested["id"], "probability"].tolist() == pytest.approx(expected, abs=1e-4)
     assert (table["trained_as"] == "").all()
 

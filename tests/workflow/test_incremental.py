@@ -1,29 +1,31 @@
-"""A rerun costs only what changed. The tests take turns changing one finished project."""
+"""A rerun costs only what changed. Each test changes its own copy of one finished project."""
 
 import os
 import shutil
 
 import pytest
 
-from rhizoflow.config import resolve_config
 from rhizoflow.dataset.splits import rank
 from rhizoflow.features import recipes
 from rhizoflow.io.sequences import sequence_key
 from rhizoflow.workflow.declarations import Declarations
 from rhizoflow.workflow.tools import resolve_tools
-from tests.support import Workspace, assert_same_predictions, example, make_tiny_esm
+from tests.support import Snapshot, Workspace, assert_same_predictions, example, make_tiny_esm
 
 FEATURES = {"pssm", "embedding", "contacts"}
 FITS = {"fits", "weights"}
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory, tiny_esm):
-    project = Workspace.tiny(
-        tmp_path_factory.mktemp("incremental"), tiny_esm, dataset={"homology": "none"}
-    )
-    project.run()
-    return project
+def finished(tmp_path_factory, tiny_esm):
+    folder = tmp_path_factory.mktemp("incremental")
+    Workspace.tiny(folder / "project", tiny_esm, dataset={"homology": "none"}).run()
+    return Snapshot(folder / "project")
+
+
+@pytest.fixture
+def project(finished):
+    return finished.restore()
 
 
 def test_a_second_run_does_nothing(project):
@@ -85,21 +87,27 @@ def test_a_model_parameter_recomputes_no_feature(project):
     assert (work.computed.keys(), work.jobs.keys()) == (FITS, {"neural"})
 
 
-def test_a_new_algorithm_version_plans_again_and_renames_only_its_recipe(project, monkeypatch):
+def test_a_new_algorithm_version_plans_again_and_renames_only_its_recipe(
+    project, monkeypatch, tiny_esm
+):
     monkeypatch.chdir(project.folder)
 
     def state():
-        declared = Declarations(resolve_config(project.config), list)
-        return str(declared.tool_settings(None)), resolve_tools(declared.project)["recipes"]
+        declared = Declarations(project.config, list)
+        return str(declared.tool_settings(None)), resolve_tools(declared.project).recipes
 
     old_params, old = state()
     monkeypatch.setitem(recipes.VERSIONS, "contacts", 99)
     new_params, new = state()
     assert new_params != old_params
-    assert [name for name in old if old[name] != new[name]] == ["contacts other-esm"]
+    assert [name for name in old if old[name] != new[name]] == [f"contacts {tiny_esm}"]
 
 
-def test_after_all_that_the_result_is_that_of_a_run_from_scratch(project, tmp_path):
+def test_after_several_changes_the_result_is_that_of_a_run_from_scratch(project, tmp_path):
+    project.write("positives.fasta", reversed(project.read("positives.fasta")[2:]))
+    project.write("negatives.fasta", example("negatives", 36, 70))
+    project.configure(model={"neighbours": 6})
+    project.run()
     made = shutil.ignore_patterns("store", "work", "results", ".snakemake")
     shutil.copytree(project.folder, tmp_path / "fresh", ignore=made)
     fresh = Workspace(tmp_path / "fresh")

@@ -7,9 +7,9 @@ import pytest
 
 import rhizoflow
 from rhizoflow.errors import UserError
-from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS
 from rhizoflow.io.results import read_results
 from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
+from rhizoflow.papers.pair_parts import PAIR_PARTS
 from tests.support import PAIR_EXAMPLE, Workspace, example, the_mistake
 
 HOSTILE = "<script>alert(1)</script>"

@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -10,12 +11,13 @@ import pytest
 import rhizoflow
 from rhizoflow.errors import UserError
 from rhizoflow.io.store import Store
-from rhizoflow.locations import SHIPPED_MODEL
-from rhizoflow.models.folder import ExportedModel
-from rhizoflow.prediction.api import Prediction
+from rhizoflow.locations import SHIPPED_MODEL, WORKFLOW
+from rhizoflow.models.folder import load_protein_model
+from rhizoflow.prediction.pipeline import Pipeline, Request
 from rhizoflow.prediction.scorer import Scorer
 from tests.support import Workspace, example, the_mistake
 
+OWN_MODEL = WORKFLOW / "tests/formats/1/model"
 SEQUENCES = [sequence for _, sequence in example("positives", 6, 60)]
 LONG = "".join(sequence for _, sequence in example("negatives", 8))[:1100]
 MARKUP = "<img/src=x/onerror=alert(1)>"
@@ -47,7 +49,7 @@ def test_every_record_has_a_row_and_a_bad_one_costs_only_itself(folder):
     assert table["note"].tolist()[4:] == [
         "empty sequence",
         "stop codon at position 4",
-        "scored in 2 windows",
+        "",
     ]
     assert table["probability"].between(0, 1).tolist() == [True] * 4 + [False] * 2 + [True]
     assert table["probability"][1] == table["probability"][2]
@@ -61,7 +63,7 @@ def test_the_page_explains_and_escapes(folder):
     page = (folder.folder / "page.html").read_text()
     assert MARKUP not in page
     assert "&lt;img/src=x" in page
-    assert page.count("Nearest in training") == 6  # the long protein has two windows
+    assert page.count("Nearest in training") == 5
 
 
 def test_a_list_of_genes_gets_a_row_each(folder, tmp_path):
@@ -76,31 +78,55 @@ def test_a_list_of_genes_gets_a_row_each(folder, tmp_path):
     )
 
 
-def test_an_interrupted_prediction_resumes(tmp_path, monkeypatch):
+@pytest.fixture
+def passes(monkeypatch):
+    """How many proteins each pass of the model was given."""
+    score, sizes = Scorer.score, []
+
+    def counted(self, proteins, explained):
+        sizes.append(len(proteins))
+        return score(self, proteins, explained)
+
+    monkeypatch.setattr(Scorer, "score", counted)
+    return sizes
+
+
+def test_an_interrupted_prediction_resumes(tmp_path, monkeypatch, passes):
     Workspace(tmp_path).write("in.fasta", enumerate(SEQUENCES))
-    score, asked = Scorer.score, []
+    pipeline = Pipeline(Request(tmp_path / "in.fasta", OWN_MODEL), Store(tmp_path / "store"))
+    score = Scorer.score
 
-    def interrupted_once(self, windows):
-        asked.append(list(windows))
-        for number, result in enumerate(score(self, asked[-1])):
-            if len(asked) == 1 and number == 4:
-                raise KeyboardInterrupt
-            yield result
+    def interrupted(*arguments):
+        yield from islice(score(*arguments), 4)
+        raise KeyboardInterrupt
 
-    monkeypatch.setattr(Scorer, "score", interrupted_once)
-    prediction = Prediction(tmp_path / "in.fasta")
-    with pytest.raises(KeyboardInterrupt):
-        prediction.run(Store(tmp_path / "store"))
-    assert prediction.run(Store(tmp_path / "store"))["probability"].count() == 6
-    assert [len(windows) for windows in asked] == [6, 2]
+    with monkeypatch.context() as patch:
+        patch.setattr(Scorer, "score", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            pipeline.run()
+    assert len(pipeline.run().ranked) == 6
+    assert passes == [6, 2]
 
 
-def test_the_workflow_target_gives_the_same_table_in_shards(folder):
-    folder.configure(dataset={}, predict={"proteins": "in.fasta.gz"}, shard_size={"embedding": 3})
-    assert folder.run("predict").jobs == {"scores": 2}
-    sharded, direct = folder.table("predict/scores.tsv"), folder.table("out.tsv")
+def test_the_best_are_explained_in_the_pass_that_scores_them(tmp_path, monkeypatch, passes):
+    monkeypatch.setattr("rhizoflow.features.making.PROTEINS_IN_MEMORY", 2)
+    Workspace(tmp_path).write("in.fasta", enumerate(SEQUENCES))
+    request = Request(tmp_path / "in.fasta", OWN_MODEL, explained=2)
+    prediction = Pipeline(request, Store(tmp_path / "store")).run()
+    assert passes == [6]
+    assert prediction.explanations.keys() == {row.isoform.key for row in prediction.ranked[:2]}
+    assert [len(shares) for shares, _ in prediction.explanations.values()] == [60, 60]
+
+
+def test_the_workflow_target_gives_the_same_table_in_shards(folder, tmp_path):
+    project, proteins = Workspace(tmp_path), str(folder.folder / "in.fasta.gz")
+    project.configure(dataset={}, predict={"proteins": proteins}, shard_size={"embedding": 3})
+    assert project.run("predict").jobs == {"scores": 2}
+    sharded, direct = project.table("predict/scores.tsv"), folder.table("out.tsv")
     np.testing.assert_allclose(sharded.pop("probability"), direct.pop("probability"), atol=1e-5)
     assert sharded.equals(direct)
+    page = (tmp_path / "results/predict/shortlist.html").read_text()
+    assert page.count("Nearest in training") == 5
 
 
 def test_the_output_never_replaces_the_input(folder):
@@ -109,7 +135,7 @@ def test_the_output_never_replaces_the_input(folder):
 
 
 def test_a_training_protein_is_flagged(data, tmp_path):
-    training = [p for p in ExportedModel.load(SHIPPED_MODEL).training if p.id.startswith("AT")]
+    training = [p for p in load_protein_model(SHIPPED_MODEL).training if p.id.startswith("AT")]
     chosen = [next(p.id for p in training if p.label == label) for label in (1, 0)]
     (tmp_path / "genes").write_text("\n".join(chosen))
     table = rhizoflow.predict(data / "root/arabidopsis_proteome.fasta.gz", genes=tmp_path / "genes")
@@ -118,8 +144,8 @@ def test_a_training_protein_is_flagged(data, tmp_path):
 
 def test_the_shipped_model_is_small_and_needs_no_database():
     assert sum(path.stat().st_size for path in SHIPPED_MODEL.iterdir()) < 10_000_000
-    model = ExportedModel.load(SHIPPED_MODEL)
-    assert model.extraction["pssm"] is None
+    model = load_protein_model(SHIPPED_MODEL)
+    assert model.extraction.pssm is None
     assert model.calibration.false_positive_rate <= 0.1
 
 
@@ -131,4 +157,4 @@ def test_a_model_that_cannot_be_trusted_is_refused(tmp_path, changes, message):
     shutil.copyfile(SHIPPED_MODEL / "weights.safetensors", tmp_path / "weights.safetensors")
     (tmp_path / "model.json").write_text(json.dumps(description | changes))
     with pytest.raises(UserError, match=message):
-        ExportedModel.load(tmp_path)
+        load_protein_model(tmp_path)

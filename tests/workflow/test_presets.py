@@ -7,7 +7,7 @@ import re
 import pytest
 import yaml
 
-from rhizoflow.config import resolve_config
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.papers.hypergraph_root.experiments import EPOCH_ON_SCORED, PARTS
 from rhizoflow.workflow.project import Project
 from tests.server import Server

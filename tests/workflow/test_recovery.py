@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from tests.support import Workspace, assert_same_predictions, the_mistake
+from tests.support import Snapshot, Workspace, assert_same_predictions, the_mistake
 
 WITHOUT_BLAST = {"model": {"features": ["blosum62", "embedding"]}}
 
@@ -24,6 +24,18 @@ def finished(tmp_path_factory, tiny_esm):
     return projects
 
 
+@pytest.fixture(scope="module")
+def snapshot(finished):
+    return Snapshot(finished[0].folder.parent)
+
+
+@pytest.fixture
+def project(snapshot, finished):
+    """The first of them. The test may damage it and the store."""
+    yield finished[0]
+    snapshot.restore()
+
+
 def assert_recovered(project, finished):
     assert_same_predictions(project.table("predictions.tsv"), finished[1].table("predictions.tsv"))
 
@@ -32,8 +44,7 @@ def test_two_projects_use_one_store_at_once(finished):
     assert_recovered(finished[0], finished)
 
 
-def test_lost_and_truncated_packs_are_computed_again(finished):
-    project = finished[0]
+def test_lost_and_truncated_packs_are_computed_again(project, finished):
     for pack in project.packs():
         if pack.parent.name.startswith("contacts"):
             os.truncate(pack, pack.stat().st_size // 2)
@@ -78,8 +89,7 @@ def test_after_a_full_disk(finished, tmp_path, tiny_esm):
     assert_recovered(project, finished)
 
 
-def test_a_failed_run_leaves_the_earlier_results_whole(finished):
-    project = finished[0]
+def test_a_failed_run_leaves_the_earlier_results_whole(project):
     results = {path: path.read_bytes() for path in (project.folder / "results").rglob("*.*")}
     project.configure(dataset={"min_length": 900})
     assert "No positive is left" in the_mistake(project.command("run", status=2))

@@ -10,6 +10,8 @@ from typer import Argument, Option
 
 from rhizoflow import __version__
 from rhizoflow.errors import UserError, exit_on_mistake
+from rhizoflow.hardware import Allowance, available_cores
+from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
 from rhizoflow.progress import messages_to
 
 app = typer.Typer(
@@ -70,15 +72,21 @@ def predict(
     """Score proteins. After an interruption, the same command resumes."""
     with exit_on_mistake():
         from rhizoflow.cli.predict import check_outputs, write_prediction
-        from rhizoflow.prediction.api import Prediction
-        from rhizoflow.prediction.supplies import Supplies
+        from rhizoflow.prediction.pipeline import EXPLAINED_IN_A_PAGE, Request
+        from rhizoflow.prediction.whereabouts import Whereabouts
 
         check_outputs([output, report], inputs=[proteins, genes])
         folders = {"pssm": import_pssm, "embedding": import_embedding, "contacts": import_contacts}
         imports = {kind: folder for kind, folder in folders.items() if folder}
-        supplies = Supplies(tuple(language_model or ()), database, imports)
-        prediction = Prediction(proteins, model, genes, supplies, threads, precision.value)
-        write_prediction(prediction, output, report)
+        request = Request(
+            proteins=proteins,
+            model=model or SHIPPED_MODEL,
+            genes=genes,
+            explained=EXPLAINED_IN_A_PAGE if report else 0,
+            whereabouts=Whereabouts(tuple(language_model or ()), database, imports),
+            allowance=Allowance(threads or available_cores(), precision.value),
+        )
+        write_prediction(request, output, report)
 
 
 @app.command()
@@ -104,18 +112,23 @@ def predict_pairs(
         if (pairs is None) == (shortlist is None):
             raise UserError("Give either a table of pairs or --shortlist.")
         from rhizoflow.cli.predict import check_outputs, resumable, write_pairs
-        from rhizoflow.prediction.pairs import PairScorer, score_pairs
+        from rhizoflow.genes.proteome import read_proteome
+        from rhizoflow.prediction.pair_scorer import PairScorer
+        from rhizoflow.prediction.pairs import score_pairs
         from rhizoflow.prediction.partners import rank_partners
-        from rhizoflow.prediction.supplies import Supplies
+        from rhizoflow.prediction.whereabouts import Whereabouts
 
         check_outputs([output], inputs=[pairs, proteins, shortlist])
-        supplies = Supplies(tuple(language_model or ()))
-        with resumable(output, store) as own_store:
-            scorer = PairScorer(proteins, own_store, model, supplies, threads, precision.value)
+        whereabouts = Whereabouts(tuple(language_model or ()))
+        allowance = Allowance(threads or available_cores(), precision.value)
+        with resumable(output, store) as working_store:
+            scorer = PairScorer(model or SHIPPED_PAIR_MODEL, working_store, whereabouts, allowance)
+            proteome = read_proteome(proteins)
             if shortlist:
-                write_pairs(scorer, rank_partners(scorer, shortlist, candidates, top), output)
+                table = rank_partners(scorer, proteome, shortlist, candidates, top)
             elif pairs:
-                write_pairs(scorer, score_pairs(scorer, pairs), output)
+                table = score_pairs(scorer, proteome, pairs)
+            write_pairs(table, scorer.exported.calibration, output)
 
 
 @app.command()

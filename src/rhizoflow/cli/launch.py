@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rhizoflow.cli.projects import CONFIG, require_project
-from rhizoflow.config import read_config
+from rhizoflow.config.loading import read_config
 from rhizoflow.errors import MISTAKE_EXIT_CODE, MISTAKE_PREFIX
 from rhizoflow.locations import WORKFLOW
 
@@ -40,7 +40,10 @@ def snakemake_command(arguments: Sequence[str]) -> list[str]:
 def _find_profile(name: str) -> str:
     """A folder of that name, the project's profile, or the bundled one."""
     folders = (Path(name), Path("profiles", name), WORKFLOW / "profiles" / name)
-    return next((str(own.absolute()) for own in folders if (own / "config.yaml").is_file()), name)
+    for folder in folders:
+        if (folder / "config.yaml").is_file():
+            return str(folder.absolute())
+    return name
 
 
 def run_workflow(arguments: Sequence[str]) -> int:

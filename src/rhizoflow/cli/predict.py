@@ -12,9 +12,9 @@ import pandas as pd
 from rhizoflow.errors import UserError
 from rhizoflow.io.results import write_table
 from rhizoflow.io.store import Store
-from rhizoflow.prediction.api import Prediction
-from rhizoflow.prediction.pairs import PairScorer
-from rhizoflow.prediction.table import summary
+from rhizoflow.models.calibration import Calibration
+from rhizoflow.prediction.pipeline import Pipeline, Request
+from rhizoflow.prediction.table import score_table, summary
 from rhizoflow.report.shortlist_page import write_shortlist
 
 log = logging.getLogger(__name__)
@@ -43,19 +43,19 @@ def resumable(output: Path, kept: Path | None = None) -> Iterator[Store]:
         shutil.rmtree(unfinished)
 
 
-def write_prediction(prediction: Prediction, output: Path, report: Path | None) -> None:
+def write_prediction(request: Request, output: Path, report: Path | None) -> None:
     with resumable(output) as store:
-        table = prediction.run(store)
-        write_table(output, table)
+        prediction = Pipeline(request, store).run()
+        write_table(output, score_table(prediction))
         if report:
-            write_shortlist(report, prediction, table)
-    log.info(f"{summary(table, prediction.model)} Wrote {output}.")
+            write_shortlist(report, prediction)
+    log.info(f"{summary(prediction)} Wrote {output}.")
 
 
-def write_pairs(scorer: PairScorer, table: pd.DataFrame, output: Path) -> None:
+def write_pairs(table: pd.DataFrame, calibration: Calibration, output: Path) -> None:
     write_table(output, table)
     log.info(
         f"Scored {table['probability'].count():,} of {len(table):,} rows. Probabilities assume "
-        f"that {scorer.exported.calibration.prevalence:.1%} of pairs interact; among all pairs of "
+        f"that {calibration.prevalence:.1%} of pairs interact; among all pairs of "
         f"a proteome far fewer do, so use them to rank. Wrote {output}."
     )

@@ -5,7 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from rhizoflow.config import read_config, resolve_config
+from rhizoflow.config.loading import read_config, resolve_config
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.store import Store
 from rhizoflow.locations import RESOURCES, SHIPPED_MODEL, SHIPPED_PAIR_MODEL, WORKFLOW, model_folder
@@ -20,7 +20,7 @@ _EXAMPLES = {"example": "example", "ppi": "pair-example"}
 def create_project(folder: Path, preset: str) -> None:
     sources = {CONFIG: RESOURCES / "presets" / f"{preset}.yaml"}
     if data := _EXAMPLES.get(preset):
-        sources |= {p.relative_to(RESOURCES): p for p in (RESOURCES / data).iterdir()}
+        sources |= {path.relative_to(RESOURCES): path for path in (RESOURCES / data).iterdir()}
     if existing := [folder / name for name in sources if (folder / name).exists()]:
         raise UserError(f"{some_of(existing)} already exists, and init overwrites nothing.")
     if not (folder / SLURM_PROFILE).exists():
@@ -39,9 +39,9 @@ def require_project() -> None:
 
 def fetch_all() -> None:
     """Outside a project, only what the shipped models need."""
-    from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS
-    from rhizoflow.models.folder import read_description
-    from rhizoflow.prediction.supplies import Supplies
+    from rhizoflow.models.folder import read_manifest
+    from rhizoflow.papers.pair_parts import PAIR_PARTS
+    from rhizoflow.prediction.whereabouts import Whereabouts
     from rhizoflow.workflow.fetch import fetch_everything
     from rhizoflow.workflow.project import Project
 
@@ -49,17 +49,17 @@ def fetch_all() -> None:
     if CONFIG.is_file():
         project = Project(resolve_config(read_config(CONFIG)), list(PAIR_PARTS))
         fetch_everything(project)
-        models.add(model_folder(project.config["predict"]["model"]))
+        models.add(model_folder(project.config.predict.model))
     for folder in models:
         if (folder / "model.json").exists():  # the project's own may not be trained yet
-            Supplies().weights(read_description(folder)["extraction"])
+            Whereabouts().weights(read_manifest(folder).extraction)
     log.info("Everything is downloaded.")
 
 
 def manage_store(path: Path | None, remove: str | None) -> None:
     if path is None:
         require_project()
-    store = Store(path or resolve_config(read_config(CONFIG))["store"])
+    store = Store(path or resolve_config(read_config(CONFIG)).store)
     if remove:
         store.remove(remove)
         log.info(f"Removed {remove}. A run that needs it will compute it again.")

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 import numpy as np
+from pydantic import JsonValue
 
-from rhizoflow.config import Config
+from rhizoflow.config.project import Config
 from rhizoflow.dataset.homology import cd_hit_clusters, mmseqs_families
 from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, Dataset, Protein, as_items
@@ -24,7 +25,7 @@ _Grouping = Callable[[Mapping[str, str], float, int], dict[str, str]]
 
 
 def group_and_split(dataset: Dataset, config: Config, store: Store, threads: int = 1) -> None:
-    settings = config["dataset"]
+    settings = config.dataset
     kept = dataset.with_status(KEPT)
     for label, name in ((1, "positive"), (0, "negative")):
         if not any(protein.label == label for protein in kept):
@@ -33,21 +34,21 @@ def group_and_split(dataset: Dataset, config: Config, store: Store, threads: int
     grouped = [p for p in dataset.proteins if p.status in (KEPT, DECOY, BETWEEN)]
     for protein in grouped:
         protein.group = protein.key
-    if program := HOMOLOGY_PROGRAMS.get(settings["homology"]):
+    if program := HOMOLOGY_PROGRAMS.get(settings.homology):
         dataset.programs[program] = programs.version(program)
-    if settings["homology"] == "families":
-        _assign_families(grouped, settings["family_identity"], store, threads)
-    elif settings["homology"] == "cd-hit":
-        clusters = _groups(cd_hit_clusters, kept, settings["cd_hit_identity"], store, threads)
+    if settings.homology == "families":
+        _assign_families(grouped, settings.family_identity, store, threads)
+    elif settings.homology == "cd-hit":
+        clusters = _groups(cd_hit_clusters, kept, settings.cd_hit_identity, store, threads)
         _keep_representatives(kept, clusters)
-    _split(dataset, settings["test_fraction"], f"{config['seed']}/test")
+    _split(dataset, settings.test_fraction, f"{config.seed}/test")
 
 
 def group_pair_proteins(sets: PairSets, config: Config, store: Store, threads: int = 1) -> None:
     sets.programs["mmseqs"] = programs.version("mmseqs")
     for own in sets.by_name.values():
         proteins = list(own.in_use.values())
-        _assign_families(proteins, config["dataset"]["family_identity"], store, threads)
+        _assign_families(proteins, config.dataset.family_identity, store, threads)
 
 
 def _assign_families(proteins: list[Protein], identity: float, store: Store, threads: int) -> None:
@@ -62,7 +63,11 @@ def _groups(
     """Kept in the store, so that renaming or reordering records does not cluster them again."""
     sequences = {protein.key: protein.sequence for protein in proteins}
     keys = sorted(sequences)
-    settings = {"method": grouping.__name__, "identity": identity, "version": GROUPING_VERSION}
+    settings: dict[str, JsonValue] = {
+        "method": grouping.__name__,
+        "identity": identity,
+        "version": GROUPING_VERSION,
+    }
     recipe, entry_key = (
         Recipe("groups", settings, f"{grouping.__name__} at {identity}"),
         digest(keys),

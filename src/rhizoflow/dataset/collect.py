@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rhizoflow.config import Config
+from rhizoflow.config.project import Config
 from rhizoflow.dataset.expression import label_by_expression
 from rhizoflow.dataset.matching import draw_matched, gene_in
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, NOT_DRAWN, Dataset, Protein
@@ -14,33 +14,31 @@ from rhizoflow.io.downloads import Downloads
 
 
 def collect(config: Config, downloads: Downloads) -> Dataset:
-    settings, seed = config["dataset"], config["seed"]
+    settings, seed = config.dataset, config.seed
     species = configured_species(settings, downloads)
-    with_proteome = [one for one in species if "proteome" in one.settings]
-    with_expression = [one for one in species if "expression" in one.settings]
-    if "positives" not in settings and not with_expression:
+    with_proteome = [one for one in species if one.settings.proteome]
+    with_expression = [one for one in species if one.settings.expression]
+    if not settings.positives and not with_expression:
         raise UserError("config.yaml: dataset needs `positives`, or `expression` and `proteome`.")
-    if "negatives" not in settings and not with_proteome:
+    if not settings.negatives and not with_proteome:
         raise UserError(
             "config.yaml: dataset needs `negatives`, or a `proteome` to draw them from."
         )
 
-    sources = Sources(species, config["uniprot"], downloads)
-    proteins = sources.read(settings.get("positives"), 1) + sources.read(
-        settings.get("negatives"), 0
-    )
+    sources = Sources(species, config.uniprot, downloads)
+    proteins = sources.read(settings.positives, 1) + sources.read(settings.negatives, 0)
     check_ids(proteins)
     _assign_species(proteins, with_proteome)
     by_expression = [label_by_expression(one) for one in with_expression]
     proteins += [protein for rows in by_expression for protein in rows]
 
-    lengths = range(settings["min_length"], settings["max_length"] + 1)
+    lengths = range(settings.min_length, settings.max_length + 1)
     _drop_by_length(proteins, lengths)
     _drop_repeats(proteins)
     positives = [p for p in proteins if p.status == KEPT and p.label]
     population = sum(protein.status in (KEPT, BETWEEN) for protein in proteins)
 
-    each = settings["negatives_per_positive"]
+    each = settings.negatives_per_positive
     for one, rows in zip(with_expression, by_expression, strict=True):
         _thin_negatives(rows, each * sum(p.species == one.name for p in positives), f"{seed}/thin")
 
@@ -53,7 +51,7 @@ def collect(config: Config, downloads: Downloads) -> Dataset:
             for r in records
         ]
 
-    if "negatives" not in settings:
+    if not settings.negatives:
         if strays := [p.id for p in positives if p.species not in {s.name for s in with_proteome}]:
             raise UserError(
                 f"No negatives can be matched to {some_of(strays)}: they are in no proteome. "
@@ -62,7 +60,7 @@ def collect(config: Config, downloads: Downloads) -> Dataset:
         for one in with_proteome:
             if one not in with_expression:
                 proteins += draw(one, each, 0, KEPT)
-                population += len(one.proteome.index.representatives)
+                population += len(one.proteome.genes)
                 population -= sum(protein.species == one.name for protein in positives)
     for one in with_proteome:
         proteins += draw(one, 1, None, DECOY)

@@ -5,12 +5,10 @@ import re
 
 import numpy as np
 
-from rhizoflow.config import as_list
 from rhizoflow.dataset.proteins import BETWEEN, KEPT, Protein
 from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.expression import read_expression
-from rhizoflow.io.fasta import Record
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +25,11 @@ def label_by_expression(species: Species) -> list[Protein]:
     tissue. A negative reaches it in another tissue and is no higher in any target tissue.
     """
     settings = species.settings
-    path = species.downloads.fetch(settings["expression"])
+    assert settings.expression is not None
+    path = species.downloads.fetch(settings.expression)
     table = read_expression(path)
     is_target = np.zeros(table.shape[1], dtype=bool)
-    for tissue in as_list(settings["tissues"]):
+    for tissue in settings.tissues:
         matches = np.array([_words(tissue) in _words(name) for name in table.columns])
         if not matches.any():
             raise UserError(f"{path}: no column is {tissue}. It has {some_of(table.columns, 30)}.")
@@ -39,8 +38,8 @@ def label_by_expression(species: Species) -> list[Protein]:
         raise UserError(f"{path}: every column is a target tissue, so there is none to compare.")
     log.info(f"{path.name}: the target tissues are {', '.join(table.columns[is_target])}")
     target, other = (table.loc[:, own].max(axis=1).to_numpy() for own in (is_target, ~is_target))
-    floor = settings["min_expression"]
-    positive = (target >= floor) & (target >= settings["fold_change"] * other)
+    floor = settings.min_expression
+    positive = (target >= floor) & (target >= settings.fold_change * other)
     negative = (other >= floor) & (target <= other)
 
     proteins, unmapped = [], []
@@ -48,10 +47,11 @@ def label_by_expression(species: Species) -> list[Protein]:
         label = 1 if is_positive else 0 if is_negative else None
         status = BETWEEN if label is None else KEPT
         protein = Protein(name, label, status=status, species=species.name, source=path.name)
-        if isinstance(found := species.proteome.find(name), Record):
-            protein.take(found)
+        isoform, problem = species.proteome.find(name)
+        if isoform:
+            protein.take(isoform)
         else:
-            protein.drop(found)
+            protein.drop(problem)
             unmapped.append(name)
         proteins.append(protein)
     if len(unmapped) > len(proteins) / 2:

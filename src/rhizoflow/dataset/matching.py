@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from rhizoflow.dataset.proteins import Protein
 from rhizoflow.dataset.species import Species
 from rhizoflow.dataset.splits import rank
-from rhizoflow.io.fasta import Record
+from rhizoflow.genes.gene import Isoform
 
 LENGTH_BIN_RATIO = 1.15
 
@@ -30,17 +30,17 @@ def draw_matched(
     taken: Sequence[Protein],
     lengths: range,
     salt: str,
-) -> list[Record]:
+) -> list[Isoform]:
     """For each positive, `each` other genes with its annotation support and about its length.
 
     Fewer come back if the proteome runs out. No gene of a `taken` protein is drawn.
     """
     excluded_genes = {gene_in(species, protein) for protein in taken if protein.key}
     seen_keys = {protein.key for protein in taken}
-    proteome = species.proteome
-    pools: dict[tuple[bool, int], list[Record]] = defaultdict(list)
-    for name in sorted(proteome.index.representatives):
-        record, gene = proteome.records[name], proteome.index.gene_by_protein[name]
+    pools: dict[tuple[bool, int], list[Isoform]] = defaultdict(list)
+    representatives = [gene.protein for gene in species.proteome.genes.values()]
+    for record in sorted(representatives, key=lambda isoform: isoform.id):
+        gene = record.gene
         is_usable = not record.problem and len(record.sequence) in lengths
         if is_usable and gene not in excluded_genes and record.key not in seen_keys:
             seen_keys.add(record.key)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from rhizoflow.dataset.splits import Item
+from rhizoflow.genes.gene import Isoform
 from rhizoflow.io.fasta import Record
-from rhizoflow.io.files import read_json, write_json
 
 KEPT = "kept"
 DECOY = "decoy for the audit"
@@ -28,7 +27,7 @@ class Protein:
     key: str = ""
     sequence: str = ""
 
-    def take(self, record: Record) -> Self:
+    def take(self, record: Record | Isoform) -> Self:
         """Adopt a record's sequence, or its problem."""
         self.sequence, self.key = record.sequence, record.key
         if record.problem:
@@ -57,15 +56,6 @@ class Dataset:
 
     def items(self, split: str) -> list[Item]:
         return as_items(p for p in self.with_status(KEPT) if p.split == split)
-
-    def save(self, path: Path) -> None:
-        rows = [list(vars(protein).values()) for protein in self.proteins]
-        write_json(path, vars(self) | {"proteins": rows}, indent=None)
-
-    @classmethod
-    def load(cls, path: Path | str) -> Self:
-        saved: dict[str, Any] = read_json(Path(path))
-        return cls([Protein(*row) for row in saved.pop("proteins")], **saved)
 
 
 def as_items(proteins: Iterable[Protein], unlabelled_as: int = 0) -> list[Item]:

@@ -1,14 +1,13 @@
 """Labelled proteins from FASTA files, lists of IDs and UniProt queries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from rhizoflow.config import as_list
-from rhizoflow.dataset.genes import NOT_FOUND
+from rhizoflow.config.dataset import Source, UniProtConfig
 from rhizoflow.dataset.proteins import KEPT, Protein
 from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
+from rhizoflow.genes.proteome import NOT_FOUND
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import Record, is_fasta, read_fasta, stream_fasta
 from rhizoflow.io.gene_lists import read_ids
@@ -19,38 +18,29 @@ from rhizoflow.io.uniprot import UniProt, accession_in
 
 class Sources:
     def __init__(
-        self, species: Sequence[Species], uniprot: Mapping[str, str], downloads: Downloads
+        self, species: Sequence[Species], uniprot: UniProtConfig, downloads: Downloads
     ) -> None:
         self._species, self._settings, self._downloads = species, uniprot, downloads
-        self._uniprot = UniProt(uniprot["api"], downloads)
+        self._uniprot = UniProt(uniprot.api, downloads)
 
-    def read(self, sources: Any, label: int) -> list[Protein]:
-        """Every record of one class. `sources` is the value of `positives` or `negatives`."""
-        return [
-            protein
-            for source in as_list(sources)
-            for protein in self._read(
-                {"file": source} if isinstance(source, str) else source, label
-            )
-        ]
+    def read(self, sources: Sequence[Source], label: int) -> list[Protein]:
+        """Every record of one class."""
+        return [protein for source in sources for protein in self._read(source, label)]
 
-    def _read(self, source: Mapping[str, str], label: int) -> list[Protein]:
-        if ("file" in source) == ("uniprot" in source):
-            raise UserError("config.yaml: a source needs either `file` or `uniprot`.")
-
+    def _read(self, source: Source, label: int) -> list[Protein]:
         def row(name: str) -> Protein:
-            split, species = source.get("split", ""), source.get("species", "")
-            return Protein(name, label, split, species=species, source=origin)
+            return Protein(name, label, source.split or "", species=source.species, source=origin)
 
-        if "uniprot" in source:
-            origin, records = "UniProt", read_fasta(self._uniprot.search(source["uniprot"]))
+        if source.uniprot:
+            origin, records = "UniProt", read_fasta(self._uniprot.search(source.uniprot))
             return [row(accession_in(record.id)).take(record) for record in records]
-        path = self._downloads.fetch(source["file"])
+        assert source.file is not None
+        path = self._downloads.fetch(source.file)
         origin = path.name
         if not is_workbook(path) and is_fasta(path):
             return [row(record.id).take(record) for record in read_fasta(path)]
         proteins = [row(name) for name in read_ids(path)]
-        self._map(proteins, source.get("species", ""), path)
+        self._map(proteins, source.species, path)
         return proteins
 
     def _map(self, proteins: list[Protein], species_name: str, path: Path) -> None:
@@ -60,13 +50,13 @@ class Sources:
         for species in named or self._species:
             for reference in species.references([p.id for p in pending]) if pending else []:
                 for protein in pending:
-                    found = reference.find(protein.id)
-                    if isinstance(found, Record):
+                    found, problem = reference.find(protein.id)
+                    if found:
                         protein.note = "" if found.id == protein.id else found.id
                         protein.species = protein.species or species.name
                         protein.take(found)
-                    elif found != NOT_FOUND:
-                        problems[id(protein)] = found
+                    elif problem != NOT_FOUND:
+                        problems[id(protein)] = problem
                 pending = [p for p in pending if p.status == KEPT and not p.sequence]
         self._map_accessions([protein for protein in pending if accession_in(protein.id)])
         unmapped = [protein for protein in pending if not protein.sequence]
@@ -87,9 +77,9 @@ class Sources:
         if not proteins:
             return
         accessions = [accession_in(protein.id) for protein in proteins]
-        if "release" in self._settings:
+        if self._settings.release:
             answers = dict.fromkeys(accessions, ("", ""))
-            for record in stream_fasta(self._downloads.fetch(self._settings["release"])):
+            for record in stream_fasta(self._downloads.fetch(self._settings.release)):
                 if (accession := accession_in(record.id)) in answers:
                     answers[accession] = record.sequence, ""
         else:

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
 
-from rhizoflow.dataset.genes import GeneIndex
+from rhizoflow.config.dataset import DatasetConfig, SpeciesConfig
 from rhizoflow.errors import UserError, some_of
+from rhizoflow.genes.proteome import Proteome, read_proteome
 from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.fasta import Record, read_fasta
 from rhizoflow.io.gene_lists import read_ids
 
 _REFERENCE_KEYS = (
@@ -19,19 +18,8 @@ _REFERENCE_KEYS = (
 )
 
 
-class Proteome:
-    def __init__(self, records: Sequence[Record]) -> None:
-        self.records = {record.id: record for record in records}
-        self.index = GeneIndex(records)
-
-    def find(self, name: str) -> Record | str:
-        """The record, or why there is none."""
-        match = self.index.find(name)
-        return match.problem or self.records[match.protein]
-
-
 class Species:
-    def __init__(self, name: str, settings: Mapping[str, Any], downloads: Downloads) -> None:
+    def __init__(self, name: str, settings: SpeciesConfig, downloads: Downloads) -> None:
         self.name, self.settings, self.downloads = name, settings, downloads
         section = f"dataset.species.{name}" if name else "dataset"
         for key, needed in [
@@ -40,7 +28,7 @@ class Species:
             ("supported_genes", "proteome"),
             ("expression", "proteome"),
         ]:
-            if key in settings and needed not in settings:
+            if getattr(settings, key) and not getattr(settings, needed):
                 raise UserError(f"config.yaml: {section}.{key} needs {section}.{needed}.")
 
     @cached_property
@@ -49,14 +37,13 @@ class Species:
 
     @cached_property
     def gene_by_key(self) -> dict[str, str]:
-        genes = self.proteome.index.gene_by_protein
-        return {record.key: genes[name] for name, record in self.proteome.records.items()}
+        return {isoform.key: isoform.gene for isoform in self.proteome.isoforms}
 
     @cached_property
     def _supported(self) -> set[str] | None:
-        if "supported_genes" not in self.settings:
+        if not self.settings.supported_genes:
             return None
-        path = self.downloads.fetch(self.settings["supported_genes"])
+        path = self.downloads.fetch(self.settings.supported_genes)
         names = read_ids(path)
         genes = set(filter(None, map(self.gene_named, names)))
         if not genes:
@@ -64,8 +51,8 @@ class Species:
         return genes
 
     def gene_named(self, name: str) -> str:
-        index = self.proteome.index
-        return index.gene_by_protein.get(index.find(name).protein, "")
+        isoform = self.proteome.find(name).isoform
+        return isoform.gene if isoform else ""
 
     def is_supported(self, gene: str) -> bool:
         return self._supported is None or gene in self._supported
@@ -73,21 +60,21 @@ class Species:
     def references(self, names: Sequence[str]) -> list[Proteome]:
         """Where these IDs are looked up, in order."""
         found = []
-        if "string_sequences" in self.settings:
+        if self.settings.string_aliases:
             string = self._read("string_sequences")
-            aliases = self.downloads.fetch(self.settings["string_aliases"])
-            string.index.add_string_aliases(aliases, names)
+            aliases = self.downloads.fetch(self.settings.string_aliases)
+            string.add_string_aliases(aliases, names)
             found.append(string)
-        return [*found, self.proteome] if "proteome" in self.settings else found
+        return [*found, self.proteome] if self.settings.proteome else found
 
     def _read(self, key: str) -> Proteome:
-        return Proteome(list(read_fasta(self.downloads.fetch(self.settings[key]))))
+        return read_proteome(self.downloads.fetch(getattr(self.settings, key)))
 
 
-def configured_species(settings: Mapping[str, Any], downloads: Downloads) -> list[Species]:
+def configured_species(settings: DatasetConfig, downloads: Downloads) -> list[Species]:
     """The `species` sections, or the one unnamed species that `dataset` itself describes."""
-    has_own = any(key in settings for key in _REFERENCE_KEYS)
-    if has_own and settings["species"]:
+    has_own = any(getattr(settings, key) for key in _REFERENCE_KEYS)
+    if has_own and settings.species:
         raise UserError("config.yaml: with dataset.species, each species names its own files.")
-    sections = {"": settings} if has_own else settings["species"]
+    sections: Mapping[str, SpeciesConfig] = {"": settings} if has_own else settings.species
     return [Species(name, sections[name], downloads) for name in sorted(sections)]

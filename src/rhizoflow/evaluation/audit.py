@@ -25,11 +25,11 @@ def audit_table(predictions: pd.DataFrame, main: str, seed: int) -> pd.DataFrame
     audited = predictions[predictions["experiment"].isin([main, *CONTROLS])].dropna(subset="label")
     tables = []
     for (experiment, evaluation), rows in audited.groupby(["experiment", "evaluation"], sort=False):
-        by_species = [(name, own) for name, own in rows.groupby("species") if name]
-        for species, own in [(ALL_SPECIES, rows), *by_species]:
-            table = with_intervals(own, seed)
+        by_species = [(name, part) for name, part in rows.groupby("species") if name]
+        for species, part in [(ALL_SPECIES, rows), *by_species]:
+            table = with_intervals(part, seed)
             names = {"experiment": experiment, "evaluation": evaluation, "species": species}
-            table = table.assign(**names, proteins=own["id"].nunique())
+            table = table.assign(**names, proteins=len(part.drop_duplicates(["species", "id"])))
             tables.append(table[[*names, "proteins", "metric", "mean", "low", "high"]])
     return pd.concat(tables, ignore_index=True).dropna(subset="mean")
 
@@ -80,11 +80,8 @@ def calls_table(
     given = given[given["status"].isin([KEPT, BETWEEN, NOT_DRAWN])]
     rows = []
     for species in [ALL_SPECIES, *sorted(set(tested["species"]) - {""})]:
-        own, population = (
-            table if species == ALL_SPECIES else table[table["species"] == species]
-            for table in (tested, given)
-        )
-        rates = own.groupby("label")["called"].mean().reindex([1, 0, -1])
+        population = _of_species(given, species)
+        rates = _of_species(tested, species).groupby("label")["called"].mean().reindex([1, 0, -1])
         counts = population["label"].value_counts()
         calls = (rates * counts)[counts.index]
         if not {0, 1} <= set(counts.index):  # the negatives are of no known species
@@ -93,3 +90,7 @@ def calls_table(
         rows.append((species, *rates, precision, counts.get(1, 0) / counts.sum()))
     columns = ["positives_called", "negatives_called", "between_called", "precision", "prevalence"]
     return pd.DataFrame(rows, columns=["species", *columns]).astype({"precision": float})
+
+
+def _of_species(table: pd.DataFrame, species: str) -> pd.DataFrame:
+    return table if species == ALL_SPECIES else select(table, species=species)

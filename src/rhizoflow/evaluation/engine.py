@@ -1,7 +1,7 @@
 """The one engine: it runs any model's fits over features that are loaded once."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 from rhizoflow.compute import Compute
 from rhizoflow.features.source import FeatureSource
 from rhizoflow.io.store import Entry
-from rhizoflow.models.base import Examples
-from rhizoflow.models.registry import ModelSpec
+from rhizoflow.models.base import Examples, build_model
+from rhizoflow.models.spec import ModelSpec
 from rhizoflow.parallel import map_in_threads
 
 
@@ -23,19 +23,21 @@ class Task(NamedTuple):
 
 class Outcome(NamedTuple):
     probabilities: np.ndarray
-    fitted: Any
+    fitted: object
 
 
 def run_fits(
     spec: ModelSpec, tasks: Sequence[Task], source: FeatureSource, seed: int, compute: Compute
 ) -> Iterator[Outcome]:
     """An outcome for each task, in order."""
-    model = spec.build(compute)
+    model = build_model(spec, compute)
     keys = {key for task in tasks for key in task.scored}
-    keys.update(key for t in tasks if t.fitted is None for key in (*t.train, *t.validation))
+    for task in tasks:
+        if task.fitted is None:
+            keys.update(task.train, task.validation)
     inputs = model.load(source, sorted(keys))
 
-    def examples(labels: Mapping[str, int]) -> Examples[Any]:
+    def examples(labels: Mapping[str, int]) -> Examples[object]:
         return Examples([inputs[key] for key in labels], np.fromiter(labels.values(), dtype=int))
 
     def run(task: Task) -> Outcome:

@@ -35,6 +35,11 @@ class Fit:
         return digest(" ".join(item.key for item in self.scored))
 
     @property
+    def learnt(self) -> list[Item]:
+        """All that shaped its weights."""
+        return [*self.train, *self.validation]
+
+    @property
     def keys(self) -> list[str]:
         return [item.key for part in (self.train, self.validation, self.scored) for item in part]
 
@@ -53,13 +58,13 @@ class Folds(ABC):
         assert experiment.export is not None
         evaluation = exported_evaluation(experiment)
         fits = [fit for fit in self.of(experiment) if fit.evaluation == evaluation]
-        return fits[: experiment.export["members"]]
+        return fits[: experiment.export.members]
 
 
 def exported_evaluation(experiment: Experiment) -> str | None:
     if experiment.export is None:
         return None
-    return FINAL if experiment.export["include_test"] else TEST
+    return FINAL if experiment.export.include_test else TEST
 
 
 def cross_validation(items: Sequence[Item], folds: int, resample: int, salt: str) -> Iterator[Fit]:

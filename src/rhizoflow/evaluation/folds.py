@@ -23,8 +23,8 @@ class ProteinFolds(Folds):
         protocol, export = experiment.protocol, experiment.export
         resamples = {CV: protocol.resamples, TEST: protocol.resamples * experiment.tested}
         if export:
-            members = min(protocol.resamples, export["members"])
-            resamples |= {NEW_SPECIES: 1, FINAL: members * export["include_test"]}
+            members = min(protocol.resamples, export.members)
+            resamples |= {NEW_SPECIES: 1, FINAL: members * export.include_test}
         stops_early = experiment.model.registration.neural
         return [
             fit
@@ -32,9 +32,6 @@ class ProteinFolds(Folds):
             for resample in range(1, count + 1)
             for fit in self._fits(replace(protocol, resamples=0), evaluation, resample, stops_early)
         ]
-
-    def balanced_test(self, seed: int) -> list[Item]:
-        return balance(self._test, f"{seed}/balanced-test")
 
     def _fits(self, protocol: Protocol, evaluation: str, resample: int, stops: bool) -> list[Fit]:
         if (name := (protocol, evaluation, resample, stops)) not in self._drawn:
@@ -67,16 +64,23 @@ class ProteinFolds(Folds):
         elif evaluation == NEW_SPECIES:
             yield from self._by_species(items)
         elif evaluation == TEST:
-            between = as_items(p for p in self._dataset.with_status(BETWEEN) if p.split)
+            between = as_items(
+                protein for protein in self._dataset.with_status(BETWEEN) if protein.split
+            )
             yield Fit(TEST, resample, 0, items, self._test + between)
         else:
             yield Fit(FINAL, resample, 0, items, [])
 
     def _by_species(self, items: list[Item]) -> Iterator[Fit]:
         proteins = self._dataset.in_use
-        for number, name in enumerate(sorted({proteins[i.key].species for i in items}), start=1):
-            own = [item for item in items if proteins[item.key].species == name]
-            others = sorted(set(items) - set(own))
-            counts = (sum(i.label == n for i in part) for part in (own, others) for n in (0, 1))
-            if name and min(counts) >= _FEWEST_OF_A_SPECIES:
-                yield Fit(NEW_SPECIES, 1, number, others, own)
+        species_of = {item: proteins[item.key].species for item in items}
+        for number, name in enumerate(sorted(set(species_of.values())), start=1):
+            held_out = [item for item in items if species_of[item] == name]
+            others = sorted(set(items) - set(held_out))
+            if name and _has_enough_of_each_class(held_out) and _has_enough_of_each_class(others):
+                yield Fit(NEW_SPECIES, 1, number, others, held_out)
+
+
+def _has_enough_of_each_class(items: list[Item]) -> bool:
+    positives = sum(item.label for item in items)
+    return min(positives, len(items) - positives) >= _FEWEST_OF_A_SPECIES

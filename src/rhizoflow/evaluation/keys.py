@@ -1,7 +1,8 @@
 """What identifies a fit in the store, so that none is trained twice."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+
+from pydantic import JsonValue
 
 from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.evaluation.fits import Fit
@@ -9,7 +10,7 @@ from rhizoflow.features.source import Feature, Location
 from rhizoflow.io.files import digest
 from rhizoflow.io.sequences import proteins_in
 from rhizoflow.io.store import Recipe
-from rhizoflow.models.registry import ModelSpec
+from rhizoflow.models.spec import ModelSpec
 
 
 class FitKeys:
@@ -24,13 +25,13 @@ class FitKeys:
             settings["precision"] = precision
         self.predictions = Recipe("fits", settings, experiment.name)
         self.weights = Recipe("weights", settings, experiment.name)
-        own = (locations.get(feature.name) for feature in experiment.model.features)
+        used = (locations.get(feature.name) for feature in experiment.model.features)
         self._supplied = [
-            location.supplied_keys for location in own if location and location.supplied
+            location.supplied_keys for location in used if location and location.supplied
         ]
 
     def of_weights(self, fit: Fit) -> str:
-        keys = (item.key for part in (fit.train, fit.validation) for item in part)
+        keys = (item.key for item in fit.learnt)
         return digest([fit.training_digest, self._supplied_entries(keys)])
 
     def of_predictions(self, fit: Fit) -> str:
@@ -38,18 +39,16 @@ class FitKeys:
         return digest([self.of_weights(fit), fit.scored_digest, supplied])
 
     def _supplied_entries(self, keys: Iterable[str]) -> list[str | None]:
+        if not self._supplied:
+            return []
         proteins = (protein for key in keys for protein in proteins_in(key))
-        return (
-            [own.get(key) for key in proteins for own in self._supplied] if self._supplied else []
-        )
+        return [entry_keys.get(key) for key in proteins for entry_keys in self._supplied]
 
-    def _identify(self, spec: ModelSpec) -> dict[str, Any]:
+    def _identify(self, spec: ModelSpec) -> dict[str, JsonValue]:
         """With features named by their recipes, so a language model can move or be renamed."""
         settings = dict(spec.settings)
-        if "members" in settings:
-            settings["members"] = [
-                self._identify(ModelSpec.from_json(m)) for m in settings["members"]
-            ]
+        if members := spec.members:
+            settings["members"] = [self._identify(member) for member in members]
         return {
             "model": spec.name,
             "version": spec.registration.version,
@@ -57,7 +56,7 @@ class FitKeys:
             "features": [self._recipe_names(feature) for feature in spec.features],
         }
 
-    def _recipe_names(self, feature: Feature) -> list[str]:
+    def _recipe_names(self, feature: Feature) -> list[JsonValue]:
         if feature.kind == "blosum62":
             return [feature.kind]
         location = self._locations[feature.name]

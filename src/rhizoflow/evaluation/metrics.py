@@ -47,7 +47,7 @@ def _of_fit(rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
 def metrics_by_fit(predictions: pd.DataFrame) -> pd.DataFrame:
     """A row for each fit, and a column for each metric."""
     fits = predictions.dropna(subset="label").groupby(_EXPERIMENT + _FIT, sort=False)
-    rows = [(*name, *_of_fit(own, np.ones((1, len(own))))[0]) for name, own in fits]
+    rows = [(*name, *_of_fit(fit, np.ones((1, len(fit))))[0]) for name, fit in fits]
     return pd.DataFrame(rows, columns=[*_EXPERIMENT, *_FIT, *METRICS])
 
 
@@ -68,7 +68,7 @@ def with_intervals(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
     weights = np.random.default_rng(seed).poisson(size=(1 + BOOTSTRAPS, len(names))).astype(np.int8)
     weights[0] = 1
     fits = predictions.assign(group=groups).groupby(_FIT)
-    values = np.ma.masked_invalid([_of_fit(own, weights[:, own["group"]]) for _, own in fits])
+    values = np.ma.masked_invalid([_of_fit(fit, weights[:, fit["group"]]) for _, fit in fits])
     means = pd.DataFrame(values.mean(axis=0).filled(np.nan), columns=METRICS)
     low, high = (means[1:].quantile(share) for share in (0.025, 0.975))
     table = pd.DataFrame({"mean": means.loc[0], "low": low, "high": high})

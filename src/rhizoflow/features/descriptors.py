@@ -7,19 +7,8 @@ import numpy as np
 from rhizoflow.features.source import Feature, FeatureSource
 from rhizoflow.io.sequences import AMINO_ACIDS
 
-# Dubchak's seven properties, each parting the amino acids into three classes.
-CTD_CLASSES = {
-    "hydrophobicity": ("RKEDQN", "GASTPHY", "CLVIMFW"),
-    "volume": ("GASTPDC", "NVEQIL", "MHKFRYW"),
-    "polarity": ("LIFWCMVY", "PATGS", "HQRKNED"),
-    "polarisability": ("GASDT", "CPNVEQIL", "KMHFRYW"),
-    "charge": ("KR", "ANCQGHILMFPSTWYV", "DE"),
-    "secondary structure": ("EALMQKRH", "VIYCWFT", "GNPSD"),
-    "solvent accessibility": ("ALFCGIVW", "RKQEND", "MPSTHY"),
-}
 
-
-def _indicators(sequence: str, classes: Sequence[str]) -> np.ndarray:
+def class_indicators(sequence: str, classes: Sequence[str]) -> np.ndarray:
     """L x classes. An unknown residue is in no class."""
     table = np.zeros((128, len(classes)))
     for column, letters in enumerate(classes):
@@ -34,29 +23,7 @@ def bigram(profile: np.ndarray) -> np.ndarray:
 
 
 def composition(sequence: str) -> np.ndarray:
-    return np.asarray(_indicators(sequence, AMINO_ACIDS).mean(axis=0))
-
-
-def dipeptide_composition(sequence: str) -> np.ndarray:
-    return bigram(_indicators(sequence, AMINO_ACIDS))
-
-
-def ctd(sequence: str) -> np.ndarray:
-    """Composition (3), transition (3) and distribution (15) for each of the seven properties."""
-    values: list[np.ndarray] = []
-    for classes in CTD_CLASSES.values():
-        members = _indicators(sequence, classes)
-        steps = bigram(members).reshape(3, 3)
-        values += [members.mean(axis=0), (steps + steps.T)[np.triu_indices(3, k=1)]]
-        for column in members.T:
-            positions = (np.flatnonzero(column) + 1) / len(sequence)
-            quartiles = np.linspace(0, 1, 5)
-            values.append(
-                np.quantile(positions, quartiles, method="inverted_cdf")
-                if len(positions)
-                else np.zeros(5)
-            )
-    return np.concatenate(values)
+    return np.asarray(class_indicators(sequence, AMINO_ACIDS).mean(axis=0))
 
 
 def describe_proteins(
@@ -72,4 +39,4 @@ def describe_proteins(
             elif feature.kind == "embedding":
                 values = values.mean(axis=0, dtype=np.float64)
             parts[key].append(values)
-    return {key: np.concatenate(own, dtype=np.float32) for key, own in parts.items()}
+    return {key: np.concatenate(arrays, dtype=np.float32) for key, arrays in parts.items()}

@@ -1,14 +1,16 @@
 """Features computed elsewhere, in the formats that Hypergraph-Root's authors published."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.features.graphs import summarise_contacts
+from rhizoflow.features.making import Maker
 from rhizoflow.features.pssm.ascii import read_pssm
 from rhizoflow.features.pssm.search import Pssm
+from rhizoflow.features.source import Feature
 from rhizoflow.io.files import check_input, open_text
 from rhizoflow.io.store import Entry
 from rhizoflow.io.uniprot import accession_in
@@ -20,13 +22,26 @@ FILE_NAMES = {
 }
 
 
+class ImportMaker(Maker):
+    """Reads one feature from the user's files, which are given by key."""
+
+    def __init__(self, feature: Feature, files: Mapping[str, Path], width: int | None) -> None:
+        self.label = f"Importing {feature.kind} files"
+        self._feature, self._files, self._width = feature, files, width
+
+    def make(self, sequences: Mapping[str, str]) -> Iterator[dict[Feature, Entry]]:
+        for key, sequence in sequences.items():
+            entry = read_imported(self._feature.kind, self._files[key], sequence, self._width)
+            yield {self._feature: entry}
+
+
 def find_files(kind: str, folder: Path, ids: Iterable[str], allow_missing: bool) -> dict[str, Path]:
     """Each ID's file. IDs are looked up in the folder's listing, never used as paths."""
     listing = {path.name.removesuffix(".gz"): path for path in folder.iterdir() if path.is_file()}
     found, missing = {}, []
     for name in ids:
         candidates = (
-            form.format(own) for own in (name, accession_in(name)) for form in FILE_NAMES[kind]
+            form.format(stem) for stem in (name, accession_in(name)) for form in FILE_NAMES[kind]
         )
         if path := next(filter(None, map(listing.get, candidates)), None):
             found[name] = path

@@ -1,8 +1,8 @@
 """What identifies each computed feature in the store."""
 
-from collections.abc import Mapping
-from typing import Any
+from pydantic import JsonValue
 
+from rhizoflow.config.features import PssmConfig
 from rhizoflow.errors import UserError
 from rhizoflow.features.language.weights import Weights
 from rhizoflow.features.source import Feature
@@ -21,23 +21,22 @@ VERSIONS = {
 }
 
 
-def pssm_recipe(settings: Mapping[str, Any], database: str, database_name: str) -> Recipe:
-    engine = settings["engine"]
+def pssm_recipe(settings: PssmConfig, database: str, database_name: str) -> Recipe:
     return Recipe(
         "pssm",
         {
-            "engine": engine,
-            "iterations": settings["iterations"],
-            "evalue": settings["evalue"],
+            "engine": settings.engine,
+            "iterations": settings.iterations,
+            "evalue": settings.evalue,
             "database": database,
-            "version": VERSIONS[f"pssm-{engine}"],
+            "version": VERSIONS[f"pssm-{settings.engine}"],
         },
-        f"{engine}, {database_name}",
+        f"{settings.engine}, {database_name}",
     )
 
 
 def language_recipe(feature: Feature, weights: Weights, precision: str) -> Recipe:
-    settings = {
+    settings: dict[str, JsonValue] = {
         "model": weights.identity,
         "precision": precision,
         "version": VERSIONS[feature.kind],

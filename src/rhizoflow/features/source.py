@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from rhizoflow.features.blosum import blosum62
 from rhizoflow.io.store import Entry, Recipe, Shelf, Store
@@ -24,6 +24,9 @@ class Feature(NamedTuple):
         return " ".join(str(part) for part in self if part)
 
 
+PSSM = Feature("pssm")
+
+
 class FeatureSource(ABC):
     sequences: Mapping[str, str]
 
@@ -32,6 +35,9 @@ class FeatureSource(ABC):
         if feature.kind == "blosum62":  # a table lookup is quicker than any store
             return ((key, {"values": blosum62(self.sequences[key])}) for key in keys)
         return self._read_computed(feature, keys)
+
+    def entry(self, feature: Feature, key: str) -> Entry:
+        return dict(self.read(feature, [key]))[key]
 
     @abstractmethod
     def _read_computed(
@@ -64,14 +70,6 @@ class Location:
         recipe = self.supplied if key in self.supplied_keys else self.computed
         assert recipe is not None
         return recipe, self.supplied_keys.get(key, key)
-
-    @classmethod
-    def from_json(cls, value: dict[str, Any]) -> Self:
-        computed, supplied = (value[name] and Recipe(**value[name]) for name in _RECIPE_FIELDS)
-        return cls(computed, supplied, value["supplied_keys"])
-
-
-_RECIPE_FIELDS = ("computed", "supplied")
 
 
 @dataclass

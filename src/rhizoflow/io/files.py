@@ -10,11 +10,15 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TypeVar
 
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
 from xopen import xopen
 
 from rhizoflow.errors import UserError
+
+T = TypeVar("T")
 
 # Wheat's proteome with every isoform is 150 MB in 3 million lines.
 MAX_INPUT_BYTES = 500_000_000
@@ -117,11 +121,18 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_json(path: Path, value: object, indent: int | None = 2) -> None:
-    write_text(path, json.dumps(value, indent=indent, ensure_ascii=False) + "\n")
+    """Dataclasses and pydantic models too."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(to_json(value, indent=indent) + b"\n")
 
 
-def read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
+def read_json(path: Path, kind: type[T]) -> T:
+    try:
+        return TypeAdapter(kind).validate_json(path.read_bytes())
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        cause = " ".join([*map(str, error["loc"]), error["msg"]])
+        raise UserError(f"{path} is damaged ({cause}).") from None
 
 
 def digest(value: object) -> str:
@@ -137,4 +148,4 @@ def file_digest(path: Path, algorithm: str = "sha256") -> str:
 def signature(path: Path) -> str:
     """Changes whenever a file, or a file in a folder, may have. It reads none of them."""
     files = sorted(path.iterdir()) if path.is_dir() else [path]
-    return digest([(f.name, (own := f.stat()).st_size, own.st_mtime_ns) for f in files])
+    return digest([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])

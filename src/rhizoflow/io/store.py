@@ -14,9 +14,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+from pydantic import JsonValue
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
@@ -36,12 +37,19 @@ class Recipe:
     """Everything but the input that shapes a value: parameters, identities, algorithm version."""
 
     kind: str
-    settings: dict[str, Any]
+    settings: dict[str, JsonValue]
     label: str = ""  # for people alone: the same weights under two names are one recipe
 
     @cached_property
     def name(self) -> str:
         return f"{self.kind}-{digest(self.settings)[:12]}"
+
+
+@dataclass(frozen=True)
+class _StoreFile:
+    """store.json."""
+
+    format: int
 
 
 class Holding(NamedTuple):
@@ -150,19 +158,19 @@ class Store:
     def __init__(self, root: Path | str) -> None:
         self.root = Path(root).expanduser()
         self._format_file = self.root / "store.json"
-        if self._format_file.exists() and read_json(self._format_file)["format"] > STORE_FORMAT:
+        if (
+            self._format_file.exists()
+            and read_json(self._format_file, _StoreFile).format > STORE_FORMAT
+        ):
             raise UserError(f"{self.root}: this store has a newer format. Upgrade Rhizoflow.")
 
     def folder(self, recipe: Recipe) -> Path:
         """The recipe's folder, created and described if it is new."""
         if not self._format_file.exists():
-            write_json(self._format_file, {"format": STORE_FORMAT})
+            write_json(self._format_file, _StoreFile(STORE_FORMAT))
         description = self.root / recipe.name / "recipe.json"
         if not description.exists():
-            write_json(
-                description,
-                {"kind": recipe.kind, "settings": recipe.settings, "label": recipe.label},
-            )
+            write_json(description, recipe)
         return description.parent
 
     def shelf(self, recipe: Recipe) -> Shelf:
@@ -175,7 +183,7 @@ class Store:
         return [
             Holding(
                 description.parent.name,
-                read_json(description)["label"],
+                read_json(description, Recipe).label,
                 len(Shelf(description.parent)),
                 sum(path.stat().st_size for path in description.parent.rglob("*")),
             )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import requests
 from Bio.SeqIO.FastaIO import SimpleFastaParser
@@ -52,13 +52,13 @@ class UniProt:
             log.info(f"Asking UniProt for {query}")
             with_retries(f"UniProt's entries for {query}", lambda: self._save_pages(query, path))
             write_json(about, {"release": self._release, "sha256": file_digest(path)})
-        self._downloads.used[f"UniProt query {query}"] = read_json(about)
+        self._downloads.used[f"UniProt query {query}"] = read_json(about, dict[str, str])
         return path
 
     def look_up(self, accessions: Sequence[str]) -> dict[str, Answer]:
         known: dict[str, list[str]] = {}  # sequence, note, release
         for path in sorted(self._folder.glob("accessions-*.json")):
-            known |= read_json(path)
+            known |= read_json(path, dict[str, list[str]])
         new = sorted(set(accessions) - known.keys())
         starts = range(0, len(new), ACCESSIONS_A_REQUEST)
         for start in track(starts, len(starts), "UniProt requests"):
@@ -70,7 +70,7 @@ class UniProt:
         self._downloads.used["UniProt accessions"] = {"release": releases}
         return {accession: Answer(*known[accession][:2]) for accession in accessions}
 
-    def _get(self, url: str, kind: str, **parameters: Any) -> requests.Response:
+    def _get(self, url: str, kind: str, **parameters: str | int) -> requests.Response:
         """A reply in that format, or one that says the request is bad or finds nothing."""
 
         def attempt() -> requests.Response:

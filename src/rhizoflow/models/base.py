@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 
 from rhizoflow.features.source import Feature, FeatureSource
 from rhizoflow.io.store import Entry
-from rhizoflow.models.registry import ModelSpec
+from rhizoflow.models.spec import ModelSpec
 
 if TYPE_CHECKING:
     from rhizoflow.compute import Compute
@@ -33,7 +34,7 @@ class Model(ABC, Generic[Input, Fitted]):
     """Holds no fitted state, so fits can run side by side over the same loaded inputs."""
 
     def __init__(self, spec: ModelSpec, compute: "Compute") -> None:
-        self.features, self.settings, self.compute = spec.features, spec.settings, compute
+        self.spec, self.features, self.compute = spec, spec.features, compute
 
     @abstractmethod
     def load(self, source: FeatureSource, keys: Sequence[str]) -> dict[str, Input]:
@@ -61,8 +62,26 @@ class ExportableModel(Model[Input, Entry]):
         """How much each residue adds to the protein's log-odds."""
 
 
+def build_model(spec: ModelSpec, compute: "Compute") -> Model[object, object]:
+    """Its inputs and fitted states are opaque: callers only hand them back to it."""
+    module, _, class_name = spec.registration.location.rpartition(".")
+    model_class = getattr(import_module(f"rhizoflow.{module}"), class_name)
+    model: Model[object, object] = model_class(spec, compute)
+    return model
+
+
+def build_exportable(spec: ModelSpec, compute: "Compute") -> ExportableModel[object]:
+    model: object = build_model(spec, compute)
+    assert isinstance(model, ExportableModel), f"{spec.name} cannot be exported"
+    return model
+
+
 def join_states(states: Sequence[Entry]) -> Entry:
-    return {f"{n}.{name}": array for n, state in enumerate(states) for name, array in state.items()}
+    return {
+        f"{number}.{name}": array
+        for number, state in enumerate(states)
+        for name, array in state.items()
+    }
 
 
 def split_states(joined: Entry) -> list[Entry]:

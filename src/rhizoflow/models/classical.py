@@ -2,10 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
+from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
@@ -16,42 +16,44 @@ from rhizoflow.features.source import FeatureSource
 from rhizoflow.models.base import Examples, Model
 
 
-def probabilities(estimator: Any, rows: np.ndarray) -> np.ndarray:
+def probabilities(estimator: BaseEstimator, rows: np.ndarray) -> np.ndarray:
     if hasattr(estimator, "predict_proba"):
         return np.asarray(estimator.predict_proba(rows)[:, 1])
     # An SVM has only a margin. This keeps its ranking, and its own decision at 0.5.
     return np.asarray(expit(estimator.decision_function(rows)))
 
 
-class Classical(Model[np.ndarray, Any]):
+class Classical(Model[np.ndarray, BaseEstimator]):
     @abstractmethod
-    def estimator(self, seed: int) -> Any: ...
+    def estimator(self, seed: int) -> BaseEstimator: ...
 
     def load(self, source: FeatureSource, keys: Sequence[str]) -> dict[str, np.ndarray]:
         return describe_proteins(source, self.features, keys)
 
-    def fit(self, train: Examples[np.ndarray], validation: Examples[np.ndarray], seed: int) -> Any:
+    def fit(
+        self, train: Examples[np.ndarray], validation: Examples[np.ndarray], seed: int
+    ) -> BaseEstimator:
         return self.estimator(seed).fit(np.stack(train.inputs), train.labels)
 
-    def score(self, fitted: Any, inputs: Sequence[np.ndarray]) -> np.ndarray:
+    def score(self, fitted: BaseEstimator, inputs: Sequence[np.ndarray]) -> np.ndarray:
         return probabilities(fitted, np.stack(inputs))
 
 
 class Mlp(Classical):
-    def estimator(self, seed: int) -> Any:
+    def estimator(self, seed: int) -> BaseEstimator:
         return MLPClassifier(random_state=seed)
 
 
 class DecisionTree(Classical):
-    def estimator(self, seed: int) -> Any:
+    def estimator(self, seed: int) -> BaseEstimator:
         return DecisionTreeClassifier(random_state=seed)
 
 
 class Svm(Classical):
-    def estimator(self, seed: int) -> Any:
+    def estimator(self, seed: int) -> BaseEstimator:
         return SVC()
 
 
 class RandomForest(Classical):
-    def estimator(self, seed: int) -> Any:
+    def estimator(self, seed: int) -> BaseEstimator:
         return RandomForestClassifier(random_state=seed)

@@ -1,35 +1,45 @@
 """Finding the training proteins that a new protein most resembles."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rhizoflow.features.source import Feature
-from rhizoflow.io.store import Entry
-from rhizoflow.models.registry import ModelSpec
+from rhizoflow.models.spec import ModelSpec
 
 DIMENSIONS = 48
 
 
+class ProteinMap(NamedTuple):
+    """The training proteins on their leading principal components."""
+
+    centre: np.ndarray
+    projection: np.ndarray
+    places: np.ndarray  # a unit vector for each training protein
+
+    def nearest(self, descriptor: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Row numbers and cosine similarities, best first."""
+        (place,) = _unit_rows((descriptor[None] - self.centre) @ self.projection)
+        similarities = self.places @ place
+        rows = np.argsort(-similarities)[:count]
+        return rows, similarities[rows]
+
+
 def mapped_features(spec: ModelSpec) -> list[Feature]:
     """The model's embeddings, or its profiles if it has none."""
-    embeddings = [f for f in spec.features if f.kind in ("embedding", "pooled")]
-    return embeddings or [f for f in spec.features if f.kind in ("blosum62", "pssm")]
+    embeddings = [feature for feature in spec.features if feature.kind in ("embedding", "pooled")]
+    profiles = [feature for feature in spec.features if feature.kind in ("blosum62", "pssm")]
+    return embeddings or profiles
 
 
-def map_proteins(descriptors: np.ndarray) -> Entry:
-    """A small map of the training proteins: their leading principal components."""
+def map_proteins(descriptors: np.ndarray) -> ProteinMap:
     centre, spread = descriptors.mean(axis=0), descriptors.std(axis=0) + 1e-6
     standardised = (descriptors - centre) / spread
     _, directions = np.linalg.eigh(standardised.T @ standardised)
-    atlas = {"centre": centre, "projection": directions[:, -DIMENSIONS:] / spread[:, None]}
-    return atlas | {"places": _place(atlas, descriptors).astype(np.float16)}
+    projection = directions[:, -DIMENSIONS:] / spread[:, None]
+    places = _unit_rows((descriptors - centre) @ projection)
+    return ProteinMap(centre, projection, places.astype(np.float16))
 
 
-def nearest(atlas: Entry, descriptor: np.ndarray, count: int) -> list[tuple[int, float]]:
-    """Row numbers and cosine similarities, best first."""
-    similarities = atlas["places"] @ _place(atlas, descriptor[None])[0]
-    return [(int(row), float(similarities[row])) for row in np.argsort(-similarities)[:count]]
-
-
-def _place(atlas: Entry, descriptors: np.ndarray) -> np.ndarray:
-    places = (descriptors - atlas["centre"]) @ atlas["projection"]
-    return np.asarray(places / np.linalg.norm(places, axis=1, keepdims=True))
+def _unit_rows(rows: np.ndarray) -> np.ndarray:
+    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))

@@ -14,6 +14,7 @@ from rhizoflow.features.descriptors import describe_proteins
 from rhizoflow.features.source import Feature, FeatureSource
 from rhizoflow.io.store import Entry
 from rhizoflow.models.base import Examples, ExportableModel
+from rhizoflow.models.spec import PenaltySettings
 
 _STEPS_A_DEVIATION = 25  # standardised values are kept in 8 bits, so they span 5 deviations
 _PATH_STEPS = 16
@@ -49,8 +50,8 @@ class _Pooled(ExportableModel[np.ndarray]):
 
     def explain(self, fitted: Entry, source: FeatureSource, key: str) -> np.ndarray:
         """Integrated gradients, from the average training protein to this one."""
-        rows = [dict(source.read(f, [key]))[key]["values"] for f in self.explaining_features]
-        residues = _standardise(fitted, np.hstack(rows))
+        layers = [source.entry(feature, key)["values"] for feature in self.explaining_features]
+        residues = _standardise(fitted, np.hstack(layers))
         path = np.outer((np.arange(_PATH_STEPS) + 0.5) / _PATH_STEPS, residues.mean(axis=0))
         gradient = np.mean([self._gradient(fitted, point) for point in path], axis=0)
         return np.asarray(residues @ gradient / len(residues))
@@ -75,7 +76,9 @@ class PooledLinear(_Pooled):
 
     def _fit(self, points: np.ndarray, train: Examples[np.ndarray]) -> Entry:
         # Dividing by the width keeps one setting right for any number of layers.
-        inverse_penalty = 1 / (self.settings["regularisation"] * points.shape[1])
+        inverse_penalty = 1 / (
+            self.spec.settings_as(PenaltySettings).regularisation * points.shape[1]
+        )
         regression = LogisticRegression(C=inverse_penalty, class_weight="balanced", max_iter=1000)
         regression.fit(points, train.labels)
         return {"weights": regression.coef_[0], "bias": regression.intercept_}
@@ -94,7 +97,9 @@ class PooledKernel(_Pooled):
         # Rounded before the fit, so that the exported points are the very ones that were fitted.
         stored = in_eight_bits(points)
         machine = SVC(
-            C=1 / self.settings["regularisation"], kernel="precomputed", class_weight="balanced"
+            C=1 / self.spec.settings_as(PenaltySettings).regularisation,
+            kernel="precomputed",
+            class_weight="balanced",
         )
         machine.fit(_kernel(stored / _STEPS_A_DEVIATION), train.labels)
         return {

@@ -1,14 +1,6 @@
 """The models by name. A class is imported only when it is built, so planning needs no torch."""
 
-from dataclasses import dataclass, field
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
-
-from rhizoflow.features.source import Feature
-
-if TYPE_CHECKING:
-    from rhizoflow.compute import Compute
-    from rhizoflow.models.base import Model
+from typing import NamedTuple
 
 
 class Registration(NamedTuple):
@@ -38,26 +30,3 @@ MODELS = {
     ),
     "degree-only": Registration("models.pairs.degree.DegreeOnly", of_pairs=True),
 }
-
-
-@dataclass(frozen=True)
-class ModelSpec:
-    """A model as data: all that is needed to build it again."""
-
-    name: str
-    features: tuple[Feature, ...] = ()
-    settings: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def registration(self) -> Registration:
-        return MODELS[self.name]
-
-    def build(self, compute: "Compute") -> "Model[Any, Any]":
-        module, _, name = self.registration.location.rpartition(".")
-        model: Model[Any, Any] = getattr(import_module(f"rhizoflow.{module}"), name)(self, compute)
-        return model
-
-    @classmethod
-    def from_json(cls, value: dict[str, Any]) -> Self:
-        features = tuple(Feature(*feature) for feature in value["features"])
-        return cls(value["name"], features, value["settings"])

@@ -2,25 +2,22 @@
 
 import pandas as pd
 
-from rhizoflow.config import Config
+from rhizoflow.config.project import Config
 from rhizoflow.evaluation.fits import CV
-from rhizoflow.evaluation.pairs.experiments import is_headline, part_experiments
 from rhizoflow.evaluation.predictions import select
+from rhizoflow.papers.dst_rof import experiments as dst_rof
+from rhizoflow.papers.pair_parts import is_headline, part_experiments
 from rhizoflow.papers.published import NAMES, published_table
-
-QUOTED_METHODS = ("SIPMA", "PPIM", "WSRC + IFFT")
 
 
 def pair_part_table(part: str, metrics: pd.DataFrame, config: Config) -> pd.DataFrame:
     tables = []
-    for dataset, settings in config["ppi"]["datasets"].items():
+    for dataset, settings in config.ppi.datasets.items():
         for experiment in part_experiments(part, dataset, config):
             ours = select(metrics, dataset=dataset, experiment=experiment.name)
             ours = ours if is_headline(part) else select(ours, evaluation=CV)
-            table = ours.merge(_theirs(experiment.name, settings["compare_with"]), "left", NAMES)
-            is_same = (table["published_on"] == settings["compare_with"]) & settings[
-                "is_papers_own"
-            ]
+            table = ours.merge(_theirs(experiment.name, settings.compare_with), "left", NAMES)
+            is_same = (table["published_on"] == settings.compare_with) & settings.is_papers_own
             tables.append(table.assign(difference=(table["mean"] - table["published"])[is_same]))
     return pd.concat(tables, ignore_index=True)
 
@@ -36,4 +33,4 @@ def _theirs(experiment: str, preferred: str) -> pd.DataFrame:
 def quoted_methods() -> pd.DataFrame:
     """The figures on maize that DST-RoF's table 5 quotes, with its own."""
     rows = select(published_table(), dataset="maize")
-    return rows[rows["experiment"].isin([*QUOTED_METHODS, "dst-rof"])]
+    return rows[rows["experiment"].isin([*dst_rof.QUOTED_METHODS, dst_rof.METHOD])]

@@ -1,9 +1,11 @@
 """The papers' models: two proteins' profile descriptors side by side, then a classifier."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from pydantic import JsonValue
+from sklearn.base import BaseEstimator
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
@@ -12,69 +14,77 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
+from rhizoflow.compute import Compute
 from rhizoflow.features.source import FeatureSource
 from rhizoflow.models.base import Examples
 from rhizoflow.models.classical import probabilities
 from rhizoflow.models.pairs.base import PairModel, Partners, index_partners
+from rhizoflow.models.spec import ModelSpec
+from rhizoflow.papers.dht_svd_dnn.descriptors import of_square
+from rhizoflow.papers.dst_rof.descriptors import low_frequencies
 from rhizoflow.papers.dst_rof.rotation_forest import RotationForest
-from rhizoflow.papers.transforms import low_frequencies, of_square
+from rhizoflow.papers.profile_specs import ProfileSettings
 
 
-def _lightgbm(seed: int) -> Any:
-    from lightgbm import LGBMClassifier  # only one comparison needs it and its OpenMP library
+def make_classifier(name: str, parameters: Mapping[str, JsonValue], seed: int) -> BaseEstimator:
+    match name:
+        case "rof":
+            return RotationForest(random_state=seed).set_params(**parameters)
+        case "knn":
+            return make_pipeline(MinMaxScaler(), KNeighborsClassifier(**parameters))
+        case "svm":
+            return make_pipeline(MinMaxScaler(), SVC(**parameters))
+        case "random-forest":
+            return RandomForestClassifier(random_state=seed)
+        case "dnn":
+            network = MLPClassifier(early_stopping=True, random_state=seed, **parameters)
+            return make_pipeline(StandardScaler(), network)
+        case "lightgbm":
+            from lightgbm import LGBMClassifier  # only one comparison needs it and its OpenMP
 
-    return LGBMClassifier(random_state=seed, n_jobs=1, deterministic=True, verbose=-1)
-
-
-CLASSIFIERS: dict[str, Callable[..., Any]] = {
-    "rof": lambda seed, **own: RotationForest(random_state=seed, **own),
-    "knn": lambda _, **own: make_pipeline(MinMaxScaler(), KNeighborsClassifier(**own)),
-    "svm": lambda _, **own: make_pipeline(MinMaxScaler(), SVC(**own)),
-    "random-forest": lambda seed: RandomForestClassifier(random_state=seed),
-    "lightgbm": _lightgbm,
-    "dnn": lambda seed, **own: make_pipeline(
-        StandardScaler(), MLPClassifier(early_stopping=True, random_state=seed, **own)
-    ),
-}
+            return LGBMClassifier(random_state=seed, n_jobs=1, deterministic=True, verbose=-1)
+    raise ValueError(f"There is no classifier named {name}.")
 
 
 class Fitted(NamedTuple):
-    reduction: Any
-    classifier: Any
+    reduction: BaseEstimator
+    classifier: BaseEstimator
 
 
 class ProfilePairs(PairModel[Fitted]):
-    """With `components` in its settings it follows DHT-SVD-DNN, and with `size` DST-RoF."""
+    def __init__(self, spec: ModelSpec, compute: Compute) -> None:
+        super().__init__(spec, compute)
+        self.settings = spec.settings_as(ProfileSettings)
 
     def describe(self, source: FeatureSource, keys: Sequence[str]) -> dict[str, np.ndarray]:
-        transform, size = self.settings["transform"], self.settings.get("size")
-        profiles = ((key, entry["values"]) for key, entry in source.read(self.features[0], keys))
-        return {
-            key: low_frequencies(own, transform, size) if size else of_square(own, transform)
-            for key, own in profiles
-        }
+        (feature,) = self.features
+        return {key: self._descriptor(entry["values"]) for key, entry in source.read(feature, keys)}
 
     def fit(self, train: Examples[Partners], validation: Examples[Partners], seed: int) -> Fitted:
+        assert self.settings.classifier is not None
         reduction = self._fit_reduction(train.inputs)
-        build = CLASSIFIERS[self.settings["classifier"]]
-        classifier = build(seed, **self.settings["parameters"])
-        return Fitted(
-            reduction, classifier.fit(side_by_side(reduction, train.inputs), train.labels)
-        )
+        classifier = make_classifier(self.settings.classifier, self.settings.parameters or {}, seed)
+        classifier.fit(side_by_side(reduction, train.inputs), train.labels)
+        return Fitted(reduction, classifier)
 
     def score(self, fitted: Fitted, inputs: Sequence[Partners]) -> np.ndarray:
         return probabilities(fitted.classifier, side_by_side(fitted.reduction, inputs))
 
-    def _fit_reduction(self, inputs: Sequence[Partners]) -> Any:
+    def _descriptor(self, profile: np.ndarray) -> np.ndarray:
+        if self.settings.size:
+            return low_frequencies(profile, self.settings.transform, self.settings.size)
+        return of_square(profile, self.settings.transform)
+
+    def _fit_reduction(self, inputs: Sequence[Partners]) -> BaseEstimator:
         """The SVD sees only the training pairs' proteins."""
-        descriptors, _ = index_partners(inputs)
-        if "components" not in self.settings:
+        if not self.settings.components:
             return FunctionTransformer()
-        components = min(self.settings["components"], len(descriptors))
+        descriptors, _ = index_partners(inputs)
+        components = min(self.settings.components, len(descriptors))
         return make_pipeline(StandardScaler(), PCA(components, svd_solver="full")).fit(descriptors)
 
 
-def side_by_side(reduction: Any, inputs: Sequence[Partners]) -> np.ndarray:
+def side_by_side(reduction: BaseEstimator, inputs: Sequence[Partners]) -> np.ndarray:
     descriptors, rows = index_partners(inputs)
     reduced = reduction.transform(descriptors).astype(np.float32)
     return np.asarray(reduced[rows].reshape(len(rows), -1))

@@ -1,1 +1,1 @@
-"""Applying an exported model to new proteins."""
+"""Applying an exported model: select genes, annotate them, and return one typed result."""

@@ -1,66 +1,76 @@
-"""An exported model at work."""
+"""The one loop that scores proteins with an exported model."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from rhizoflow.compute import Compute
 from rhizoflow.features.descriptors import describe_proteins
-from rhizoflow.features.language.weights import Weights
-from rhizoflow.features.source import Feature, FeaturesInMemory
+from rhizoflow.features.making import make_in_memory
+from rhizoflow.features.source import PSSM, FeaturesInMemory
+from rhizoflow.genes.gene import Isoform
 from rhizoflow.io.store import Entry
+from rhizoflow.models.base import build_exportable
 from rhizoflow.models.calibration import log_odds
-from rhizoflow.models.folder import ExportedModel, TrainingProtein
-from rhizoflow.models.neighbours import mapped_features, nearest
-from rhizoflow.prediction.featuriser import Featuriser
-from rhizoflow.prediction.queries import Window
-from rhizoflow.prediction.supplies import Supplies
+from rhizoflow.models.folder import ExportedModel
+from rhizoflow.models.neighbours import ProteinMap, mapped_features
+from rhizoflow.prediction.makers import makers_of
+from rhizoflow.prediction.whereabouts import Whereabouts
+from rhizoflow.progress import track
 
 NEIGHBOURS_SHOWN = 3
 
 
-class Explanation(NamedTuple):
-    window: Window
-    contributions: np.ndarray  # each residue's, to the log-odds
-    neighbours: list[tuple[TrainingProtein, float]]
+class Scored(NamedTuple):
+    """As the store keeps it."""
+
+    key: str
+    score: Entry  # the raw log-odds, and whether PSI-BLAST found nothing
+    explanation: Entry | None
 
 
 class Scorer:
     def __init__(
-        self,
-        exported: ExportedModel,
-        supplies: Supplies,
-        weights: Mapping[str, Weights],
-        compute: Compute,
+        self, exported: ExportedModel[ProteinMap], whereabouts: Whereabouts, compute: Compute
     ) -> None:
-        self._exported, self._means = exported, (exported.extraction, supplies, weights, compute)
-        self._model: Any = exported.spec.build(compute)
+        self._exported, self._whereabouts, self._compute = exported, whereabouts, compute
+        self._model = build_exportable(exported.spec, compute)
 
-    def score(self, windows: Iterable[Window]) -> Iterator[tuple[str, Entry]]:
-        """Each window's key and raw log-odds, as the store keeps them."""
-        features = self._exported.spec.features
+    def score(self, proteins: Sequence[Isoform], explained: int = 0) -> Iterator[Scored]:
+        """In order. A protein is also explained if it is among the `explained` best so far."""
+        features = self._model.features + (self._model.explaining_features if explained else ())
+        extraction = self._exported.extraction
+        makers = makers_of(features, proteins, extraction, self._whereabouts, self._compute)
+        sequences = {protein.key: protein.sequence for protein in proteins}
+        batches = make_in_memory(makers, sequences)
         with threadpool_limits(1):
-            for source in Featuriser(features, *self._means).stream(windows):
-                keys = list(source.sequences)
-                inputs = list(map(self._model.load(source, keys).__getitem__, keys))
-                members = [self._model.score(fitted, inputs) for fitted in self._exported.members]
-                for key, score in zip(keys, log_odds(np.stack(members)).mean(axis=0), strict=True):
-                    yield key, {"values": np.array([score, _lacks_hits(source, key)])}
+            yield from track(self._score_batches(batches, explained), len(sequences), "Scoring")
 
-    def explain(self, windows: list[Window]) -> Iterator[Explanation]:
-        exported, by_key = self._exported, {window.key: window for window in windows}
-        features = exported.spec.features + self._model.explaining_features
-        for source in Featuriser(features, *self._means).stream(windows):
-            keys = list(source.sequences)
-            for key, own in describe_proteins(source, mapped_features(exported.spec), keys).items():
-                parts = [self._model.explain(fitted, source, key) for fitted in exported.members]
-                rows = nearest(exported.atlas, own, NEIGHBOURS_SHOWN)
-                neighbours = [(exported.training[row], similarity) for row, similarity in rows]
-                yield Explanation(by_key[key], np.mean(parts, axis=0), neighbours)
+    def _score_batches(
+        self, batches: Iterable[FeaturesInMemory], explained: int
+    ) -> Iterator[Scored]:
+        best: list[float] = []
+        for batch in batches:
+            scores = self._log_odds(batch)
+            best = heapq.nlargest(explained, [*best, *scores])
+            for key, score in zip(batch.sequences, scores, strict=True):
+                lacks_hits = PSSM in batch.entries and not batch.entry(PSSM, key)["has_hits"]
+                explanation = self._explain(batch, key) if score in best else None
+                yield Scored(key, {"values": np.array([score, lacks_hits])}, explanation)
 
+    def _log_odds(self, batch: FeaturesInMemory) -> np.ndarray:
+        loaded = self._model.load(batch, list(batch.sequences))
+        inputs = [loaded[key] for key in batch.sequences]
+        by_member = [self._model.score(fitted, inputs) for fitted in self._exported.members]
+        return np.asarray(log_odds(np.stack(by_member)).mean(axis=0))
 
-def _lacks_hits(source: FeaturesInMemory, key: str) -> bool:
-    pssms = source.entries.get(Feature("pssm"))
-    return pssms is not None and not pssms[key]["has_hits"]
+    def _explain(self, batch: FeaturesInMemory, key: str) -> Entry:
+        exported = self._exported
+        by_member = [self._model.explain(fitted, batch, key) for fitted in exported.members]
+        descriptor = describe_proteins(batch, mapped_features(exported.spec), [key])[key]
+        rows, similarities = exported.overview.nearest(descriptor, NEIGHBOURS_SHOWN)
+        contributions = np.mean(by_member, axis=0)
+        return {"contributions": contributions, "neighbours": rows, "similarities": similarities}

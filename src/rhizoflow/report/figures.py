@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Mapping
-from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -12,17 +11,19 @@ from sklearn.metrics import precision_recall_curve, roc_curve
 
 from rhizoflow.evaluation.metrics import METRICS
 
-_STYLE: Any = {
-    "svg.hashsalt": "rhizoflow",  # the same figure gives the same bytes
-    "text.parse_math": False,
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-    "figure.constrained_layout.use": True,
-    # Okabe and Ito's colours, which stay apart for colour-blind readers.
-    "axes.prop_cycle": "cycler(color=['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#555555'])",
-}
+_STYLE = mpl.RcParams(
+    {
+        "svg.hashsalt": "rhizoflow",  # the same figure gives the same bytes
+        "text.parse_math": False,
+        "font.size": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+        "figure.constrained_layout.use": True,
+        # Okabe and Ito's colours, which stay apart for colour-blind readers.
+        "axes.prop_cycle": "cycler(color=['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#555555'])",
+    }
+)
 _GRID = np.linspace(0, 1, 201)
 _FIGURE5_METRICS = ("accuracy", "f1", "mcc", "auroc")
 
@@ -50,11 +51,11 @@ def _mean_curves(predictions: pd.DataFrame) -> np.ndarray:
 def curves_figure(predictions: Mapping[str, pd.DataFrame]) -> str:
     figure = Figure(figsize=(9, 3.9))
     roc, precision_recall = figure.subplots(1, 2)
-    for name, own in predictions.items():
-        true_rate, precision = _mean_curves(own)
+    for name, rows in predictions.items():
+        true_rate, precision = _mean_curves(rows)
         (line,) = roc.plot([0, *_GRID], [0, *true_rate], label=name)
         precision_recall.plot(_GRID, precision)
-        precision_recall.axhline(own["label"].mean(), color=line.get_color(), ls=":", lw=0.8)
+        precision_recall.axhline(rows["label"].mean(), color=line.get_color(), ls=":", lw=0.8)
     roc.plot([0, 1], [0, 1], ":", color="grey", lw=0.8)
     roc.set(title="ROC", xlabel="False-positive rate", ylabel="True-positive rate", ylim=(0, 1.02))
     precision_recall.set(
@@ -70,19 +71,19 @@ def part_figure(name: str, table: pd.DataFrame) -> str:
     axes = figure.subplots()
     if name == "figure5":
         for metric in _FIGURE5_METRICS:
-            own = table[table["metric"] == metric].sort_values("neighbours")
+            rows = table[table["metric"] == metric].sort_values("neighbours")
             axes.errorbar(
-                own["neighbours"], own["mean"], own["sd"], marker="o", capsize=2, label=metric
+                rows["neighbours"], rows["mean"], rows["sd"], marker="o", capsize=2, label=metric
             )
         axes.set(xlabel="K", xticks=table["neighbours"].unique())
     else:
         table = table.copy()
         experiments = table.groupby("experiment", sort=False)
         width = 0.8 / len(experiments)
-        for number, (experiment, own) in enumerate(experiments):
+        for number, (experiment, rows) in enumerate(experiments):
             places = np.arange(len(METRICS)) + (number + 0.5) * width - 0.4
-            axes.bar(places, own["mean"], width, yerr=own["sd"], capsize=2, label=experiment)
-            table.loc[own.index, "place"] = places
+            axes.bar(places, rows["mean"], width, yerr=rows["sd"], capsize=2, label=experiment)
+            table.loc[rows.index, "place"] = places
         if table["published"].notna().any():
             axes.plot("place", "published", "kD", data=table, mfc="white")
         axes.set_xticks(range(len(METRICS)), METRICS)

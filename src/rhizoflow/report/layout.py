@@ -1,46 +1,52 @@
 """Result tables in the shapes that the pages' macros take."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import pandas as pd
 
 from rhizoflow.dataset.proteins import KEPT
 
+_NAMING_COLUMNS = ("dataset", "experiment", "evaluation", "species", "fold")
 
-def by_row(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """A long table as rows whose `cells` are by metric."""
-    known = ("dataset", "experiment", "evaluation", "species", "fold")
+
+class MetricRow(NamedTuple):
+    about: pd.Series  # by column: the first value that its metrics have
+    cells: dict[str, pd.Series]  # by metric
+    has_published: bool
+
+
+class FunnelStep(NamedTuple):
+    name: str
+    counts: list[int]  # positives, negatives and unlabelled
+    share: float
+    is_loss: bool
+
+
+def by_row(table: pd.DataFrame) -> list[MetricRow]:
+    """A long table, which has a row a metric, with the metrics side by side."""
     rows = []
-    for _, own in table.groupby([name for name in known if name in table], sort=False):
-        has_published = "published" in own and own["published"].notna().any()
-        rows.append(
-            own.bfill().iloc[0].to_dict()
-            | {"cells": own.set_index("metric").to_dict("index"), "has_published": has_published}
-        )
+    for _, metrics in table.groupby(
+        [name for name in _NAMING_COLUMNS if name in table], sort=False
+    ):
+        has_published = "published" in metrics and metrics["published"].notna().any()
+        cells = dict(metrics.set_index("metric").iterrows())
+        rows.append(MetricRow(metrics.bfill().iloc[0], cells, has_published))
     return rows
 
 
-def funnel(records: pd.DataFrame, splits: Sequence[str]) -> list[dict[str, Any]]:
+def funnel(records: pd.DataFrame, splits: Sequence[str]) -> list[FunnelStep]:
     """Counts of each class: what was given, what went and why, and where the rest is."""
 
-    def step(name: str, rows: pd.DataFrame, is_loss: bool = False) -> dict[str, Any]:
+    def step(name: str, rows: pd.DataFrame, is_loss: bool = False) -> FunnelStep:
         counts = rows["label"].fillna(-1).value_counts().reindex([1, 0, -1], fill_value=0)
-        return {
-            "name": name,
-            "counts": counts.tolist(),
-            "share": len(rows) / len(records),
-            "is_loss": is_loss,
-        }
+        return FunnelStep(name, counts.tolist(), len(rows) / len(records), is_loss)
 
-    kept = records[records["status"] == KEPT]
-    reasons = records["status"].drop(kept.index).str.replace(r" at position \d+", "", regex=True)
+    kept, lost = records[records["status"] == KEPT], records[records["status"] != KEPT]
+    reasons = lost["status"].str.replace(r" at position \d+", "", regex=True)
     return [
         step("records", records),
-        *(
-            step(name, records.loc[reasons.index[reasons == name]], True)
-            for name in reasons.value_counts().index
-        ),
+        *(step(reason, lost[reasons == reason], True) for reason in reasons.value_counts().index),
         step("kept", kept),
         *(step(f"{name} split", kept[kept["split"] == name]) for name in splits),
     ]

@@ -2,7 +2,6 @@
 
 import base64
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import yaml
@@ -12,7 +11,7 @@ from rhizoflow import __version__
 from rhizoflow.io.files import write_text
 
 
-def _number(value: Any, pattern: str = ".3f") -> str:
+def _number(value: object, pattern: str = ".3f") -> str:
     return "" if pd.isna(value) else format(value, pattern)
 
 
@@ -20,11 +19,11 @@ def _svg_address(svg: str) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
 
-def _yaml(value: Any) -> str:
+def _yaml(value: object) -> str:
     return yaml.safe_dump(value, allow_unicode=True, default_flow_style=None)
 
 
-def write_page(path: Path, template: str, **values: Any) -> None:
+def write_page(path: Path, template: str, **values: object) -> None:
     environment = Environment(
         loader=PackageLoader("rhizoflow.report"),
         autoescape=True,

@@ -2,33 +2,55 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import pandas as pd
 
 from rhizoflow.dataset.pairs.records import GIVEN
 from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.metrics import METRICS, metrics_by_fit
-from rhizoflow.evaluation.pairs.experiments import DEGREE_ONLY, MAIN, PAIR_PARTS, is_headline
+from rhizoflow.evaluation.pairs.experiments import DEGREE_ONLY
 from rhizoflow.evaluation.pairs.folds import BOTH_NEW, EXTERNAL
-from rhizoflow.evaluation.pairs.results import TEXT_COLUMNS
-from rhizoflow.evaluation.predictions import select
+from rhizoflow.evaluation.predictions import read_evaluation_table, select
 from rhizoflow.io.files import read_json
-from rhizoflow.io.results import read_results
+from rhizoflow.papers.pair_parts import PAIR_PARTS, is_headline
 from rhizoflow.papers.pair_tables import quoted_methods
 from rhizoflow.report.figures import curves_figure
-from rhizoflow.report.layout import by_row, funnel
+from rhizoflow.report.layout import FunnelStep, MetricRow, by_row, funnel
 from rhizoflow.report.pages import write_page
+from rhizoflow.report.provenance import Provenance
+
+
+class DatasetSection(NamedTuple):
+    name: str
+    verdict: str
+    rows: list[MetricRow]
+    curves: str  # SVG
+    funnel: list[FunnelStep]
+    sampled: dict[str, int]  # negatives, by method
+
+
+class FoldsOfDataset(NamedTuple):
+    dataset: str
+    rows: list[MetricRow]
+    curves: str
+
+
+class PartSection(NamedTuple):
+    name: str
+    title: str
+    rows: list[MetricRow]
+    folds: list[FoldsOfDataset]
 
 
 def write_pair_report(results: Path, parts: Sequence[str] = ()) -> None:
     def table(name: str) -> pd.DataFrame:
-        return read_results(results / f"{name}.tsv", TEXT_COLUMNS)
+        return read_evaluation_table(results / f"{name}.tsv")
 
     pairs, predictions, metrics = table("dataset/pairs"), table("predictions"), table("metrics")
     datasets = [
-        _dataset(name, own, select(predictions, dataset=name), select(metrics, dataset=name))
-        for name, own in pairs.groupby("dataset", sort=False)
+        _dataset(name, rows, select(predictions, dataset=name), select(metrics, dataset=name))
+        for name, rows in pairs.groupby("dataset", sort=False)
     ]
     write_page(
         results / "report.html",
@@ -37,46 +59,50 @@ def write_pair_report(results: Path, parts: Sequence[str] = ()) -> None:
         datasets=datasets,
         parts=[_part(name, table(f"papers/{name}"), predictions) for name in parts],
         quoted=by_row(quoted_methods().rename(columns={"published": "mean"}).assign(sd=None)),
-        provenance=read_json(results / "provenance.json"),
+        provenance=read_json(results / "provenance.json", Provenance),
     )
 
 
 def _dataset(
     name: str, pairs: pd.DataFrame, predictions: pd.DataFrame, metrics: pd.DataFrame
-) -> dict[str, Any]:
-    own = metrics[metrics["experiment"].isin([MAIN, DEGREE_ONLY])]
-    main = select(predictions, experiment=MAIN)
+) -> DatasetSection:
+    main = metrics["experiment"].iloc[0]
+    compared = metrics[metrics["experiment"].isin([main, DEGREE_ONLY])]
+    by_evaluation = select(predictions, experiment=main).groupby("evaluation")
     given = select(pairs, origin=GIVEN)
-    return {
-        "name": name,
-        "verdict": _verdict(select(own, metric="auroc")),
-        "rows": by_row(own.sort_values("evaluation", kind="stable")),
-        "curves": curves_figure(dict(list(main.groupby("evaluation")))),
-        "funnel": funnel(given, given["split"].unique()),
-        "sampled": pairs["origin"].value_counts().drop(GIVEN).to_dict(),
-    }
+    return DatasetSection(
+        name=name,
+        verdict=_verdict(select(compared, metric="auroc"), main),
+        rows=by_row(compared.sort_values("evaluation", kind="stable")),
+        curves=curves_figure(dict(list(by_evaluation))),
+        funnel=funnel(given, given["split"].unique()),
+        sampled=pairs["origin"].value_counts().drop(GIVEN).to_dict(),
+    )
 
 
-def _verdict(aurocs: pd.DataFrame) -> str:
+def _verdict(aurocs: pd.DataFrame, main: str) -> str:
     auroc = aurocs.dropna(subset="mean").set_index(["experiment", "evaluation"])["mean"]
-    if (MAIN, EXTERNAL) in auroc:
-        return f"Trained on another dataset, the model has an AUROC of {auroc[MAIN, EXTERNAL]:.2f}."
-    if (MAIN, CV) not in auroc:
+    if (main, EXTERNAL) in auroc:
+        return f"Trained on another dataset, the model has an AUROC of {auroc[main, EXTERNAL]:.2f}."
+    if (main, CV) not in auroc:
         return "These pairs lack one of the classes, so they have no AUROC."
     familiar = (
-        f"Among proteins that it has seen, the model has an AUROC of {auroc[MAIN, CV]:.2f}, where "
+        f"Among proteins that it has seen, the model has an AUROC of {auroc[main, CV]:.2f}, where "
         f"counting their partners reaches {auroc[DEGREE_ONLY, CV]:.2f}"
     )
-    if (MAIN, BOTH_NEW) not in auroc:
+    if (main, BOTH_NEW) not in auroc:
         return f"{familiar}; there are too few pairs to test it on two new proteins."
-    return f"{familiar}; with two proteins of new families, expect {auroc[MAIN, BOTH_NEW]:.2f}."
+    return f"{familiar}; with two proteins of new families, expect {auroc[main, BOTH_NEW]:.2f}."
 
 
-def _part(name: str, table: pd.DataFrame, predictions: pd.DataFrame) -> dict[str, Any]:
+def _part(name: str, table: pd.DataFrame, predictions: pd.DataFrame) -> PartSection:
     folds = []
-    own = select(predictions, experiment=name, evaluation=CV)
-    for dataset, rows in own.groupby("dataset", sort=False) if is_headline(name) else ():
-        by_fit = metrics_by_fit(rows).melt("fold", METRICS, "metric", "mean").assign(sd=None)
-        curves = curves_figure({f"fold {n}": fold for n, fold in rows.groupby("fold")})
-        folds.append({"dataset": dataset, "rows": by_row(by_fit), "curves": curves})
-    return {"name": name, "title": PAIR_PARTS[name], "rows": by_row(table), "folds": folds}
+    if is_headline(name):
+        cross_validated = select(predictions, experiment=name, evaluation=CV)
+        for dataset, rows in cross_validated.groupby("dataset", sort=False):
+            by_fit = metrics_by_fit(rows).melt("fold", METRICS, "metric", "mean").assign(sd=None)
+            curves = curves_figure(
+                {f"fold {number}": fold for number, fold in rows.groupby("fold")}
+            )
+            folds.append(FoldsOfDataset(dataset, by_row(by_fit), curves))
+    return PartSection(name, PAIR_PARTS[name], by_row(table), folds)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -13,38 +13,48 @@ from rhizoflow.evaluation.metrics import METRICS
 from rhizoflow.evaluation.predictions import (
     TEST_BALANCED,
     TEST_IMBALANCED,
-    read_predictions,
+    read_evaluation_table,
     select,
 )
 from rhizoflow.io.files import read_json
-from rhizoflow.io.results import read_results
-from rhizoflow.models.folder import read_description
+from rhizoflow.models.folder import read_manifest
 from rhizoflow.papers.hypergraph_root.departures import departures
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.published import published
 from rhizoflow.report.figures import curves_figure
-from rhizoflow.report.layout import by_row, funnel
+from rhizoflow.report.layout import MetricRow, by_row, funnel
 from rhizoflow.report.pages import write_page
+from rhizoflow.report.provenance import Provenance
 
-_TEXT_COLUMNS = ("id", "experiment", "species", "split", "stars", "go_terms")
+
+class PaperPart(NamedTuple):
+    name: str
+    title: str
+    table: pd.DataFrame
+    figure: str  # SVG, if the part has one
+
+    @property
+    def rows(self) -> list[MetricRow]:
+        return by_row(self.table)
 
 
 def write_report(results: Path, parts: Sequence[str] = ()) -> None:
     def table(name: str) -> pd.DataFrame:
-        return read_results(results / f"{name}.tsv", _TEXT_COLUMNS)
+        return read_evaluation_table(results / f"{name}.tsv")
 
-    provenance = read_json(results / "provenance.json")
-    config = provenance["config"]
-    main = config["model"]["name"]
+    provenance = read_json(results / "provenance.json", Provenance)
+    config = provenance.config
+    main = config.model.name
     proteins, metrics, audit = table("dataset/proteins"), table("metrics"), table("audit")
-    predictions = read_predictions(results / "predictions.tsv")
+    predictions = table("predictions")
     curves = {
         name: select(predictions, experiment=main, evaluation=name)
         for name in (CV, TEST_BALANCED, TEST_IMBALANCED)
     }
     curves["cv, composition only"] = select(predictions, experiment=COMPOSITION_ONLY, evaluation=CV)
     overall = audit[audit["species"] == ALL_SPECIES]
-    compared = [entry["label"] for entry in config["compare"]]
+    compared = [entry.label for entry in config.compare]
+    without_hits = select(table("dataset/pssm_hits"), has_hits=0)
     write_page(
         results / "report.html",
         "report.html",
@@ -58,25 +68,17 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> None:
         controls=by_row(select(overall, evaluation=CV)),
         species=by_row(select(audit.drop(overall.index), experiment=main)),
         calls=table("calls").to_dict("records"),
-        calibration=read_description(results / "model")["calibration"],
+        calibration=read_manifest(results / "model").calibration,
         funnel=funnel(proteins, ["train", "test"]),
-        without_hits=select(table("dataset/pssm_hits"), has_hits=0)["label"]
-        .value_counts()
-        .to_dict(),
-        parts=[_part(name, table(f"paper/{name}"), results) for name in parts],
-        departures=list(departures(provenance, proteins)) if parts else [],
+        without_hits=without_hits["label"].value_counts().to_dict(),
+        parts=[_part(name, results) for name in parts],
+        published_case_count=int(published()["case study", TEST_IMBALANCED, "proteins"]),
+        departures=departures(config, proteins, provenance.supplied) if parts else [],
         provenance=provenance,
     )
 
 
-def _part(name: str, table: pd.DataFrame, results: Path) -> dict[str, Any]:
-    figure = results / "paper" / f"{name}.svg"
-    part = {
-        "name": name,
-        "title": PARTS[name],
-        "figure": figure.read_text() if figure.exists() else "",
-    }
-    if name == "table7":
-        count = published()["case study", TEST_IMBALANCED, "proteins"]
-        return part | {"proteins": table.to_dict("records"), "published": int(count)}
-    return part | {"rows": by_row(table), "has_tests": "p_paired" in table}
+def _part(name: str, results: Path) -> PaperPart:
+    table, figure = (results / "paper" / f"{name}.{suffix}" for suffix in ("tsv", "svg"))
+    svg = figure.read_text() if figure.exists() else ""
+    return PaperPart(name, PARTS[name], read_evaluation_table(table), svg)

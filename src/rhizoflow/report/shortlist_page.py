@@ -1,50 +1,49 @@
 """The page of `predict --report`."""
 
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rhizoflow.features.language.windows import cut_windows
-from rhizoflow.prediction.api import Prediction
-from rhizoflow.prediction.scorer import Explanation
+from rhizoflow.prediction.result import Candidate, Explanation, Neighbour, Prediction
 from rhizoflow.prediction.table import summary
 from rhizoflow.report.pages import write_page
 
 LISTED = 2000
-EXPLAINED = 20
 _SMOOTHING = 7  # residues; single ones are too noisy to read
 _SHADES = 4
 
 
-def write_shortlist(path: Path, prediction: Prediction, table: pd.DataFrame) -> None:
-    ranked = table.dropna(subset="rank").sort_values("rank", kind="stable")
-    top = ranked.head(EXPLAINED)
-    explanations = prediction.explain(list(top.index))
+class Explained(NamedTuple):
+    candidate: Candidate
+    residues: list[tuple[str, int]]  # each with its shade
+    neighbours: list[Neighbour]
+
+
+def write_shortlist(path: Path, prediction: Prediction) -> None:
+    ranked = prediction.ranked
+    explained = []
+    for candidate in ranked:
+        if not (candidate.isoform and candidate.isoform.key in prediction.explanations):
+            break
+        explanation = prediction.explanations[candidate.isoform.key]
+        residues = list(zip(candidate.isoform.sequence, _shades(explanation), strict=True))
+        explained.append(Explained(candidate, residues, explanation.neighbours))
     write_page(
         path,
         "shortlist.html",
-        source=prediction.queries.fasta.name,
-        summary=summary(table, prediction.model),
-        calibration=prediction.model.calibration,
-        rows=ranked.head(LISTED).to_dict("records"),
+        source=prediction.source,
+        summary=summary(prediction),
+        calibration=prediction.calibration,
+        rows=ranked[:LISTED],
         scored=len(ranked),
-        unscored=table[table["rank"].isna()].head(LISTED).to_dict("records"),
-        explained=[
-            row | {"windows": _windows(explanations[number], row["length"])}
-            for number, row in top.to_dict("index").items()
-        ],
+        unscored=[candidate for candidate in prediction.candidates if not candidate.rank][:LISTED],
+        explained=explained,
     )
 
 
-def _windows(explanations: list[Explanation], length: int) -> list[dict[str, Any]]:
-    windows = []
-    for start, (window, contributions, neighbours) in zip(
-        cut_windows(length), explanations, strict=False
-    ):
-        smooth = pd.Series(contributions).rolling(_SMOOTHING, center=True, min_periods=1).mean()
-        shades = np.round(_SHADES * smooth / max(smooth.abs().max(), 1e-12)).astype(int)
-        residues = list(zip(window.sequence, shades, strict=True))
-        windows.append({"start": start + 1, "residues": residues, "neighbours": neighbours})
-    return windows
+def _shades(explanation: Explanation) -> list[int]:
+    window = pd.Series(explanation.contributions).rolling(_SMOOTHING, center=True, min_periods=1)
+    smooth = window.mean()
+    return list(np.round(_SHADES * smooth / max(smooth.abs().max(), 1e-12)).astype(int))

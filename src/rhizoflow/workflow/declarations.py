@@ -4,32 +4,45 @@ import logging
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Protocol
 
 from rhizoflow import __version__
-from rhizoflow.config import resolve_config, values_with_format
+from rhizoflow.config.fields import files_named_in
+from rhizoflow.config.loading import resolve_config
+from rhizoflow.config.project import Config
 from rhizoflow.dataset.build import GROUPING_VERSION
 from rhizoflow.errors import UserError, exit_on_mistake
-from rhizoflow.evaluation.cost import describe_cost
-from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS
 from rhizoflow.features.pssm.database import database_files
 from rhizoflow.features.recipes import VERSIONS
 from rhizoflow.io.downloads import Address
 from rhizoflow.io.files import signature
 from rhizoflow.locations import model_folder
 from rhizoflow.models.registry import MODELS
+from rhizoflow.papers.hypergraph_root.cost import describe_cost
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
+from rhizoflow.papers.pair_parts import PAIR_PARTS
 from rhizoflow.progress import messages_to
 from rhizoflow.workflow.project import Project
 
 log = logging.getLogger(__name__)
 
-PAPER_FOLDERS = {"paper": Path("results/paper"), "ppi-papers": Path("results/ppi/papers")}
 OWN_MODEL = Path("results/model")
+_PAPERS = [  # the target that builds all their parts, and the parts' folder
+    ("paper", Path("results/paper"), PARTS),
+    ("ppi-papers", Path("results/ppi/papers"), PAIR_PARTS),
+]
+
+Params = dict[str, object]  # Snakemake runs a rule again when they change
+
+
+class StageWildcards(Protocol):
+    stage: str
 
 
 class Declarations:
-    def __init__(self, config: Mapping[str, Any], targets: Callable[[], Collection[str]]) -> None:
+    def __init__(
+        self, config: Mapping[str, object], targets: Callable[[], Collection[str]]
+    ) -> None:
         """`targets` is called later: Snakemake does not know them while it reads the Snakefile."""
         with exit_on_mistake():
             self.config = resolve_config(config)
@@ -40,15 +53,15 @@ class Declarations:
         """With the parts of the paper that are asked for, and those already built, kept current."""
         asked = {Path(target).stem for target in self._targets()}
         parts = []
-        for (target, folder), own in zip(PAPER_FOLDERS.items(), (PARTS, PAIR_PARTS), strict=True):
+        for target, folder, known in _PAPERS:
             built = {path.stem for path in folder.glob("*.tsv")}
-            parts += [part for part in own if target in asked or part in asked | built]
+            parts += [part for part in known if target in asked or part in asked | built]
         project = Project(self.config, parts)
         with exit_on_mistake():
-            experiments = [one for one in project.experiments if not one.dataset]
-        if experiments and project.paper_parts:
+            _ = project.experiments  # listing them finds the config's remaining mistakes
+        if project.protein_experiments and project.paper_parts:
             with messages_to(logging.StreamHandler()):
-                log.info(f"This project has {describe_cost(experiments)}")
+                log.info(f"This project has {describe_cost(project.protein_experiments)}")
         return project
 
     def parts(self, _: object) -> list[str]:
@@ -56,8 +69,7 @@ class Declarations:
 
     def local_files(self, *sections: str) -> list[Path]:
         """The files and folders that these sections of the config name."""
-        own = {section: self.config[section] for section in sections}
-        named = values_with_format(own, {"address", "folder"})
+        named = files_named_in([getattr(self.config, section) for section in sections])
         paths = list(filter(None, (Address.parse(address).local_path for address in named)))
         with exit_on_mistake():
             for path in paths:
@@ -65,35 +77,35 @@ class Declarations:
                     raise UserError(f"config.yaml names {path}, which does not exist.")
         return paths
 
-    def settings(self, *sections: str) -> dict[str, Any]:
+    def settings(self, *sections: str) -> Params:
         """A rule's params: these sections, and a signature of each file that they name.
 
         Unlike Snakemake's own test, a signature also notices a file swapped for an older one.
         """
         files = [signature(path) for path in self.local_files(*sections)]
-        return {key: self.config[key] for key in sections} | {
+        return self.config.model_dump(mode="json", include=set(sections)) | {
             "files": files,
             "rhizoflow": __version__,
         }
 
-    def dataset_settings(self, _: object) -> dict[str, Any]:
+    def dataset_settings(self, _: object) -> Params:
         return self.settings("dataset", "uniprot", "seed") | {"grouping": GROUPING_VERSION}
 
-    def pair_settings(self, _: object) -> dict[str, Any]:
-        grouping = self.config["dataset"]["family_identity"], GROUPING_VERSION
+    def pair_settings(self, _: object) -> Params:
+        grouping = self.config.dataset.family_identity, GROUPING_VERSION
         return self.settings("ppi", "seed") | {
-            "order": list(self.config["ppi"]["datasets"]),
+            "order": list(self.config.ppi.datasets),
             "grouping": grouping,
             "for_papers": bool(self.project.pair_parts),
         }
 
-    def tool_settings(self, _: object) -> dict[str, Any]:
+    def tool_settings(self, _: object) -> Params:
         project = self.project
         computed = project.computed_features
         paths = [
             path for name in project.language_models if (path := Path(name).expanduser()).is_dir()
         ]
-        database = Address.parse(self.config["pssm"]["database"]).local_path
+        database = Address.parse(self.config.pssm.database).local_path
         if database and "pssm" in self.feature_stages:
             with exit_on_mistake():
                 paths += database_files(database)
@@ -104,16 +116,19 @@ class Declarations:
             "folder": str(Path.cwd()),  # a moved project has to find its files again
         }
 
-    def plan_settings(self, wildcards: Any) -> dict[str, Any]:
+    def predict_settings(self, _: object) -> Params:
+        model = model_folder(self.config.predict.model)
+        is_other = model.is_dir() and model != OWN_MODEL
+        settings = self.settings("predict", "store", "precision", "shard_size")
+        return settings | {"model": is_other and signature(model), "versions": VERSIONS}
+
+    def plan_settings(self, wildcards: StageWildcards) -> Params:
         """Nearly the whole config. Planning again is cheap, and finds what really changed."""
         if wildcards.stage == "scores":
-            model = model_folder(self.config["predict"]["model"])
-            is_other = model.is_dir() and model != OWN_MODEL
-            settings = self.settings("predict", "store", "precision", "shard_size")
-            return settings | {"model": is_other and signature(model), "versions": VERSIONS}
+            return self.predict_settings(wildcards)
         ignored = ("dataset", "uniprot", "predict", "modules", "allow_cpu_fallback", "downloads")
-        settings = self.settings(*(key for key in self.config if key not in ignored))
-        return settings | {"models": {name: own.version for name, own in MODELS.items()}}
+        settings = self.settings(*(key for key in Config.model_fields if key not in ignored))
+        return settings | {"models": {name: model.version for name, model in MODELS.items()}}
 
     @property
     def feature_stages(self) -> list[str]:

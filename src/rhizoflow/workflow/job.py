@@ -3,17 +3,21 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING
 
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.errors import exit_on_mistake
 from rhizoflow.progress import messages_to
-from rhizoflow.workflow.project import Project
+from rhizoflow.workflow.project import Project, RuleInputs
+
+if TYPE_CHECKING:
+    from snakemake.script import Snakemake
 
 log = logging.getLogger(__name__)
 
 
 @contextmanager
-def job(snakemake: Any) -> Iterator[Project]:
+def job(snakemake: "Snakemake") -> Iterator[Project]:
     """Progress and errors go to the terminal and the log; libraries' warnings to the log alone."""
     log_file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
     logging.captureWarnings(True)
@@ -25,7 +29,8 @@ def job(snakemake: Any) -> Iterator[Project]:
         try:
             with exit_on_mistake():
                 parts = snakemake.params.get("parts") or ()
-                yield Project(snakemake.config, parts, dict(snakemake.input.items()))
+                inputs = RuleInputs.model_validate(dict(snakemake.input.items()))
+                yield Project(resolve_config(snakemake.config), parts, inputs)
         except Exception:
             log.exception("The job failed.")
             raise SystemExit(1) from None

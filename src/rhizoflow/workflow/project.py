@@ -1,12 +1,14 @@
 """A project as its jobs see it: the config, and the files that earlier rules wrote."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
-from rhizoflow.config import Config, species_sections
+from pydantic import BaseModel
+
+from rhizoflow.config.project import Config
 from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.proteins import Dataset, Protein
 from rhizoflow.evaluation.experiments import (
@@ -19,40 +21,43 @@ from rhizoflow.evaluation.experiments import (
 from rhizoflow.evaluation.fits import Folds
 from rhizoflow.evaluation.folds import ProteinFolds
 from rhizoflow.evaluation.keys import FitKeys
-from rhizoflow.evaluation.pairs.experiments import PAIR_PARTS, pair_experiments
+from rhizoflow.evaluation.pairs.experiments import PairExperiment, pair_datasets, pair_experiments
 from rhizoflow.evaluation.pairs.folds import PairFolds
 from rhizoflow.features.source import Feature, Location
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.files import read_json
-from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.store import Store
 from rhizoflow.locations import cache_folder
 from rhizoflow.papers.hypergraph_root.experiments import PARTS, paper_part
+from rhizoflow.papers.pair_parts import PAIR_PARTS, part_experiments
+from rhizoflow.workflow.records import Receipt, SuppliedFeature, Tools
+
+T = TypeVar("T")
+
+
+class RuleInputs(BaseModel):
+    """Those of a rule's named inputs that the project reads."""
+
+    dataset: Path | None = None
+    pairs: Path | None = None
+    tools: Path | None = None
+    receipts: list[Path] = []
 
 
 @dataclass
 class Project:
     config: Config
     parts: Sequence[str] = ()  # of the papers
-    files: Mapping[str, Any] = field(default_factory=dict)  # a rule's named inputs
+    inputs: RuleInputs = field(default_factory=RuleInputs)
 
     @cached_property
     def store(self) -> Store:
-        return Store(Path(self.config["store"]).expanduser().absolute())
+        return Store(Path(self.config.store).expanduser().absolute())
 
     @cached_property
     def downloads(self) -> Downloads:
-        folder = self.config.get("downloads", cache_folder() / "downloads")
+        folder = self.config.downloads or cache_folder() / "downloads"
         return Downloads(Path(folder).expanduser().absolute())
-
-    @property
-    def has_pairs(self) -> bool:
-        return bool(self.config["ppi"]["datasets"])
-
-    @property
-    def has_proteins(self) -> bool:
-        """Whether it labels single proteins."""
-        sections = species_sections(self.config)
-        return any({"positives", "negatives", "expression"} & own.keys() for own in sections)
 
     @property
     def paper_parts(self) -> list[str]:
@@ -66,16 +71,27 @@ class Project:
     def protein_experiments(self) -> list[Experiment]:
         """The main one first."""
         config = self.config
-        if self.has_pairs and not self.has_proteins:
+        if config.ppi.datasets and not config.dataset.has_labels:
             return []
-        own = [main_experiment(config), *audit_experiments(config), *compared_experiments(config)]
-        parts = (paper_part(part, config) for part in self.paper_parts)
-        return merge_experiments(own + [one for part in parts for one in part.experiments])
+        experiments = [
+            main_experiment(config),
+            *audit_experiments(config),
+            *compared_experiments(config),
+        ]
+        for part in self.paper_parts:
+            experiments += paper_part(part, config).experiments
+        return merge_experiments(experiments)
 
     @cached_property
     def pair_experiments(self) -> list[Experiment]:
         """The exported one first."""
-        return merge_experiments(pair_experiments(self.config, self.pair_parts))
+        merged = []
+        for dataset in pair_datasets(self.config):
+            experiments = pair_experiments(self.config, dataset)
+            for part in self.pair_parts:
+                experiments += part_experiments(part, dataset, self.config)
+            merged += merge_experiments(experiments)
+        return merged
 
     @property
     def experiments(self) -> list[Experiment]:
@@ -84,19 +100,21 @@ class Project:
     @cached_property
     def features(self) -> list[Feature]:
         """Those that the store keeps."""
-        every = (feature for one in self.experiments for feature in one.model.features)
+        every = (
+            feature for experiment in self.experiments for feature in experiment.model.features
+        )
         return [feature for feature in dict.fromkeys(every) if feature.kind != "blosum62"]
 
     def is_imported(self, feature: Feature) -> bool:
         is_compared = feature.model and feature not in self.experiments[0].model.features
-        return feature.kind in self.config["imports"] and not is_compared
+        return feature.kind in self.config.imports.folders and not is_compared
 
     def is_supplied(self, feature: Feature) -> bool:
         return self.is_imported(feature) or feature.kind in ("network", "domains")
 
     def is_computed(self, feature: Feature) -> bool:
         if self.is_imported(feature):
-            return bool(self.config["imports"]["compute_missing"])
+            return self.config.imports.compute_missing
         return not self.is_supplied(feature)
 
     @cached_property
@@ -105,15 +123,16 @@ class Project:
 
     @property
     def language_models(self) -> list[str]:
-        return list(dict.fromkeys(f.model for f in self.computed_features if f.model))
+        names = (feature.model for feature in self.computed_features)
+        return list(dict.fromkeys(filter(None, names)))
 
     @cached_property
     def dataset(self) -> Dataset:
-        return Dataset.load(self.files["dataset"])
+        return _read_input(self.inputs.dataset, Dataset)
 
     @cached_property
     def pair_sets(self) -> PairSets:
-        return PairSets.load(self.files["pairs"])
+        return _read_input(self.inputs.pairs, PairSets)
 
     @cached_property
     def proteins(self) -> dict[str, Protein]:
@@ -130,29 +149,37 @@ class Project:
         return PairFolds(self.pair_sets, self.config)
 
     def folds(self, experiment: Experiment) -> Folds:
-        return self.pair_folds if experiment.dataset else self.protein_folds
+        return self.pair_folds if isinstance(experiment, PairExperiment) else self.protein_folds
 
     @cached_property
-    def tools(self) -> dict[str, Any]:
-        return dict(read_json(Path(self.files["tools"])))
+    def tools(self) -> Tools:
+        return _read_input(self.inputs.tools, Tools)
 
     @cached_property
-    def receipts(self) -> dict[str, dict[str, Any]]:
-        """By stage."""
-        return {r["stage"]: r for r in (read_json(Path(path)) for path in self.files["receipts"])}
+    def receipts(self) -> list[Receipt]:
+        return [read_json(path, Receipt) for path in self.inputs.receipts]
+
+    @cached_property
+    def supplied(self) -> dict[str, SuppliedFeature]:
+        """The features from the user's files, by name."""
+        return next((receipt.supplied for receipt in self.receipts if receipt.supplied), {})
 
     @cached_property
     def locations(self) -> dict[str, Location]:
-        supplied = self.receipts["supplied"]["about"] if "supplied" in self.receipts else {}
+        """By feature name."""
         locations = {}
-        for name in (feature.name for feature in self.features):
-            computed, own = self.tools["recipes"].get(name), supplied.get(name)
-            locations[name] = Location(
-                computed and Recipe(**computed),
-                own and Recipe(**own["recipe"]),
-                own["keys"] if own else {},
-            )
+        for feature in self.features:
+            computed = self.tools.recipes.get(feature.name)
+            if supplied := self.supplied.get(feature.name):
+                locations[feature.name] = Location(computed, supplied.recipe, supplied.entry_keys)
+            else:
+                locations[feature.name] = Location(computed)
         return locations
 
     def fit_keys(self, experiment: Experiment) -> FitKeys:
-        return FitKeys(experiment, self.locations, self.config["precision"])
+        return FitKeys(experiment, self.locations, self.config.precision)
+
+
+def _read_input(path: Path | None, kind: type[T]) -> T:
+    assert path is not None, f"this rule has no input of {kind.__name__}"
+    return read_json(path, kind)

@@ -1,9 +1,8 @@
-import subprocess
-import sys
+import runpy
 
 import pytest
 
-from rhizoflow.config import read_config, resolve_config
+from rhizoflow.config.loading import read_config, resolve_config
 from rhizoflow.errors import UserError
 from rhizoflow.locations import RESOURCES, WORKFLOW
 
@@ -12,10 +11,22 @@ MINIMAL = {"dataset": {"positives": "p.fasta", "negatives": "n.fasta"}}
 
 def test_two_files_are_a_complete_config_with_the_papers_model():
     config = resolve_config(MINIMAL)
-    model = config["model"]
-    assert (model["layers"], model["attention"], model["hidden"]) == ([256, 64], 64, 1024)
-    assert (model["neighbours"], config["protocol"]["resamples"]) == (10, 50)
-    assert resolve_config(config) == config
+    model = config.model
+    assert (model.layers, model.attention, model.hidden) == ([256, 64], 64, 1024)
+    assert (model.neighbours, config.protocol.resamples) == (10, 50)
+
+
+def test_a_resolved_config_resolves_to_itself():
+    compared = {"label": "small", "model": {"hidden": 8}}
+    dumped = resolve_config(MINIMAL | {"compare": [compared]}).model_dump()
+    assert resolve_config(dumped).model_dump() == dumped
+    assert dumped["compare"][0]["model"] == {"hidden": 8}
+
+
+@pytest.mark.parametrize(("written", "hashed"), [(2, "2"), (2.0, "2.0"), ("1e-3", "0.001")])
+def test_a_number_reaches_the_stores_keys_as_it_was_written(written, hashed):
+    config = resolve_config({"model": {"regularisation": written}})
+    assert repr(config.model_dump()["model"]["regularisation"]) == hashed
 
 
 @pytest.mark.parametrize(
@@ -29,8 +40,11 @@ def test_two_files_are_a_complete_config_with_the_papers_model():
         (MINIMAL | {"folds": 3}, "Did you mean protocol.folds?"),
         ({"dataset": {"positives": [{"flie": "x"}]}}, "Did you mean dataset.positives.0.file?"),
         ({"dataset": {"species": {"maize": {"tisues": "root"}}}}, "dataset.species.maize.tissues?"),
-        (MINIMAL | {"protocol": {"folds": 1}}, "protocol.folds: 1 is less than the minimum of 2"),
-        (MINIMAL | {"seed": "a: ["}, "seed: 'a: [' is not of type 'integer'"),
+        (
+            MINIMAL | {"protocol": {"folds": 1}},
+            "protocol.folds: 1 should be greater than or equal to 2",
+        ),
+        (MINIMAL | {"seed": "a: ["}, "seed: 'a: [' should be a valid integer"),
     ],
 )
 def test_a_mistake_is_named_with_its_remedy(config, message):
@@ -44,7 +58,7 @@ def test_numbers_and_empty_sections_as_people_type_them(tmp_path):
         "\ufeffdataset: {}\nprotocol:\n# folds: 3\npssm: {evalue: 1e-4}\n"
     )
     config = resolve_config(read_config(tmp_path / "c.yaml"))
-    assert (config["pssm"]["evalue"], config["protocol"]["folds"]) == (0.0001, 5)
+    assert (config.pssm.evalue, config.protocol.folds) == (0.0001, 5)
 
 
 def test_a_section_given_twice_is_not_silently_halved(tmp_path):
@@ -55,7 +69,7 @@ def test_a_section_given_twice_is_not_silently_halved(tmp_path):
 
 @pytest.mark.parametrize("path", sorted(RESOURCES.glob("presets/*.yaml")), ids=lambda p: p.stem)
 def test_every_preset_is_valid_and_keeps_exact_psiblast(path):
-    assert resolve_config(read_config(path))["pssm"]["engine"] == "exact"
+    assert resolve_config(read_config(path)).pssm.engine == "exact"
 
 
 def test_the_clone_runs_the_example_preset():
@@ -63,6 +77,8 @@ def test_the_clone_runs_the_example_preset():
     assert (WORKFLOW / "config.yaml").read_text().replace("resources/", "") == preset
 
 
-def test_the_configuration_page_is_current():
-    page = subprocess.check_output([sys.executable, WORKFLOW / "tools/config_docs.py"], text=True)
-    assert (WORKFLOW / "docs/configuration.md").read_text() == page, "run `make docs`"
+def test_the_configuration_page_and_the_schema_are_current():
+    for path, text in runpy.run_path(WORKFLOW / "tools/config_docs.py")[
+        "generated_files"
+    ]().items():
+        assert path.read_text() == text, "run `make docs`"

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from rhizoflow.config import resolve_config
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.dataset.build import group_and_split
 from rhizoflow.dataset.collect import collect
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, NOT_DRAWN

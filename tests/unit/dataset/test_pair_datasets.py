@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rhizoflow.config import resolve_config
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.dataset.build import group_pair_proteins
-from rhizoflow.dataset.genes import GeneIndex
 from rhizoflow.dataset.pairs.collect import collect_pairs
 from rhizoflow.dataset.pairs.compartments import read_compartments
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.pairs.experiments import pair_experiments
 from rhizoflow.evaluation.pairs.folds import PairFolds
+from rhizoflow.genes.proteome import Proteome
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import read_fasta, write_fasta
 from rhizoflow.io.sequences import proteins_in
@@ -104,7 +104,7 @@ def test_compartment_negatives_share_no_compartment(tmp_path):
     ],
 )
 def test_only_the_columns_of_compartments_are_read_as_such(tmp_path, text):
-    index = GeneIndex(read_fasta(PAIR_EXAMPLE / "proteins.fasta"))
+    index = Proteome(read_fasta(PAIR_EXAMPLE / "proteins.fasta"))
     (path := tmp_path / "places.txt").write_text(text)
     expected = {"O23714": {"nucleus", "cytosol"}, "O81146": {"vacuole"}}
     assert read_compartments(path, index) == expected
@@ -125,7 +125,7 @@ def test_the_order_of_rows_and_of_columns_is_irrelevant(tmp_path_factory, random
 
 def fits_of(sets, config, folder):
     group_pair_proteins(sets, config, Store(folder / "store"))
-    return PairFolds(sets, config).of(pair_experiments(config, ())[0])
+    return PairFolds(sets, config).of(pair_experiments(config, next(iter(config.ppi.datasets)))[0])
 
 
 def test_new_proteins_have_no_relative_in_training(tmp_path):
@@ -186,7 +186,9 @@ def test_the_exported_fit_has_the_other_splits_only_on_request(tmp_path, include
     sets, config = collect(tmp_path, rows)
     config["export"]["include_test"] = include_test
     group_pair_proteins(sets, config, Store(tmp_path / "store"))
-    (fit,) = PairFolds(sets, config).exported(pair_experiments(config, ())[0])
+    (fit,) = PairFolds(sets, config).exported(
+        pair_experiments(config, next(iter(config.ppi.datasets)))[0]
+    )
     splits = {pair.key: pair.split for pair in sets.by_name["set"].kept("own")}
     assert ("test" in {splits[item.key] for item in fit.train}) == include_test
     assert not (include_test and fit.scored)

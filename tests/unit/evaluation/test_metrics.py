@@ -6,8 +6,8 @@ from scipy.special import expit
 from sklearn import metrics as reference
 
 from rhizoflow.evaluation.audit import verdict
+from rhizoflow.evaluation.calibration import fit_calibration
 from rhizoflow.evaluation.metrics import weighted_metrics, with_intervals
-from rhizoflow.models.calibration import Calibration
 from rhizoflow.papers.hypergraph_root.statistics import compare_auroc
 
 
@@ -68,7 +68,7 @@ def test_calibration_holds_on_new_proteins_at_the_stated_prevalence():
     random = np.random.default_rng(0)
     labels = np.arange(4000) % 2
     scores = 3 * random.normal(1.5 * labels) + 1
-    calibration = Calibration.fit(scores, labels, [scores[labels == 0]], prevalence=0.05)
+    calibration = fit_calibration(scores, labels, [scores[labels == 0]], prevalence=0.05)
     new_labels = random.random(200_000) < 0.05
     new_scores = 3 * random.normal(1.5 * new_labels) + 1
     assert calibration.probability(new_scores).mean() == pytest.approx(0.05, abs=0.005)

@@ -1,6 +1,7 @@
 import pytest
 
-from rhizoflow.dataset.genes import GeneIndex, gene_of
+from rhizoflow.genes.proteome import Proteome
+from rhizoflow.genes.spellings import gene_of
 from rhizoflow.io.fasta import Record, read_fasta
 from rhizoflow.io.gene_lists import read_ids
 
@@ -28,7 +29,7 @@ def test_different_genes_stay_apart():
 
 
 def index(*records):
-    return GeneIndex(Record(name, about, "M" * length, "") for name, about, length in records)
+    return Proteome(Record(name, about, "M" * length, "") for name, about, length in records)
 
 
 def test_a_gene_gets_its_longest_protein_and_a_transcript_its_own():
@@ -37,7 +38,10 @@ def test_a_gene_gets_its_longest_protein_and_a_transcript_its_own():
         ("EER3", "pep gene:SORBI_3001G000200 transcript:T3", 80),
         ("EER2", "pep gene:SORBI_3001G000200 transcript:T2", 80),
     )
-    found = [genes.find(name).protein for name in ("Sobic.001G000200", "T1", "eer3", "other")]
+    found = [
+        getattr(genes.find(name).isoform, "id", "")
+        for name in ("Sobic.001G000200", "T1", "eer3", "other")
+    ]
     assert found == ["EER2", "EER1", "EER3", ""]
 
 
@@ -51,15 +55,15 @@ def test_string_aliases_map_unless_they_are_ambiguous(tmp_path):
         "4577.GRMZM2G000002_P01\trtcs1\tUniProt\n"
     )
     genes.add_string_aliases(tmp_path / "aliases", ["Zm00001d000001", "RTCS1"])
-    assert genes.find("Zm00001d000001").protein == "4577.GRMZM2G000001_P01"
+    assert genes.find("Zm00001d000001").isoform.id == "4577.GRMZM2G000001_P01"
     assert genes.find("RTCS1").problem == "an alias of 2 genes"
 
 
 def test_the_papers_lists_map_to_its_265_maize_sequences(data):
     proteome = {record.id: record for record in read_fasta(data / "root/maize_proteome.fasta.gz")}
-    genes = GeneIndex(proteome.values())
+    genes = Proteome(proteome.values())
     names = [name for path in (data / "root/paper_ids").iterdir() for name in read_ids(path)]
-    mapped = {n: proteome[p].sequence for n in names if (p := genes.find(n).protein)}
+    mapped = {n: p.sequence for n in names if (p := genes.find(n).isoform)}
     positives = read_fasta(data / "root/positives.fasta")
     assert len(names) == 9785
     assert len(mapped) == 265

@@ -6,14 +6,14 @@ import torch
 from sklearn.metrics import roc_auc_score
 
 from rhizoflow.compute import Compute
-from rhizoflow.config import resolve_config
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.evaluation.engine import Task, run_fits
-from rhizoflow.evaluation.experiments import model_spec
+from rhizoflow.evaluation.specs import model_spec
 from rhizoflow.features.graphs import propagation_factors, summarise_contacts
 from rhizoflow.features.source import FeaturesInMemory
-from rhizoflow.models.base import Examples
+from rhizoflow.models.base import Examples, build_model
 from rhizoflow.models.hypergraph import training
-from rhizoflow.models.hypergraph.batches import Batch, Protein, multiply
+from rhizoflow.models.hypergraph.batches import Batch, ProteinGraph, multiply
 from rhizoflow.models.hypergraph.network import Head, Trunk
 from tests.support import TINY_NETWORK
 
@@ -52,7 +52,7 @@ def dense_probability(values, contacts, trunk, head):
 
 def protein(values, contacts):
     factors = propagation_factors(summarise_contacts(contacts), "hypergraph", K)
-    return Protein.build(values, factors, CPU)
+    return ProteinGraph.build(values, factors, CPU)
 
 
 def test_a_batch_gives_each_protein_its_dense_result():
@@ -96,7 +96,7 @@ def test_the_authors_graph_has_the_3l_strongest_pairs_and_edges_of_k_residues():
     _, to_edges = propagation_factors(summary, "authors-hypergraph", K)
     assert np.diff(to_edges.indptr).tolist() == [K] * 25
     assert to_edges.diagonal().all()
-    gcn = Protein.build(np.zeros((25, 1)), propagation_factors(summary, "gcn", 0), CPU).factors
+    gcn = ProteinGraph.build(np.zeros((25, 1)), propagation_factors(summary, "gcn", 0), CPU).factors
     roots = torch.tensor(adjacency.sum(axis=1)[:, None] ** 0.5)
     torch.testing.assert_close(multiply(gcn, roots), roots)  # the normalised graph's fixed point
 
@@ -118,7 +118,7 @@ def planted(name="hypergraph-root"):
         "pooled": lambda values: {"values": values.mean(axis=0)},
         "contacts": lambda _: summarise_contacts(random.random((20, 20))),
     }
-    features = {*spec.features, *spec.build(Compute()).explaining_features}
+    features = {*spec.features, *build_model(spec, Compute()).explaining_features}
     entries = {f: {key: make[f.kind](own) for key, own in rows.items()} for f in sorted(features)}
     keys = list(labels)
     task = Task({k: labels[k] for k in keys[:60]}, {k: labels[k] for k in keys[60:80]}, keys[80:])
@@ -144,7 +144,9 @@ def test_a_planted_signal_is_learnt_and_explained(name, device, dtype):
     compute = Compute(torch.device(device), dtype)
     (outcome,) = run_fits(spec, [task], source, 1, compute)
     assert roc_auc_score([0, 1] * 20, outcome.probabilities) > 0.9
-    totals = [spec.build(compute).explain(outcome.fitted, source, key).sum() for key in task.scored]
+    totals = [
+        build_model(spec, compute).explain(outcome.fitted, source, key).sum() for key in task.scored
+    ]
     assert np.corrcoef(totals, outcome.probabilities)[0, 1] > 0.7
 
 
@@ -169,7 +171,7 @@ def test_cutting_a_step_into_filled_batches_does_not_change_it(monkeypatch):
 
 def test_the_validation_split_chooses_the_epoch():
     spec, source, task = planted()
-    model = spec.build(Compute())
+    model = build_model(spec, Compute())
     inputs = list(model.load(source, list(task.train)).values())
     labels = np.array(list(task.train.values()))
     confidence = []

@@ -7,9 +7,9 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
 from rhizoflow.compute import Compute
-from rhizoflow.models.base import Examples
+from rhizoflow.models.base import Examples, build_model
 from rhizoflow.models.pairs.base import Partner
-from rhizoflow.models.registry import ModelSpec
+from rhizoflow.models.spec import ModelSpec
 from rhizoflow.papers.dst_rof.rotation_forest import RotationForest
 
 RANDOM = np.random.default_rng(0)
@@ -61,7 +61,7 @@ def test_rotation_forest_beats_a_tree_and_threads_do_not_change_it():
     ids=lambda spec: spec.name,
 )
 def test_a_pair_model_learns_a_rule_that_holds_for_new_proteins(spec):
-    model = spec.build(Compute())
+    model = build_model(spec, Compute())
     scores, again = (model.score(model.fit(TRAIN, VALIDATION, 1), NEW.inputs) for _ in range(2))
     assert roc_auc_score(NEW.labels, scores) > 0.9
     assert (scores == again).all()
@@ -69,20 +69,20 @@ def test_a_pair_model_learns_a_rule_that_holds_for_new_proteins(spec):
 
 def test_the_svd_is_fitted_on_the_training_proteins_alone():
     settings = {"components": 6, "classifier": "knn", "parameters": {}}
-    fitted = ModelSpec("pair-profiles", (), settings).build(Compute()).fit(TRAIN, NEW, 1)
+    fitted = build_model(ModelSpec("pair-profiles", (), settings), Compute()).fit(TRAIN, NEW, 1)
     expected = np.mean([partner.values for partner in PARTNERS[:80]], axis=0)
     assert fitted.reduction[0].mean_ == pytest.approx(expected)
 
 
 def test_the_kernel_model_is_symmetric():
-    model = ModelSpec("pair-kernel", (), {"regularisation": 1}).build(Compute())
+    model = build_model(ModelSpec("pair-kernel", (), {"regularisation": 1}), Compute())
     fitted = model.fit(TRAIN, NOTHING, 1)
     swapped = [pair[::-1] for pair in NEW.inputs]
     assert model.score(fitted, swapped) == pytest.approx(model.score(fitted, NEW.inputs), abs=1e-5)
 
 
 def test_the_kernel_model_equals_ridge_regression_on_its_stated_kernel():
-    model = ModelSpec("pair-kernel", (), {"regularisation": 0.5}).build(Compute())
+    model = build_model(ModelSpec("pair-kernel", (), {"regularisation": 0.5}), Compute())
     train = Examples(TRAIN.inputs[:200], TRAIN.labels[:200])
     fitted = model.fit(train, NOTHING, 1)
 
@@ -104,7 +104,7 @@ def test_the_kernel_model_equals_ridge_regression_on_its_stated_kernel():
 def test_the_degree_baseline_knows_hubs_and_nothing_of_new_proteins():
     hub, loner, *others = PARTNERS[:12]
     pairs = [(first, other) for first in (hub, loner) for other in others]
-    model = ModelSpec("degree-only").build(Compute())
+    model = build_model(ModelSpec("degree-only"), Compute())
     fitted = model.fit(Examples(pairs, np.repeat([1, 0], 10)), NOTHING, 1)
     scores = model.score(fitted, [(hub, PARTNERS[50]), (loner, PARTNERS[50]), PARTNERS[50:52]])
     assert scores == pytest.approx([11 / 12, 1 / 12, 0.5])

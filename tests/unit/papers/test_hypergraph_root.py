@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from rhizoflow.config.paper import PaperConfig
 from rhizoflow.dataset.proteins import Dataset, Protein
-from rhizoflow.features.descriptors import CTD_CLASSES, bigram, ctd, dipeptide_composition
+from rhizoflow.features.descriptors import bigram
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.sequences import AMINO_ACIDS
 from rhizoflow.papers.hypergraph_root.case_study import case_study
+from rhizoflow.papers.hypergraph_root.descriptors import CTD_CLASSES, ctd, dipeptide_composition
 from rhizoflow.papers.hypergraph_root.interpro import Annotations
 from rhizoflow.papers.hypergraph_root.node2vec import node2vec, read_links
 
@@ -64,7 +66,7 @@ def test_table7_lists_the_negatives_that_every_model_calls(tmp_path, monkeypatch
     predictions = pd.DataFrame(
         [(name, label, score) for (name, label), own in scores.items() for score in own],
         columns=["id", "label", "probability"],
-    ).assign(experiment="hypergraph-root", evaluation="test-imbalanced")
+    ).assign(species="", experiment="hypergraph-root", evaluation="test-imbalanced")
     dataset = Dataset([Protein("always", 0, "test", key="k", sequence="MKV")])
     (tmp_path / "terms.csv").write_text("id,terms\nALWAYS,GO:0016020; GO:0016567\n")
     # A stand-in with InterProScan's options: the real one needs 50 GB of data.
@@ -75,7 +77,7 @@ def test_table7_lists_the_negatives_that_every_model_calls(tmp_path, monkeypatch
     (tmp_path / "interproscan.sh").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
     settings = {"go_annotations": str(tmp_path / "terms.csv")} if source == "table" else {}
-    table = case_study(predictions, dataset, settings, Downloads(tmp_path))
+    table = case_study(predictions, dataset, PaperConfig(**settings), Downloads(tmp_path))
     assert table[["id", "models", "go_terms"]].to_numpy().tolist() == [
         ["always", 2, "GO:0016020 GO:0016567"]
     ]

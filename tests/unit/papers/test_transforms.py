@@ -4,12 +4,8 @@ import numpy as np
 import pytest
 
 from rhizoflow.features.blosum import blosum62
-from rhizoflow.papers.transforms import (
-    hilbert_spectrum,
-    intrinsic_modes,
-    low_frequencies,
-    of_square,
-)
+from rhizoflow.papers.dht_svd_dnn.descriptors import of_square
+from rhizoflow.papers.dst_rof.descriptors import hilbert_spectrum, intrinsic_modes, low_frequencies
 from tests.support import example
 
 PROFILE = np.random.default_rng(0).integers(-6, 9, (53, 20)).astype(np.int8)

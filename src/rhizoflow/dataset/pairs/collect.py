@@ -1,17 +1,17 @@
 """Gathering each configured dataset's pairs, and finding their proteins."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from rhizoflow.config import Config, as_list
+from rhizoflow.config.pairs import PairDatasetConfig
+from rhizoflow.config.project import Config
 from rhizoflow.dataset.collect import check_ids
-from rhizoflow.dataset.genes import NOT_FOUND, GeneIndex
 from rhizoflow.dataset.pairs.compartments import read_compartments
 from rhizoflow.dataset.pairs.negatives import sample_negatives
 from rhizoflow.dataset.pairs.records import GIVEN, TRAIN, Pair, PairSet, PairSets
 from rhizoflow.dataset.proteins import KEPT, Protein
 from rhizoflow.errors import UserError, some_of
+from rhizoflow.genes.proteome import NOT_FOUND, Proteome
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import read_fasta
 from rhizoflow.io.pairs import read_pairs
@@ -22,32 +22,31 @@ _TRAINING_SPLITS = ("train", "training", "c1")
 
 
 def collect_pairs(config: Config, downloads: Downloads, for_papers: bool) -> PairSets:
-    configured = config["ppi"]["datasets"]
+    configured = config.ppi.datasets
     if not configured:
         raise UserError("config.yaml: this target needs ppi.datasets. See the `ppi` preset.")
     by_name = {
-        name: _collect(name, settings, downloads, config["seed"], for_papers)
+        name: _collect(name, settings, downloads, config.seed, for_papers)
         for name, settings in configured.items()
     }
     return PairSets(by_name, downloads.used)
 
 
 def _collect(
-    name: str, settings: Mapping[str, Any], downloads: Downloads, seed: int, for_papers: bool
+    name: str, settings: PairDatasetConfig, downloads: Downloads, seed: int, for_papers: bool
 ) -> PairSet:
-    paths = [downloads.fetch(address) for address in as_list(settings["proteins"])]
+    paths = [downloads.fetch(address) for address in settings.proteins]
     records = [(path, record) for path in paths for record in read_fasta(path)]
     proteins = [Protein(r.id, None, source=path.name).take(r) for path, r in records]
     check_ids(proteins)
-    index = GeneIndex(record for _, record in records)
-    by_id = {protein.id: protein for protein in proteins}
+    proteome = Proteome(record for _, record in records)
     pairs = [
         pair
-        for address in as_list(settings["pairs"])
-        for pair in _read(downloads.fetch(address), settings["min_score"], index, by_id)
+        for address in settings.pairs
+        for pair in _read(downloads.fetch(address), settings.min_score, proteome)
     ]
     _settle_splits(name, pairs)
-    _drop_repeats(pairs, settings["self_pairs"] == "keep")
+    _drop_repeats(pairs, settings.self_pairs == "keep")
     if not any(pair.label for pair in pairs if pair.status == KEPT):
         reasons = some_of(sorted({pair.status for pair in pairs if pair.label})) or "none given"
         raise UserError(f"{name}: no interacting pair is left ({reasons}).")
@@ -58,23 +57,23 @@ def _collect(
             pair.status = "replaced by sampled negatives"
     ids = _settle_proteins(name, proteins, pairs)
     compartments = {}
-    if "compartments" in settings:
-        table = read_compartments(downloads.fetch(settings["compartments"]), index)
-        compartments = {by_id[protein].key: own for protein, own in table.items()}
+    if settings.compartments:
+        table = read_compartments(downloads.fetch(settings.compartments), proteome)
+        compartments = {proteome.by_id[name].key: places for name, places in table.items()}
     given = list(pairs)
     for method in dict.fromkeys(negatives.values() if for_papers else [negatives["own"]]):
         if method != GIVEN:
-            each = settings["negatives_per_positive"]
+            each = settings.negatives_per_positive
             for key, split in sample_negatives(name, given, method, each, compartments, seed):
                 first, second = proteins_in(key)
                 pairs.append(Pair(ids[first], ids[second], 0, split, origin=method, key=key))
     return PairSet(pairs, proteins, negatives)
 
 
-def _read(path: Path, min_score: float, index: GeneIndex, by_id: dict[str, Protein]) -> list[Pair]:
+def _read(path: Path, min_score: float, proteome: Proteome) -> list[Pair]:
     pairs = []
     for row in read_pairs(path, min_score):
-        found = [by_id.get(index.find_any(names).protein) for names in row.names]
+        found = [proteome.find_any(names).isoform for names in row.names]
         shown = [
             protein.id if protein else "".join(names[:1])
             for protein, names in zip(found, row.names, strict=True)
@@ -90,10 +89,12 @@ def _read(path: Path, min_score: float, index: GeneIndex, by_id: dict[str, Prote
         pairs.append(pair)
     unknown = [pair for pair in pairs if pair.status == NOT_FOUND]
     if len(unknown) > len(pairs) / 2:
-        names = {n: None for p in unknown for n in (p.protein_a, p.protein_b) if n not in by_id}
+        names = {
+            n: None for p in unknown for n in (p.protein_a, p.protein_b) if n not in proteome.by_id
+        }
         raise UserError(
             f"{path}: {len(unknown):,} of {len(pairs):,} pairs name a protein that the FASTA "
-            f"lacks ({some_of(names, 3)}). Its IDs look like {some_of(by_id, 3)}."
+            f"lacks ({some_of(names, 3)}). Its IDs look like {some_of(proteome.by_id, 3)}."
         )
     return pairs
 
@@ -124,16 +125,16 @@ def _drop_repeats(pairs: Sequence[Pair], keeps_self_pairs: bool) -> None:
             pair.status = "repeated pair"
 
 
-def _choose_negatives(name: str, settings: Mapping[str, Any], pairs: list[Pair]) -> dict[str, str]:
-    method = settings["negatives"]
+def _choose_negatives(name: str, settings: PairDatasetConfig, pairs: list[Pair]) -> dict[str, str]:
+    method = settings.negatives
     has_given = any(pair.status == KEPT and not pair.label for pair in pairs)
     if method == GIVEN and not has_given:
         raise UserError(f"{name}: `negatives: given`, but no usable pair has the label 0.")
-    if method == "compartments" and "compartments" not in settings:
+    if method == "compartments" and not settings.compartments:
         raise UserError(f"{name}: `negatives: compartments` needs a `compartments` table.")
     if method != "auto" or has_given:
         return dict.fromkeys(("own", "papers"), GIVEN if method == "auto" else method)
-    return {"own": "degree", "papers": "compartments" if "compartments" in settings else "random"}
+    return {"own": "degree", "papers": "compartments" if settings.compartments else "random"}
 
 
 def _settle_proteins(name: str, proteins: list[Protein], pairs: list[Pair]) -> dict[str, str]:

@@ -4,15 +4,15 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from rhizoflow.dataset.genes import GeneIndex
 from rhizoflow.errors import UserError
+from rhizoflow.genes.proteome import Proteome
 from rhizoflow.io.tables import find_heading, read_rows
 
 _HEADING = re.compile(r"compartment|locali[sz]ation|location|organelle", re.IGNORECASE)
 _UNKNOWN = {"", "-", "na", "n/a", "unknown"}
 
 
-def read_compartments(path: Path, index: GeneIndex) -> dict[str, set[str]]:
+def read_compartments(path: Path, proteome: Proteome) -> dict[str, set[str]]:
     """By record ID. A protein's compartments may be in several rows, cells, or one list."""
     rows = read_rows(path)
     position, id_column = find_heading(rows) or (-1, 0)
@@ -24,10 +24,10 @@ def read_compartments(path: Path, index: GeneIndex) -> dict[str, set[str]]:
     skipped = {id_column} | (others - named if named else set())
     compartments: dict[str, set[str]] = defaultdict(set)
     for row in rows[position + 1 :]:
-        if protein := index.find(row.cell(id_column)).protein:
+        if isoform := proteome.find(row.cell(id_column)).isoform:
             cells = (cell for column, cell in enumerate(row.cells) if column not in skipped)
             names = re.split(r"[;,|]", "|".join(cells).lower())
-            compartments[protein] |= {name.strip(" .") for name in names} - _UNKNOWN
+            compartments[isoform.id] |= {name.strip(" .") for name in names} - _UNKNOWN
     if not any(compartments.values()):
         raise UserError(f"{path}: no row has one of the FASTA's proteins and a compartment.")
     return compartments

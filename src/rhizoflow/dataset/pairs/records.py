@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from typing import Any, Self
 
 from rhizoflow.dataset.proteins import KEPT, Protein
-from rhizoflow.io.files import read_json, write_json
 
 TRAIN = "train"
 GIVEN = "given"
 
 
-@dataclass(slots=True)
+@dataclass
 class Pair:
     protein_a: str
     protein_b: str
@@ -23,9 +20,6 @@ class Pair:
     source: str = ""
     line: int | None = None
     key: str = ""
-
-    def as_row(self) -> list[Any]:
-        return [getattr(self, name) for name in self.__slots__]
 
 
 @dataclass
@@ -51,24 +45,8 @@ class PairSets:
 
     @property
     def in_use(self) -> dict[str, Protein]:
-        return {key: p for own in self.by_name.values() for key, p in own.in_use.items()}
-
-    def save(self, path: Path) -> None:
-        by_name = {
-            name: (
-                [pair.as_row() for pair in own.pairs],
-                [list(vars(protein).values()) for protein in own.proteins],
-                own.negatives,
-            )
-            for name, own in self.by_name.items()
+        return {
+            key: protein
+            for pair_set in self.by_name.values()
+            for key, protein in pair_set.in_use.items()
         }
-        write_json(path, vars(self) | {"by_name": by_name}, indent=None)
-
-    @classmethod
-    def load(cls, path: Path | str) -> Self:
-        saved = read_json(Path(path))
-        by_name = {
-            name: PairSet([Pair(*row) for row in pairs], [Protein(*row) for row in proteins], made)
-            for name, (pairs, proteins, made) in saved.pop("by_name").items()
-        }
-        return cls(by_name, **saved)

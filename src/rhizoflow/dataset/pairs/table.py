@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from rhizoflow.dataset.pairs.records import Pair, PairSets
+from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.proteins import Dataset
 from rhizoflow.dataset.table import protein_table
 
@@ -13,12 +13,13 @@ def stack_datasets(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 def pair_table(sets: PairSets) -> pd.DataFrame:
     tables = {
-        name: pd.DataFrame(map(Pair.as_row, own.pairs), columns=Pair.__slots__)
-        for name, own in sets.by_name.items()
+        name: pd.DataFrame(map(vars, pair_set.pairs)) for name, pair_set in sets.by_name.items()
     }
     return stack_datasets(tables).astype({"line": "Int64"}).drop(columns="key")
 
 
 def partner_table(sets: PairSets) -> pd.DataFrame:
-    tables = {name: protein_table(Dataset(own.proteins)) for name, own in sets.by_name.items()}
+    tables = {
+        name: protein_table(Dataset(pair_set.proteins)) for name, pair_set in sets.by_name.items()
+    }
     return stack_datasets(tables).drop(columns=["label", "split", "species"])

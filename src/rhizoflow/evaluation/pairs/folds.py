@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
-from rhizoflow.config import Config
+from rhizoflow.config.project import Config
 from rhizoflow.dataset.pairs.records import TRAIN, PairSets
 from rhizoflow.dataset.splits import Item, deal_groups
 from rhizoflow.errors import UserError
@@ -19,6 +19,7 @@ from rhizoflow.evaluation.fits import (
     exported_evaluation,
     with_validation,
 )
+from rhizoflow.evaluation.pairs.experiments import PairExperiment
 from rhizoflow.io.sequences import proteins_in
 
 ONE_NEW = "cv-c2"
@@ -29,10 +30,11 @@ _NEW_FAMILIES = "new-families"
 
 class PairFolds(Folds):
     def __init__(self, sets: PairSets, config: Config) -> None:
-        self._sets, self._settings = sets.by_name, config["ppi"]["datasets"]
+        self._sets, self._settings = sets.by_name, config.ppi.datasets
         self._fits = cache(self._draw)
 
     def of(self, experiment: Experiment) -> list[Fit]:
+        assert isinstance(experiment, PairExperiment)
         fits = self._fits(
             experiment.dataset, experiment.protocol, experiment.model.registration.neural
         )
@@ -46,7 +48,9 @@ class PairFolds(Folds):
     def _draw(self, dataset: str, protocol: Protocol, stops_early: bool) -> list[Fit]:
         try:
             if stops_early:
-                return [with_validation(f, protocol) for f in self._fits(dataset, protocol, False)]
+                return [
+                    with_validation(fit, protocol) for fit in self._fits(dataset, protocol, False)
+                ]
             return list(self._whole(dataset, protocol))
         except UserError as error:
             raise UserError(
@@ -56,11 +60,11 @@ class PairFolds(Folds):
 
     def _whole(self, dataset: str, protocol: Protocol) -> Iterator[Fit]:
         splits = self._splits(dataset, protocol)
-        if other := self._settings[dataset].get("trained_on"):
+        if other := self._settings[dataset].trained_on:
             train = self._splits(other, protocol).get(TRAIN, [])
             known = {item.key for item in train}
             scored = sorted(
-                item for own in splits.values() for item in own if item.key not in known
+                item for split in splits.values() for item in split if item.key not in known
             )
             yield Fit(EXTERNAL, 1, 0, train, scored)
             return
@@ -68,13 +72,13 @@ class PairFolds(Folds):
         yield from cross_validation(train, protocol.folds, 1, f"{protocol.seed}/pairs")
         families = {key: protein.group for key, protein in self._sets[dataset].in_use.items()}
         yield from _family_folds(train, families, shares, f"{protocol.seed}/families")
-        named = [(name, item) for name, own in sorted(splits.items()) for item in own]
-        yield Fit(TEST, 1, 0, train, [item for _, item in named], parts=[n for n, _ in named])
+        named = [(name, item) for name, split in sorted(splits.items()) for item in split]
+        yield Fit(TEST, 1, 0, train, [item for _, item in named], parts=[name for name, _ in named])
         yield Fit(FINAL, 1, 0, sorted([*train, *(item for _, item in named)]), [])
 
     def _splits(self, dataset: str, protocol: Protocol) -> dict[str, list[Item]]:
         splits: dict[str, list[Item]] = {}
-        for pair in sorted(self._sets[dataset].kept(protocol.negatives), key=lambda p: p.key):
+        for pair in sorted(self._sets[dataset].kept(protocol.negatives), key=lambda pair: pair.key):
             splits.setdefault(pair.split, []).append(Item(pair.key, pair.label, pair.key))
         return splits
 
@@ -84,15 +88,17 @@ def _family_folds(
 ) -> Iterator[Fit]:
     """Each fold withholds some families, and scores the pairs that touch one of them."""
     ends = {item: [families[key] for key in proteins_in(item.key)] for item in items}
-    fold_of = deal_groups(Counter(family for own in ends.values() for family in own), shares, salt)
+    pairs_a_family = Counter(family for both in ends.values() for family in both)
+    fold_of = deal_groups(pairs_a_family, shares, salt)
     # Two families are withheld together one time in k, but a family always is with itself. Its
     # inner pairs, which are easy positives, get the same odds, or they would weigh k times more.
-    inner = {item.key: 1 for item, (one, other) in ends.items() if one == other}
+    inner = {item.key: 1 for item, (first, second) in ends.items() if first == second}
     scored_in = deal_groups(inner, shares, f"{salt}/inner")
     for fold in range(len(shares)):
-        is_withheld = {item: any(fold_of[f] == fold for f in own) for item, own in ends.items()}
-        train = [item for item in items if not is_withheld[item]]
-        scored = [i for i in items if is_withheld[i] and scored_in.get(i.key, fold) == fold]
+        withheld = {family for family in fold_of if fold_of[family] == fold}
+        train = [item for item in items if withheld.isdisjoint(ends[item])]
+        touching = [item for item in items if not withheld.isdisjoint(ends[item])]
+        scored = [item for item in touching if scored_in.get(item.key, fold) == fold]
         if len({item.label for item in train}) < 2 or not scored:
             raise UserError(
                 f"their proteins form {len(fold_of)} families, and without one fold of those "

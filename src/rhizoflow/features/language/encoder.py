@@ -57,11 +57,11 @@ class Encoder(ABC):
         starts = [cut_windows(len(sequence)) for sequence in sequences]
         windows = [
             sequence[start : start + WINDOW]
-            for sequence, own_starts in zip(sequences, starts, strict=True)
-            for start in own_starts
+            for sequence, cuts in zip(sequences, starts, strict=True)
+            for start in cuts
         ]
         parts = (part for batch in self._batches(windows) for part in self._encode_or_halve(batch))
-        return [_stitch(list(islice(parts, len(own))), own) for own in starts]
+        return [_stitch(list(islice(parts, len(cuts))), cuts) for cuts in starts]
 
     def _encode_or_halve(self, batch: list[str]) -> list[Encoding]:
         try:
@@ -75,7 +75,8 @@ class Encoder(ABC):
                     f"One protein of {len(batch[0]):,} residues does not fit in memory."
                 ) from error
         else:
-            if not all(np.isfinite(s).all() for one in encodings for s in one.states.values()):
+            states = (values for encoding in encodings for values in encoding.states.values())
+            if not all(np.isfinite(values).all() for values in states):
                 raise UserError("The language model overflowed. Set `precision: float32`.")
             return encodings
         # Outside the handler, whose traceback would keep the failed batch's tensors alive.

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -111,7 +112,9 @@ class Esm(Encoder):
     def encode_batch(self, sequences: Sequence[str]) -> list[Encoding]:
         model, device = self._model, self.compute.device
         tokens = [
-            self._vocabulary[token] for one in sequences for token in ("<cls>", *one, "<eos>")
+            self._vocabulary[token]
+            for sequence in sequences
+            for token in ("<cls>", *sequence, "<eos>")
         ]
         spare = -len(tokens) % self.compute.row_multiple
         tokens += [self._vocabulary["<pad>"]] * spare
@@ -144,7 +147,7 @@ class Esm(Encoder):
         sums = [torch.zeros(size, size, device=device) for size in sizes]
         return _Batch(spans, rotation, head_weights, sums)
 
-    def _contact_map(self, total: Tensor) -> Any:
+    def _contact_map(self, total: Tensor) -> np.ndarray:
         half = total[1:-1, 1:-1]
         bias = self._model.contact_head.regression.bias
         return torch.sigmoid(half + half.T + bias).cpu().numpy()

@@ -33,6 +33,6 @@ class ProtT5(Encoder):
         output = self._model(**tokens.to(self.compute.device))
         states = output.last_hidden_state.float().cpu().numpy()
         return [
-            Encoding({self._weights.layers: own[: len(sequence)]}, None)
-            for own, sequence in zip(states, sequences, strict=True)
+            Encoding({self._weights.layers: rows[: len(sequence)]}, None)
+            for rows, sequence in zip(states, sequences, strict=True)
         ]

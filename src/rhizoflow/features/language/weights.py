@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import huggingface_hub
+from pydantic import AliasChoices, BaseModel, Field
 
 from rhizoflow.errors import UserError
 from rhizoflow.io.files import digest, file_digest, read_json
@@ -16,26 +16,39 @@ _SMALL_FILES = [*_VOCABULARY_FILES, "config.json", "*token*.json"]
 _WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
 
 
+class Architecture(BaseModel):
+    """What is read of a model's config.json. ESM-2 and T5 name the sizes differently."""
+
+    model_type: str = ""
+    position_embedding_type: str = ""
+    layers: int = Field(0, validation_alias=AliasChoices("num_layers", "num_hidden_layers"))
+    width: int = Field(0, validation_alias=AliasChoices("d_model", "hidden_size"))
+
+
+class _ShardIndex(BaseModel):
+    weight_map: dict[str, str]  # each tensor's file
+
+
 @dataclass(frozen=True)
 class Weights:
     name: str
     folder: Path
 
     @cached_property
-    def config(self) -> dict[str, Any]:
-        return dict(read_json(self.folder / "config.json"))
+    def architecture(self) -> Architecture:
+        return read_json(self.folder / "config.json", Architecture)
 
     @property
     def is_esm(self) -> bool:
-        return bool(self.config.get("model_type") == "esm")
+        return self.architecture.model_type == "esm"
 
     @property
     def layers(self) -> int:
-        return int(self.config["num_hidden_layers" if self.is_esm else "num_layers"])
+        return self.architecture.layers
 
     @property
     def width(self) -> int:
-        return int(self.config["hidden_size" if self.is_esm else "d_model"])
+        return self.architecture.width
 
     @property
     def files(self) -> list[Path]:
@@ -51,7 +64,7 @@ class Weights:
         listed = {
             name
             for index in self.folder.glob("*.index.json")
-            for name in read_json(index)["weight_map"].values()
+            for name in read_json(index, _ShardIndex).weight_map.values()
         }
         return (
             bool(self.files)
@@ -67,8 +80,8 @@ def find_weights(name: str, download: bool = True) -> Weights:
     weights = Weights(name, folder) if folder.is_dir() else _from_hub(name, download)
     if not weights.is_complete:
         raise UserError(f"{name}: a model needs config.json, its vocabulary and its weights.")
-    is_esm2 = weights.is_esm and weights.config.get("position_embedding_type") == "rotary"
-    if not is_esm2 and weights.config.get("model_type") != "t5":
+    is_esm2 = weights.is_esm and weights.architecture.position_embedding_type == "rotary"
+    if not is_esm2 and weights.architecture.model_type != "t5":
         raise UserError(f"{name} is neither an ESM-2 nor a ProtT5 model.")
     return weights
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from Bio.SeqIO.FastaIO import SimpleFastaParser
+from pydantic import JsonValue
 
 from rhizoflow.errors import UserError
 from rhizoflow.io import programs
@@ -41,7 +42,7 @@ class Index:
 
     @property
     def residues(self) -> int:
-        return int(read_json(self.blast / "size.json")["residues"])
+        return read_json(self.blast / "size.json", dict[str, int])["residues"]
 
 
 def database_files(source: Path) -> list[Path]:
@@ -96,7 +97,7 @@ def build_index(store: Store, source: Path, identity: str, clustered: bool, thre
 
 
 def _recipes(identity: str, label: str = "") -> tuple[Recipe, Recipe]:
-    settings = {"database": identity, "version": INDEX_VERSION}
+    settings: dict[str, JsonValue] = {"database": identity, "version": INDEX_VERSION}
     return Recipe("database", settings, label), Recipe("database-clusters", settings, label)
 
 

@@ -46,7 +46,9 @@ def compute_pssms(
         return _search(*task, index, iterations, evalue)
 
     if index.clusters is None:
-        yield from map_in_threads(search, ((one, None) for one in sequences), threads, _AHEAD)
+        yield from map_in_threads(
+            search, ((sequence, None) for sequence in sequences), threads, _AHEAD
+        )
         return
     size = PREFILTER_BATCH_PER_THREAD * threads
     for start in range(0, len(sequences), size):

@@ -54,7 +54,7 @@ class _SymmetricProduct(torch.autograd.Function):
 
 
 @dataclass(frozen=True)
-class Protein:
+class ProteinGraph:
     values: Tensor  # L x features in float16, already multiplied by the operator: G(XW) = (GX)W
     factors: tuple[Sparse, ...]  # whose product is the operator; none without a graph
     moments: np.ndarray  # each column's sum and sum of squares
@@ -75,7 +75,7 @@ class Protein:
 class Batch:
     """Built from sizes that the host knows, so it never waits for a GPU."""
 
-    def __init__(self, proteins: Sequence[Protein], row_multiple: int = 1) -> None:
+    def __init__(self, proteins: Sequence[ProteinGraph], row_multiple: int = 1) -> None:
         """Rows of zeros, which belong to no protein, fill it up to a multiple of `row_multiple`."""
         self._device = proteins[0].values.device
         lengths = [len(protein) for protein in proteins]
@@ -111,7 +111,7 @@ class Batch:
 
 
 def in_batches(
-    proteins: Sequence[Protein], residues: int, row_multiple: int
+    proteins: Sequence[ProteinGraph], residues: int, row_multiple: int
 ) -> Iterator[tuple[slice, Batch]]:
     """Runs of proteins with at most this many residues, or one protein."""
     start = total = 0

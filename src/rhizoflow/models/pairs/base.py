@@ -25,7 +25,8 @@ class PairModel(Model[Partners, Fitted]):
         """A vector for each protein."""
 
     def load(self, source: FeatureSource, keys: Sequence[str]) -> dict[str, Partners]:
-        described = self.describe(source, sorted({end for k in keys for end in proteins_in(k)}))
+        proteins = {protein for key in keys for protein in proteins_in(key)}
+        described = self.describe(source, sorted(proteins))
         partners = {key: Partner(key, values) for key, values in described.items()}
         return {key: tuple(partners[end] for end in proteins_in(key)) for key in keys}
 

@@ -30,4 +30,5 @@ class DegreeOnly(PairModel[dict[str, float]]):
         }
 
     def score(self, fitted: dict[str, float], inputs: Sequence[Partners]) -> np.ndarray:
-        return np.asarray(expit([sum(fitted.get(p.key, 0) for p in pair) for pair in inputs]))
+        log_odds = [sum(fitted.get(partner.key, 0) for partner in pair) for pair in inputs]
+        return np.asarray(expit(log_odds))

@@ -20,6 +20,7 @@ from rhizoflow.io.store import Entry
 from rhizoflow.models.base import Examples
 from rhizoflow.models.pairs.base import PairModel, Partners, index_partners
 from rhizoflow.models.pooled import in_eight_bits
+from rhizoflow.models.spec import PenaltySettings
 
 _SHARPNESS = 2  # k(a, b) = exp(sharpness * (cos(a, b) - 1))
 _LOG_ODDS_A_UNIT = 4
@@ -36,7 +37,7 @@ class PairKernel(PairModel[Entry]):
         points = in_eight_bits(scaler.transform(descriptors))
         directions = _directions(points)
         kernel, cosines = _kernel(directions, points), _row_products(directions, directions, rows)
-        penalty = self.settings["regularisation"]
+        penalty = self.spec.settings_as(PenaltySettings).regularisation
 
         def times_gram(weights: np.ndarray) -> np.ndarray:
             pulled = np.ascontiguousarray((_links(rows, weights, len(kernel)) @ kernel).T)

@@ -1,7 +1,6 @@
 """DHT-SVD-DNN's network: a branch for each protein, and then a fused layer."""
 
 import copy
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +11,7 @@ from torch.nn import functional
 from rhizoflow.compute import seeded
 from rhizoflow.models.base import Examples
 from rhizoflow.models.pairs.base import Partners
+from rhizoflow.models.stopping import best_epoch
 from rhizoflow.papers.profile_pairs import Fitted, ProfilePairs, side_by_side
 
 WIDTH = 48
@@ -51,28 +51,25 @@ class TwoBranchNetwork(nn.Module):
 class TwoBranch(ProfilePairs):
     def fit(self, train: Examples[Partners], validation: Examples[Partners], seed: int) -> Fitted:
         reduction, device = self._fit_reduction(train.inputs), self.compute.device
-        (pairs, labels), (held_pairs, held_labels) = (
-            (self._tensor(side_by_side(reduction, part.inputs)), self._tensor(part.labels))
-            for part in (train, validation)
-        )
+        pairs = self._tensor(side_by_side(reduction, train.inputs))
+        held_pairs = self._tensor(side_by_side(reduction, validation.inputs))
+        labels, held_labels = self._tensor(train.labels), self._tensor(validation.labels)
         with seeded(seed):
             network = TwoBranchNetwork(pairs.shape[1] // 2).to(device)
         noise = torch.Generator(device).manual_seed(seed)
         optimiser = torch.optim.Adam(network.parameters(), fused=True)
         loss = functional.binary_cross_entropy_with_logits
-        best, best_epoch, best_cost = network, 0, math.inf
-        for epoch in range(MAX_EPOCHS):
+
+        def train_and_validate() -> float:
             order = torch.randperm(len(pairs), generator=noise, device=device)
             for rows in order.split(PAIRS_A_STEP):
                 optimiser.zero_grad()
                 loss(network(pairs[rows], noise), labels[rows]).backward()
                 optimiser.step()
             with torch.no_grad():
-                cost = loss(network(held_pairs), held_labels).item()
-            if cost < best_cost:
-                best, best_epoch, best_cost = copy.deepcopy(network), epoch, cost
-            elif epoch - best_epoch >= PATIENCE:
-                break
+                return loss(network(held_pairs), held_labels).item()
+
+        best = best_epoch(train_and_validate, lambda: copy.deepcopy(network), MAX_EPOCHS, PATIENCE)
         return Fitted(reduction, best)
 
     @torch.no_grad()

@@ -1,6 +1,6 @@
 """Rotation Forest (doi:10.1109/TPAMI.2006.211) as a scikit-learn classifier."""
 
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -33,7 +33,7 @@ class RotationForest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         n_subsets: int = 22,
         sample_fraction: float = 0.75,
         n_jobs: int | None = None,
-        random_state: Any = None,
+        random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.n_subsets = n_subsets
@@ -41,7 +41,7 @@ class RotationForest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
@@ -53,7 +53,7 @@ class RotationForest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
         return self
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
         check_is_fitted(self)
         scaled = self.scaler_.transform(validate_data(self, X, dtype=np.float64, reset=False))
         votes = Parallel(self.n_jobs, prefer="threads")(
@@ -61,7 +61,7 @@ class RotationForest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
         return np.asarray(np.mean(votes, axis=0))
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: np.ndarray) -> np.ndarray:
         likeliest = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[likeliest])
 

@@ -3,17 +3,17 @@
 import logging
 import shutil
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from rhizoflow.dataset.genes import gene_of
+from rhizoflow.config.paper import PaperConfig
 from rhizoflow.dataset.proteins import KEPT, Dataset, Protein
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.metrics import THRESHOLD
 from rhizoflow.evaluation.predictions import TEST_IMBALANCED, select
+from rhizoflow.genes.spellings import gene_of
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.tables import find_heading, read_rows
 from rhizoflow.papers.hypergraph_root.experiments import MAIN
@@ -25,37 +25,41 @@ log = logging.getLogger(__name__)
 def case_study(
     predictions: pd.DataFrame,
     dataset: Dataset,
-    settings: Mapping[str, Any],
+    settings: PaperConfig,
     downloads: Downloads,
     threads: int = 1,
 ) -> pd.DataFrame:
     negatives = select(predictions, experiment=MAIN, evaluation=TEST_IMBALANCED, label=0)
-    scores = negatives.groupby("id")["probability"]
+    scores = negatives.groupby(["species", "id"])["probability"]
     table = scores.agg(models="count", probability="mean", lowest="min")
     table = (
         table[table["lowest"] > THRESHOLD].sort_values("probability", ascending=False).reset_index()
     )
-    by_id = {protein.id: protein for protein in dataset.with_status(KEPT)}
-    terms = _go_terms([by_id[name] for name in table["id"]], settings, downloads, threads)
-    return table.assign(go_terms=[" ".join(sorted(own)) for own in terms])
+    by_name = {(protein.species, protein.id): protein for protein in dataset.with_status(KEPT)}
+    called = [by_name[name] for name in zip(table.pop("species"), table["id"], strict=True)]
+    terms = _go_terms(called, settings, downloads, threads)
+    return table.assign(go_terms=[" ".join(sorted(found)) for found in terms])
 
 
 def _go_terms(
-    proteins: Sequence[Protein], settings: Mapping[str, Any], downloads: Downloads, threads: int
+    proteins: Sequence[Protein], settings: PaperConfig, downloads: Downloads, threads: int
 ) -> list[set[str]]:
     listed, scanned = {}, None
-    if "go_annotations" in settings:
-        listed = read_go_table(downloads.fetch(settings["go_annotations"]))
-    if "interproscan" in settings:
-        scanned = Annotations(downloads.fetch(settings["interproscan"]))
+    if settings.go_annotations:
+        listed = read_go_table(downloads.fetch(settings.go_annotations))
+    if settings.interproscan:
+        scanned = Annotations(downloads.fetch(settings.interproscan))
     elif proteins and not listed and shutil.which(INTERPROSCAN):
-        scanned = Annotations.from_scan({p.key: p.sequence for p in proteins}, threads)
+        scanned = Annotations.from_scan(
+            {protein.key: protein.sequence for protein in proteins}, threads
+        )
     elif not listed:
         log.info("Table 7 has no GO terms: set paper.interproscan or paper.go_annotations.")
-    return [
-        {*listed.get(gene_of(p.id), ()), *(scanned.go_terms(p.id, p.sequence) if scanned else ())}
-        for p in proteins
-    ]
+    terms = []
+    for protein in proteins:
+        from_scan = scanned.go_terms(protein.id, protein.sequence) if scanned else []
+        terms.append({*listed.get(gene_of(protein.id), ()), *from_scan})
+    return terms
 
 
 def read_go_table(path: Path) -> dict[str, set[str]]:

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, product
-from typing import Any, NamedTuple
+from typing import NamedTuple, get_args
 
-from rhizoflow.config import Config
+from rhizoflow.config.project import Config
+from rhizoflow.config.training import ResidueFeature
 from rhizoflow.errors import UserError
-from rhizoflow.evaluation.experiments import Experiment, main_experiment, model_spec
+from rhizoflow.evaluation.experiments import Experiment, main_experiment
+from rhizoflow.evaluation.specs import network_spec, residue_features
 from rhizoflow.features.source import Feature
-from rhizoflow.models.registry import ModelSpec
+from rhizoflow.models.spec import ModelSpec, NetworkSettings
 
 MAIN = "hypergraph-root"
 CLASSICAL_MODELS = ("mlp", "decision-tree", "svm", "random-forest")
@@ -28,7 +30,7 @@ PARTS = {
 }
 EPOCH_ON_VALIDATION = "epoch chosen on the validation split"
 EPOCH_ON_SCORED = "epoch chosen on the scored fold (biased)"
-_EPOCH_CHOICE = {"criterion": "accuracy", "patience": 8}
+_PATIENCE_ON_ACCURACY = 8
 
 
 class Part(NamedTuple):
@@ -43,64 +45,96 @@ def paper_part(name: str, config: Config) -> Part:
         raise UserError(f"The paper's tables need `model.name: {MAIN}` in config.yaml.")
     if name in ("table3", "table7"):
         return Part([main], ("cv", "test-balanced", "test-imbalanced"))
-    settings = config["paper"]
-    resamples = min(settings.get("resamples", main.protocol.resamples), main.protocol.resamples)
-    reference = main.with_protocol(resamples=resamples)
+    resamples = min(config.paper.resamples or main.protocol.resamples, main.protocol.resamples)
+    reference = main.with_resamples(resamples)
 
-    def variant(label: str, **changes: Any) -> Experiment:
-        spec = model_spec(config, **changes)
-        return reference if spec == main.model else Experiment(label, spec, reference.protocol)
-
-    kinds = [
-        kind for kind in ("blosum62", "pssm", "embedding") if kind in config["model"]["features"]
-    ]
-    subsets = [subset for size in (1, 2, 3) for subset in combinations(kinds, size)]
-
-    def on_subsets(model: str) -> list[Experiment]:
-        return [variant(f"{model} on {'+'.join(s)}", name=model, features=s) for s in subsets]
-
-    def sized(neighbours: int, attention: int) -> Experiment:
-        label = f"K={neighbours}, attention {attention}"
-        return variant(label, neighbours=neighbours, attention=attention)
-
-    match name:
-        case "table4" | "figure2":
-            others = on_subsets(MAIN)
-        case "table5":
-            others = [variant("no HGCN", layers=[]), variant("GCN", graph="gcn")]
-        case "table6":
-            others = [one for model in CLASSICAL_MODELS for one in on_subsets(model)]
-        case "figure3" | "figure4":
-            specs = (ModelSpec("svm-root"), _graph_root(config, kinds))
-            others = [Experiment(s.name, s, reference.protocol, name == "figure4") for s in specs]
-        case "figure5":
-            return Part([sized(k, config["model"]["attention"]) for k in settings["neighbours"]])
-        case "search":
-            # The second step keeps the configured K and attention, as the paper kept its own.
-            others = [
-                sized(*pair) for pair in product(settings["neighbours"], settings["attention"])
-            ]
-            others += [
-                variant(
-                    f"layers {first}-{second}, m={hidden}", layers=[first, second], hidden=hidden
-                )
-                for first, second in product(settings["layers"], repeat=2)
-                for hidden in settings["hidden"]
-            ]
-        case "authors_code":
-            honest = variant(EPOCH_ON_VALIDATION, training=_EPOCH_CHOICE)
-            biased = replace(honest, name=EPOCH_ON_SCORED).with_protocol(stops_on_scored=True)
-            others = [variant("authors' hypergraph", graph="authors-hypergraph"), honest, biased]
+    experiments = []
+    for label, spec in _compared_models(name, config).items():
+        protocol = replace(reference.protocol, stops_on_scored=label == EPOCH_ON_SCORED)
+        variant = Experiment(label, spec, protocol, tested=name == "figure4")
+        experiments.append(reference if spec == main.model else variant)
+    if name == "figure5":
+        return Part(experiments)
+    others = [experiment for experiment in experiments if experiment is not reference]
     return Part(
-        [reference, *(one for one in others if one is not reference)],
+        [reference, *others],
         ("test-imbalanced",) if name == "figure4" else ("cv",),
         has_t_tests=name in ("table4", "table5", "table6", "figure3"),
     )
 
 
-def _graph_root(config: Config, kinds: Sequence[str]) -> ModelSpec:
-    profiles = [kind for kind in kinds if kind != "embedding"] or ["blosum62"]
-    spec = model_spec(config, name="graph-root", features=profiles, graph="unnormalised-gcn")
-    files = {"network": "string_links", "domains": "interproscan"}
-    branches = tuple(Feature(kind) for kind, key in files.items() if key in config["paper"])
-    return replace(spec, features=spec.features + branches)
+def _compared_models(part: str, config: Config) -> dict[str, ModelSpec]:
+    """By label."""
+    match part:
+        case "table4" | "figure2":
+            subsets = _feature_subsets(config).items()
+            return {f"{MAIN} on {label}": network_spec(subset) for label, subset in subsets}
+        case "table5":
+            return {"no HGCN": _network(config, layers=[]), "GCN": _network(config, graph="gcn")}
+        case "table6":
+            return {
+                f"{model} on {label}": ModelSpec(model, residue_features(subset))
+                for model in CLASSICAL_MODELS
+                for label, subset in _feature_subsets(config).items()
+            }
+        case "figure3" | "figure4":
+            return {"svm-root": ModelSpec("svm-root"), "graph-root": _graph_root(config)}
+        case "figure5":
+            return _first_search_step(config, [config.model.attention])
+        case "search":
+            return _first_search_step(config, config.paper.attention) | _second_search_step(config)
+    by_accuracy = _stopped_on_accuracy(config)
+    return {
+        "authors' hypergraph": _network(config, graph="authors-hypergraph"),
+        EPOCH_ON_VALIDATION: by_accuracy,
+        EPOCH_ON_SCORED: by_accuracy,
+    }
+
+
+def _with_model(config: Config, **changes: object) -> Config:
+    return config.changed(model=config.model.changed(**changes))
+
+
+def _network(config: Config, **changes: object) -> ModelSpec:
+    return network_spec(_with_model(config, **changes))
+
+
+def _feature_subsets(config: Config) -> dict[str, Config]:
+    kinds = [kind for kind in get_args(ResidueFeature) if kind in config.model.features]
+    subsets = [subset for size in (1, 2, 3) for subset in combinations(kinds, size)]
+    return {"+".join(subset): _with_model(config, features=subset) for subset in subsets}
+
+
+def _first_search_step(config: Config, attention_sizes: Sequence[int]) -> dict[str, ModelSpec]:
+    return {
+        f"K={neighbours}, attention {size}": _network(config, neighbours=neighbours, attention=size)
+        for neighbours, size in product(config.paper.neighbours, attention_sizes)
+    }
+
+
+def _second_search_step(config: Config) -> dict[str, ModelSpec]:
+    """It keeps the configured K and attention, as the paper kept its own."""
+    sizes = product(config.paper.layers, config.paper.layers, config.paper.hidden)
+    return {
+        f"layers {first}-{second}, m={hidden}": _network(
+            config, layers=[first, second], hidden=hidden
+        )
+        for first, second, hidden in sizes
+    }
+
+
+def _stopped_on_accuracy(config: Config) -> ModelSpec:
+    spec = network_spec(config)
+    settings = spec.settings_as(NetworkSettings)
+    settings.training = settings.training.changed(
+        criterion="accuracy", patience=_PATIENCE_ON_ACCURACY
+    )
+    return ModelSpec.of(spec.name, spec.features, settings)
+
+
+def _graph_root(config: Config) -> ModelSpec:
+    profiles = [kind for kind in config.model.features if kind != "embedding"] or ["blosum62"]
+    trunk = _network(config, features=profiles, graph="unnormalised-gcn")
+    files = {"network": config.paper.string_links, "domains": config.paper.interproscan}
+    branches = tuple(Feature(kind) for kind, given in files.items() if given)
+    return replace(trunk, name="graph-root", features=trunk.features + branches)

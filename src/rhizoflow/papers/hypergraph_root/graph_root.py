@@ -14,15 +14,15 @@ from rhizoflow.compute import Compute
 from rhizoflow.features.source import Feature, FeatureSource
 from rhizoflow.io.store import Entry
 from rhizoflow.models.base import Examples, Model
-from rhizoflow.models.hypergraph.batches import Protein
+from rhizoflow.models.hypergraph.batches import ProteinGraph
 from rhizoflow.models.hypergraph.model import HypergraphRoot
-from rhizoflow.models.registry import ModelSpec
+from rhizoflow.models.spec import ModelSpec
 
 DOMAIN_COMPONENTS = 1024
 
 
 class Annotated(NamedTuple):
-    protein: Protein
+    protein: ProteinGraph
     network: np.ndarray  # empty without a STRING file
     domains: np.ndarray  # InterPro numbers
 
@@ -31,25 +31,23 @@ class DomainProjection:
     """An SVD of the training proteins' domain composition. No domains give zeros."""
 
     def __init__(self, training: Sequence[Annotated]) -> None:
-        self._known = np.unique(np.concatenate([one.domains for one in training]))
+        self._known = np.unique(np.concatenate([annotated.domains for annotated in training]))
         composition = self._composition(training)
         _, strengths, components = np.linalg.svd(composition, full_matrices=False)
         self._components = components[strengths > 1e-8][:DOMAIN_COMPONENTS]
 
     def _composition(self, inputs: Sequence[Annotated]) -> np.ndarray:
-        return np.stack([np.isin(self._known, one.domains) for one in inputs]).astype(float)
+        return np.stack([np.isin(self._known, annotated.domains) for annotated in inputs]).astype(
+            float
+        )
 
-    def attach(self, inputs: Sequence[Annotated]) -> list[Protein]:
+    def attach(self, inputs: Sequence[Annotated]) -> list[ProteinGraph]:
         projected = self._composition(inputs) @ self._components.T
-        return [
-            replace(
-                one.protein,
-                extras=torch.tensor(np.concatenate([one.network, own]))
-                .float()
-                .to(one.protein.extras),
-            )
-            for one, own in zip(inputs, projected, strict=True)
-        ]
+        proteins = []
+        for (protein, network, _), domains in zip(inputs, projected, strict=True):
+            extras = torch.tensor(np.concatenate([network, domains])).to(protein.extras)
+            proteins.append(replace(protein, extras=extras))
+        return proteins
 
 
 class GraphRoot(Model[Annotated, tuple[DomainProjection, Entry]]):
@@ -63,20 +61,20 @@ class GraphRoot(Model[Annotated, tuple[DomainProjection, Entry]]):
                 return dict.fromkeys(keys, np.empty(0))
             return {key: entry["values"] for key, entry in source.read(Feature(kind), keys)}
 
-        proteins, network, domains = (
-            self._network.load(source, keys),
-            *map(branch, ("network", "domains")),
-        )
+        proteins = self._network.load(source, keys)
+        network, domains = branch("network"), branch("domains")
         return {key: Annotated(proteins[key], network[key], domains[key]) for key in keys}
 
     def fit(
         self, train: Examples[Annotated], validation: Examples[Annotated], seed: int
     ) -> tuple[DomainProjection, Entry]:
         projection = DomainProjection(train.inputs)
-        own_train, own_validation = (
-            Examples(projection.attach(part.inputs), part.labels) for part in (train, validation)
+        fitted = self._network.fit(
+            Examples(projection.attach(train.inputs), train.labels),
+            Examples(projection.attach(validation.inputs), validation.labels),
+            seed,
         )
-        return projection, self._network.fit(own_train, own_validation, seed)
+        return projection, fitted
 
     def score(
         self, fitted: tuple[DomainProjection, Entry], inputs: Sequence[Annotated]

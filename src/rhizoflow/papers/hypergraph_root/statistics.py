@@ -15,8 +15,8 @@ class Comparison(NamedTuple):
 
 def compare_auroc(first: pd.DataFrame, second: pd.DataFrame) -> Comparison:
     """Both have a row for each cross-validation fit. Only the folds that they share count."""
-    one, other = (fits.set_index(["resample", "fold"])["auroc"] for fits in (first, second))
-    differences = (one - other).dropna()
+    fit = ["resample", "fold"]
+    differences = (first.set_index(fit)["auroc"] - second.set_index(fit)["auroc"]).dropna()
     by_resample = differences.groupby(level="resample").mean()
     folds = len(differences) / len(by_resample)
     paired = _p_value(by_resample, 1 / len(by_resample))

@@ -4,17 +4,18 @@ Its method of selection is not known. This one takes the ANOVA F-test, on the tr
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectKBest, VarianceThreshold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from rhizoflow.features.descriptors import composition, ctd, dipeptide_composition
+from rhizoflow.features.descriptors import composition
 from rhizoflow.features.source import FeatureSource
 from rhizoflow.models.classical import Classical
+from rhizoflow.papers.hypergraph_root.descriptors import ctd, dipeptide_composition
 
 SELECTED_FEATURES = 250
 
@@ -23,9 +24,10 @@ class SvmRoot(Classical):
     def load(self, source: FeatureSource, keys: Sequence[str]) -> dict[str, np.ndarray]:
         descriptors = (composition, dipeptide_composition, ctd)
         return {
-            key: np.concatenate([d(source.sequences[key]) for d in descriptors]) for key in keys
+            key: np.concatenate([describe(source.sequences[key]) for describe in descriptors])
+            for key in keys
         }
 
-    def estimator(self, seed: int) -> Any:
+    def estimator(self, seed: int) -> BaseEstimator:
         selection = SelectKBest(k=SELECTED_FEATURES)
         return make_pipeline(VarianceThreshold(), StandardScaler(), selection, SVC())

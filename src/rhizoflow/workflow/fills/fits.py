@@ -1,63 +1,62 @@
 """A shard of fits."""
 
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
-from rhizoflow.compute import Compute, choose_compute
+from rhizoflow.compute import Compute
 from rhizoflow.evaluation.engine import Task, run_fits
-from rhizoflow.features.source import Location, StoredFeatures
-from rhizoflow.io.files import read_json
-from rhizoflow.io.store import Recipe, Store
-from rhizoflow.models.registry import ModelSpec
+from rhizoflow.features.source import StoredFeatures
+from rhizoflow.io.store import Entry, Shelf
 from rhizoflow.progress import track
-from rhizoflow.workflow.stages import Grant
+from rhizoflow.workflow.plans.fits import FitInputs, FitsShard, PlannedExperiment, PlannedFit
+from rhizoflow.workflow.shards import FillJob
 
 
-def fill(work: dict[str, Any], store: Store, plan: Path, grant: Grant) -> None:
-    shared = read_json(plan / "shared.json")
-    locations = {name: Location.from_json(own) for name, own in shared["locations"].items()}
-    source = StoredFeatures(shared["sequences"], store, locations)
-    for experiment in work["experiments"]:
-        spec = ModelSpec.from_json(experiment["model"])
-        compute = Compute(threads=grant.threads)
-        if spec.registration.neural:
-            precision = work["precision"]
-            compute = choose_compute(grant.threads, precision, grant.gpu, grant.allow_cpu_fallback)
-        _run(spec, experiment, shared["keys"], source, compute)
+def fill(job: FillJob) -> None:
+    inputs = job.shared(FitInputs)
+    source = StoredFeatures(inputs.sequences, job.store, inputs.locations)
+    is_neural = job.kind == "neural"
+    compute = job.allowance.compute() if is_neural else Compute(threads=job.allowance.threads)
+    for experiment in job.shard(FitsShard).experiments:
+        _run(experiment, inputs.examples, source, compute)
 
 
 def _run(
-    spec: ModelSpec, work: dict[str, Any], keys: list[str], source: StoredFeatures, compute: Compute
+    experiment: PlannedExperiment, examples: Sequence[str], source: StoredFeatures, compute: Compute
 ) -> None:
     store = source.store
-    recipe, weights_recipe = Recipe(**work["predictions"]), Recipe(**work["weights"])
-    predictions, weights = store.shelf(recipe), store.shelf(weights_recipe)
+    predictions, weights = store.shelf(experiment.predictions), store.shelf(experiment.weights)
 
-    def owes_weights(fit: dict[str, Any]) -> bool:
-        return work["keeps_weights"] and fit["weights_key"] not in weights
+    def owes_weights(fit: PlannedFit) -> bool:
+        return experiment.keeps_weights and fit.weights_key not in weights
 
     # A retry keeps what was done.
-    fits = [fit for fit in work["fits"] if fit["key"] not in predictions or owes_weights(fit)]
-    tasks = [
-        Task(
-            {keys[number]: label for number, label in fit["train"]},
-            {keys[number]: label for number, label in fit["validation"]},
-            [keys[number] for number in fit["scored"]],
-            weights.entry(fit["weights_key"]) if fit["weights_key"] in weights else None,
-        )
-        for fit in fits
+    fits = [
+        fit
+        for fit in experiment.fits
+        if fit.predictions_key not in predictions or owes_weights(fit)
     ]
-    outcomes = run_fits(spec, tasks, source, recipe.settings["seed"], compute)
-    outcomes = track(outcomes, len(fits), f"Fits of {recipe.label}")
-    made_with = compute.describe()
+    tasks = [_task(fit, examples, weights) for fit in fits]
+    outcomes = run_fits(experiment.model, tasks, source, experiment.seed, compute)
+    outcomes = track(outcomes, len(fits), f"Fits of {experiment.predictions.label}")
     with (
-        store.writer(recipe, made_with) as writer,
-        store.writer(weights_recipe, made_with) as keeper,
+        store.writer(experiment.predictions, compute.describe()) as prediction_writer,
+        store.writer(experiment.weights, compute.describe()) as weight_writer,
     ):
         for fit, outcome in zip(fits, outcomes, strict=True):
-            if owes_weights(fit):
-                keeper.add(fit["weights_key"], outcome.fitted)
-            if fit["key"] not in predictions:
-                writer.add(fit["key"], {"values": outcome.probabilities.astype(np.float32)})
+            if owes_weights(fit):  # only an exportable model keeps them, and its state is arrays
+                weight_writer.add(fit.weights_key, cast(Entry, outcome.fitted))
+            if fit.predictions_key not in predictions:
+                probabilities = outcome.probabilities.astype(np.float32)
+                prediction_writer.add(fit.predictions_key, {"values": probabilities})
+
+
+def _task(fit: PlannedFit, examples: Sequence[str], weights: Shelf) -> Task:
+    return Task(
+        train={examples[position]: label for position, label in fit.train},
+        validation={examples[position]: label for position, label in fit.validation},
+        scored=[examples[position] for position in fit.scored],
+        fitted=weights.entry(fit.weights_key) if fit.weights_key in weights else None,
+    )

@@ -1,14 +1,22 @@
 """The language models' share of the work. One pass gives all of a model's features."""
 
 from collections import defaultdict
-from dataclasses import asdict
+from pathlib import Path
 
 from rhizoflow.features.language.weights import find_weights
 from rhizoflow.features.source import Feature
 from rhizoflow.io.store import Recipe
 from rhizoflow.workflow.plans.wanted import proteins_to_compute
 from rhizoflow.workflow.project import Project
-from rhizoflow.workflow.stages import Plan, Shard, cut
+from rhizoflow.workflow.shards import Plan, Shard, Wanted, cut
+
+
+class EmbeddingShard(Shard):
+    kind: str = "embedding"
+    model: str
+    weights: Path  # found by the plan, since compute nodes may have no internet
+    recipes: list[tuple[Feature, Recipe]]
+    sequences: dict[str, str]
 
 
 def language_model_needs(megabytes: float, residues: int) -> tuple[float, float]:
@@ -17,28 +25,33 @@ def language_model_needs(megabytes: float, residues: int) -> tuple[float, float]
 
 
 def plan(project: Project) -> Plan:
-    result, recipes = Plan(), {}
-    lacking: dict[tuple[str, str], list[Feature]] = defaultdict(list)
+    result, recipes = Plan(), project.tools.recipes
+    features_lacking: dict[tuple[str, str], list[Feature]] = defaultdict(list)  # by model and key
     for feature, keys in proteins_to_compute(project).items():
         if feature.model:
-            recipes[feature] = Recipe(**project.tools["recipes"][feature.name])
-            result.wanted.append((recipes[feature], keys))
-            for key in project.store.shelf(recipes[feature]).lacking(keys):
-                lacking[feature.model, key].append(feature)
-    proteins = project.proteins
+            result.wanted.append(Wanted(recipes[feature.name], keys))
+            for key in project.store.shelf(recipes[feature.name]).lacking(keys):
+                features_lacking[feature.model, key].append(feature)
+
     keys_lacking: dict[tuple[Feature, ...], list[str]] = defaultdict(list)
-    for (_, key), own in lacking.items():
-        keys_lacking[tuple(own)].append(key)
+    for (_, key), lacking in features_lacking.items():
+        keys_lacking[tuple(lacking)].append(key)
     for features, keys in keys_lacking.items():
-        used = project.tools["language_models"][features[0].model]
-        folder = find_weights(used["location"]).folder  # compute nodes may have no internet
-        for run in cut(keys, project.config["shard_size"]["embedding"], len(lacking)):
-            sequences = {key: proteins[key].sequence for key in run}
-            needs = language_model_needs(used["megabytes"], sum(map(len, sequences.values())))
-            work = {
-                "weights": [features[0].model, str(folder.absolute())],
-                "features": [(feature, asdict(recipes[feature])) for feature in features],
-                "sequences": sequences,
-            }
-            result.shards.append(Shard("embedding", *needs, work))
+        model = features[0].model
+        used = project.tools.language_models[model]
+        weights = find_weights(used.location).folder.absolute()
+        for run in cut(keys, project.config.shard_size.embedding, len(features_lacking)):
+            sequences = {key: project.proteins[key].sequence for key in run}
+            memory, seconds = language_model_needs(
+                used.megabytes, sum(map(len, sequences.values()))
+            )
+            shard = EmbeddingShard(
+                mem_mb=memory,
+                core_seconds=seconds,
+                model=model,
+                weights=weights,
+                recipes=[(feature, recipes[feature.name]) for feature in features],
+                sequences=sequences,
+            )
+            result.shards.append(shard)
     return result

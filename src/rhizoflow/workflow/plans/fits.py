@@ -1,21 +1,55 @@
 """The fits that the store lacks. A shard holds fits of one resample before the next."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from pydantic import BaseModel
 
 from rhizoflow.evaluation.cost import PROTT5_WIDTH, fit_seconds, input_width
 from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.evaluation.fits import Fit
 from rhizoflow.evaluation.keys import FitKeys
-from rhizoflow.evaluation.pairs.experiments import MAIN
+from rhizoflow.evaluation.pairs.experiments import PAIR_KERNEL
+from rhizoflow.features.source import Location
+from rhizoflow.io.store import Recipe
+from rhizoflow.models.spec import ModelSpec
 from rhizoflow.workflow.project import Project
-from rhizoflow.workflow.stages import CLUSTER_THREADS, Plan, Shard, cut
+from rhizoflow.workflow.shards import CLUSTER_THREADS, Plan, Shard, Wanted, cut
 
+_BASE_MEMORY_MB = 4000
 _GRAPH_BYTES_A_RESIDUE = 200
 _KERNEL_BYTES_A_CELL = 12
 _SECONDS_A_PAIR = 0.02
+
+
+class FitInputs(BaseModel):
+    """What every shard of fits reads."""
+
+    examples: list[str]  # keys of proteins or pairs; a fit refers to them by position
+    sequences: dict[str, str]
+    locations: dict[str, Location]
+
+
+class PlannedFit(BaseModel):
+    predictions_key: str
+    weights_key: str
+    train: list[tuple[int, int]]  # each example's position and label
+    validation: list[tuple[int, int]]
+    scored: list[int]
+
+
+class PlannedExperiment(BaseModel):
+    model: ModelSpec
+    seed: int
+    predictions: Recipe
+    weights: Recipe
+    keeps_weights: bool  # so that a fit scores new proteins without being trained again
+    fits: list[PlannedFit]
+
+
+class FitsShard(Shard):
+    experiments: list[PlannedExperiment]
 
 
 class _Missing(NamedTuple):
@@ -24,87 +58,100 @@ class _Missing(NamedTuple):
     fit: Fit
 
 
-def plan(project: Project) -> Plan:
-    result, store = Plan(), project.store
-    missing: dict[tuple[str, str], _Missing] = {}  # so a fit of two experiments is there once
-    for experiment in project.experiments:
-        folds = project.folds(experiment)
-        keys, fits = project.fit_keys(experiment), folds.of(experiment)
-        wanted = [(keys.predictions, list(map(keys.of_predictions, fits)))]
-        lacking = set(store.shelf(keys.predictions).lacking(wanted[0][1]))
-        if experiment.export:
-            exported, shelf = folds.exported(experiment), store.shelf(keys.weights)
-            wanted.append((keys.weights, list(map(keys.of_weights, exported))))
-            lacking.update(
-                keys.of_predictions(f) for f in exported if keys.of_weights(f) not in shelf
-            )
-        result.wanted += wanted
-        for key, fit in sorted(zip(wanted[0][1], fits, strict=True), key=lambda p: p[1].resample):
-            if key in lacking:
-                missing.setdefault((keys.predictions.name, key), _Missing(experiment, keys, fit))
-    if not missing:
-        return result
+class _Needs(NamedTuple):
+    mem_mb: float
+    core_seconds: float
 
-    sequences = {key: protein.sequence for key, protein in project.proteins.items()}
-    locations = {name: asdict(location) for name, location in project.locations.items()}
-    keys_used = list(dict.fromkeys(key for *_, fit in missing.values() for key in fit.keys))
-    result.shared["shared.json"] = {
-        "keys": keys_used,
-        "sequences": sequences,
-        "locations": locations,
-    }
-    number_of = {key: number for number, key in enumerate(keys_used)}
-    for kind, is_neural in (("neural", True), ("classical", False)):
-        own = [m for m in missing.values() if m.experiment.model.registration.neural == is_neural]
-        for run in cut(own, project.config["shard_size"]["fits"], len(missing)):
-            groups = [list(group) for _, group in groupby(run, key=lambda m: m.experiment)]
-            needs = [_needs(group, sequences, project) for group in groups]
-            work = {
-                "precision": project.config["precision"],
-                "experiments": [_describe(group, number_of) for group in groups],
-            }
-            result.shards.append(
-                Shard(kind, max(m for m, _ in needs), sum(s for _, s in needs), work)
-            )
+
+def plan(project: Project) -> Plan:
+    result = Plan()
+    by_entry: dict[tuple[str, str], _Missing] = {}  # so a fit of two experiments is there once
+    for experiment in project.experiments:
+        keys, folds = project.fit_keys(experiment), project.folds(experiment)
+        fits = folds.of(experiment)
+        exported = folds.exported(experiment) if experiment.export else []
+        result.wanted.append(Wanted(keys.predictions, [keys.of_predictions(fit) for fit in fits]))
+        if exported:
+            result.wanted.append(Wanted(keys.weights, [keys.of_weights(fit) for fit in exported]))
+
+        predictions, weights = (
+            project.store.shelf(keys.predictions),
+            project.store.shelf(keys.weights),
+        )
+        lacking = [fit for fit in fits if keys.of_predictions(fit) not in predictions]
+        lacking += [fit for fit in exported if keys.of_weights(fit) not in weights]
+        for fit in sorted(lacking, key=lambda fit: fit.resample):
+            entry = keys.predictions.name, keys.of_predictions(fit)
+            by_entry.setdefault(entry, _Missing(experiment, keys, fit))
+    if by_entry:
+        _add_shards(result, list(by_entry.values()), project)
     return result
 
 
-def _describe(group: Sequence[_Missing], number_of: dict[str, int]) -> dict[str, Any]:
+def _add_shards(result: Plan, missing: Sequence[_Missing], project: Project) -> None:
+    sequences = {key: protein.sequence for key, protein in project.proteins.items()}
+    examples = list(dict.fromkeys(key for task in missing for key in task.fit.keys))
+    result.shared = FitInputs(examples=examples, sequences=sequences, locations=project.locations)
+    position_of = {key: position for position, key in enumerate(examples)}
+    for kind, is_neural in (("neural", True), ("classical", False)):
+        of_kind = [
+            task for task in missing if task.experiment.model.registration.neural == is_neural
+        ]
+        for run in cut(of_kind, project.config.shard_size.fits, len(missing)):
+            groups = [list(group) for _, group in groupby(run, key=lambda task: task.experiment)]
+            needs = [_needs(group, sequences, project) for group in groups]
+            shard = FitsShard(
+                kind=kind,
+                mem_mb=max(need.mem_mb for need in needs),
+                core_seconds=sum(need.core_seconds for need in needs),
+                experiments=[_planned(group, position_of) for group in groups],
+            )
+            result.shards.append(shard)
+
+
+def _planned(group: Sequence[_Missing], position_of: Mapping[str, int]) -> PlannedExperiment:
     experiment, keys, _ = group[0]
-    return {
-        "model": asdict(experiment.model),
-        "predictions": asdict(keys.predictions),
-        # With its weights kept, a fit scores new proteins without being trained again.
-        "keeps_weights": experiment.export is not None,
-        "weights": asdict(keys.weights),
-        "fits": [
-            {
-                "key": keys.of_predictions(fit),
-                "weights_key": keys.of_weights(fit),
-                "train": [(number_of[item.key], item.label) for item in fit.train],
-                "validation": [(number_of[item.key], item.label) for item in fit.validation],
-                "scored": [number_of[item.key] for item in fit.scored],
-            }
-            for *_, fit in group
-        ],
-    }
-
-
-def _needs(
-    group: Sequence[_Missing], sequences: dict[str, str], project: Project
-) -> tuple[float, float]:
-    """Memory in MB and core-seconds."""
-    spec = group[0].experiment.model
-    name = next((f.model for f in spec.features if f.kind == "embedding"), "")
-    width = project.tools["language_models"].get(name, {}).get("width", PROTT5_WIDTH)
-    proteins = {key for *_, fit in group for key in fit.proteins}
-    if spec.registration.of_pairs:
-        kernels = CLUSTER_THREADS * _KERNEL_BYTES_A_CELL * len(proteins) ** 2 * (spec.name == MAIN)
-        return 4000 + kernels / 1e6, _SECONDS_A_PAIR * sum(len(fit.train) for *_, fit in group)
-    loaded = sum(len(sequences[key]) for key in proteins)
-    each = 2 * input_width(spec, width) + _GRAPH_BYTES_A_RESIDUE if spec.registration.neural else 0
-    seconds = sum(
-        fit_seconds(spec, len(fit.train), sum(len(sequences[i.key]) for i in fit.train), width)
-        for *_, fit in group
+    fits = [
+        PlannedFit(
+            predictions_key=keys.of_predictions(fit),
+            weights_key=keys.of_weights(fit),
+            train=[(position_of[item.key], item.label) for item in fit.train],
+            validation=[(position_of[item.key], item.label) for item in fit.validation],
+            scored=[position_of[item.key] for item in fit.scored],
+        )
+        for _, _, fit in group
+    ]
+    return PlannedExperiment(
+        model=experiment.model,
+        seed=experiment.protocol.seed,
+        predictions=keys.predictions,
+        weights=keys.weights,
+        keeps_weights=experiment.export is not None,
+        fits=fits,
     )
-    return 4000 + loaded * each / 1e6, seconds
+
+
+def _needs(group: Sequence[_Missing], sequences: Mapping[str, str], project: Project) -> _Needs:
+    spec, fits = group[0].experiment.model, [task.fit for task in group]
+    proteins = {key for fit in fits for key in fit.proteins}
+    if spec.registration.of_pairs:
+        cells = len(proteins) ** 2 if spec.name == PAIR_KERNEL else 0
+        kernels_mb = CLUSTER_THREADS * _KERNEL_BYTES_A_CELL * cells / 1e6
+        seconds = _SECONDS_A_PAIR * sum(len(fit.train) for fit in fits)
+        return _Needs(_BASE_MEMORY_MB + kernels_mb, seconds)
+
+    width, loaded_mb, seconds = _embedding_width(spec, project), 0.0, 0.0
+    if spec.registration.neural:
+        bytes_a_residue = 2 * input_width(spec, width) + _GRAPH_BYTES_A_RESIDUE
+        loaded_mb = sum(len(sequences[key]) for key in proteins) * bytes_a_residue / 1e6
+    for fit in fits:
+        residues = sum(len(sequences[item.key]) for item in fit.train)
+        seconds += fit_seconds(spec, len(fit.train), residues, width)
+    return _Needs(_BASE_MEMORY_MB + loaded_mb, seconds)
+
+
+def _embedding_width(spec: ModelSpec, project: Project) -> int:
+    for feature in spec.features:
+        if feature.kind == "embedding" and feature.model in project.tools.language_models:
+            return project.tools.language_models[feature.model].width
+    return PROTT5_WIDTH

@@ -1,34 +1,58 @@
 """PSI-BLAST's share of the work."""
 
-from dataclasses import asdict
+from pathlib import Path
 
+from rhizoflow.features.extraction import DatabaseUsed
 from rhizoflow.features.pssm.database import find_index, locate_database
-from rhizoflow.features.source import Feature
+from rhizoflow.features.source import PSSM
 from rhizoflow.io.store import Recipe
 from rhizoflow.workflow.plans.wanted import proteins_to_compute
 from rhizoflow.workflow.project import Project
-from rhizoflow.workflow.stages import Plan, Shard, cut
+from rhizoflow.workflow.shards import Plan, Shard, Wanted, cut
 
 # For a database of 100 MB, about Swiss-Prot compressed.
-_SECONDS_A_RESIDUE = {"exact": 0.05, "fast": 0.01}
+SECONDS_A_RESIDUE = {"exact": 0.05, "fast": 0.01}
 _MEMORY_MB = {"exact": 500, "fast": 2000}
+_INDEXING_SECONDS = 300
+
+
+class PssmShard(Shard):
+    kind: str = "pssm"
+    search: DatabaseUsed
+    recipe: Recipe
+    sequences: dict[str, str]
+
+
+class IndexShard(Shard):
+    kind: str = "index"
+    search: DatabaseUsed
+    database: Path
 
 
 def plan(project: Project) -> Plan:
-    recipe, used = Recipe(**project.tools["recipes"]["pssm"]), project.tools["pssm"]
-    keys = proteins_to_compute(project)[Feature("pssm")]
+    recipe, search = project.tools.recipes[PSSM.name], project.tools.pssm
+    assert search is not None
+    keys = proteins_to_compute(project)[PSSM]
     missing = project.store.shelf(recipe).lacking(keys)
-    proteins, engine = project.proteins, used["engine"]
-    scale = max(used["megabytes"] / 100, 0.1)
-    memory = 2000 + _MEMORY_MB[engine] * scale
-    result = Plan([(recipe, keys)])
-    for run in cut(missing, project.config["shard_size"]["pssm"]):
-        sequences = {key: proteins[key].sequence for key in run}
-        seconds = sum(map(len, sequences.values())) * _SECONDS_A_RESIDUE[engine] * scale
-        work = {"recipe": asdict(recipe), "sequences": sequences}
-        result.shards.append(Shard("pssm", memory, seconds, work))
-    if missing and not find_index(project.store, used["identity"], engine == "fast"):
-        database = locate_database(used["location"], project.downloads)
-        source = {"recipe": asdict(recipe), "database": str(database)}
-        result.shards.append(Shard("index", memory, 300 * scale, source))
+    scale = max(search.megabytes / 100, 0.1)
+    memory = 2000 + _MEMORY_MB[search.engine] * scale
+    result = Plan([Wanted(recipe, keys)])
+    for run in cut(missing, project.config.shard_size.pssm):
+        sequences = {key: project.proteins[key].sequence for key in run}
+        seconds = sum(map(len, sequences.values())) * SECONDS_A_RESIDUE[search.engine] * scale
+        result.shards.append(
+            PssmShard(
+                mem_mb=memory,
+                core_seconds=seconds,
+                search=search,
+                recipe=recipe,
+                sequences=sequences,
+            )
+        )
+    if missing and not find_index(project.store, search.identity, search.is_clustered):
+        database = locate_database(search.location, project.downloads)
+        seconds = _INDEXING_SECONDS * scale
+        result.shards.append(
+            IndexShard(mem_mb=memory, core_seconds=seconds, search=search, database=database)
+        )
     return result

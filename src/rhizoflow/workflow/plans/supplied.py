@@ -1,110 +1,134 @@
 """Features that come from the user's files. Their entries are keyed by those files' content."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Literal
 
-from rhizoflow.config import as_list
-from rhizoflow.dataset.genes import gene_of, read_string_aliases
+from pydantic import JsonValue
+
 from rhizoflow.dataset.proteins import Protein
 from rhizoflow.features.imported import find_files, read_imported
 from rhizoflow.features.recipes import VERSIONS
 from rhizoflow.features.source import Feature
+from rhizoflow.genes.spellings import gene_of
+from rhizoflow.genes.string_aliases import read_string_aliases
 from rhizoflow.io.files import digest, file_digest
 from rhizoflow.io.store import Recipe
 from rhizoflow.papers.hypergraph_root.interpro import Annotations
 from rhizoflow.papers.hypergraph_root.node2vec import read_links
 from rhizoflow.workflow.plans.wanted import proteins_by_feature
 from rhizoflow.workflow.project import Project
-from rhizoflow.workflow.stages import Plan, Shard
+from rhizoflow.workflow.records import SuppliedFeature
+from rhizoflow.workflow.shards import Plan, Shard, Wanted
+
+_SECONDS_A_NODE = 0.5
 
 
-class _Supply(NamedTuple):
+class SuppliedShard(Shard):
+    kind: str = "supplied"
+    mem_mb: float = 8000
     recipe: Recipe
-    entry_keys: dict[str, str]  # by sequence key
-    inputs: dict[str, Any]  # by entry key: what the fill job makes the entry from
-    context: dict[str, Any]
-    core_seconds: float
+
+
+class ImportShard(SuppliedShard):
+    source: Literal["imports"] = "imports"
+    feature: Feature
+    files: dict[str, Path]  # by entry key
+    sequences: dict[str, str]
+    width: int | None
+
+
+class DomainsShard(SuppliedShard):
+    source: Literal["interproscan"] = "interproscan"
+    domains: dict[str, list[int]]  # InterPro numbers, by entry key
+
+
+class NetworkShard(SuppliedShard):
+    source: Literal["string"] = "string"
+    links: list[Path]
+    seed: int
 
 
 def plan(project: Project) -> Plan:
-    result, in_use = Plan(), project.proteins
+    result = Plan()
     for feature, keys in proteins_by_feature(project).items():
         if not project.is_supplied(feature):
             continue
-        supplier = _SUPPLIERS.get(feature.kind, _imported)
-        supply = supplier(project, feature, [in_use[key] for key in keys])
-        result.wanted.append((supply.recipe, list(supply.inputs)))
-        recipe = asdict(supply.recipe)
-        result.about[feature.name] = {"recipe": recipe, "keys": supply.entry_keys} | supply.context
-        if missing := project.store.shelf(supply.recipe).lacking(supply.inputs):
-            work = {"recipe": recipe, "inputs": {key: supply.inputs[key] for key in missing}}
-            result.shards.append(
-                Shard("supplied", 8000, supply.core_seconds, work | supply.context)
-            )
+        proteins = [project.proteins[key] for key in keys]
+        shard: SuppliedShard
+        if feature.kind == "domains":
+            supplied, shard = _domains(project, proteins)
+        elif feature.kind == "network":
+            supplied, shard = _network(project, proteins)
+        else:
+            supplied, shard = _imported(project, feature, proteins)
+        entry_keys = list(dict.fromkeys(supplied.entry_keys.values()))
+        result.wanted.append(Wanted(supplied.recipe, entry_keys))
+        result.supplied[feature.name] = supplied
+        if project.store.shelf(supplied.recipe).lacking(entry_keys):
+            result.shards.append(shard)
     return result
 
 
-def _imported(project: Project, feature: Feature, proteins: Sequence[Protein]) -> _Supply:
-    settings, kind = project.config["imports"], feature.kind
-    folder = Path(settings[kind]).expanduser().absolute()
-    files = find_files(kind, folder, [p.id for p in proteins], settings["compute_missing"])
-    covered = [protein for protein in proteins if protein.id in files]
-    entry_keys = {p.key: digest([p.key, file_digest(files[p.id])]) for p in covered}
-    inputs = {entry_keys[p.key]: (str(files[p.id]), p.sequence) for p in covered}
+def _imported(
+    project: Project, feature: Feature, proteins: Sequence[Protein]
+) -> tuple[SuppliedFeature, ImportShard]:
+    imports, kind = project.config.imports, feature.kind
+    folder = Path(imports.folders[kind]).expanduser().absolute()
+    file_of = find_files(
+        kind, folder, [protein.id for protein in proteins], imports.compute_missing
+    )
+    covered = [protein for protein in proteins if protein.id in file_of]
     width = None
     if kind == "embedding":
-        computed = project.tools["language_models"].get(feature.model)
-        expected = computed["width"] if computed and project.is_computed(feature) else None
-        first = read_imported(kind, files[covered[0].id], covered[0].sequence, expected)
+        computed = project.tools.language_models.get(feature.model)
+        expected = computed.width if computed and project.is_computed(feature) else None
+        first = read_imported(kind, file_of[covered[0].id], covered[0].sequence, expected)
         width = first["values"].shape[1]
-    settings = {"of": kind, "width": width, "version": VERSIONS["imported"]}
-    return _Supply(
-        Recipe("imported", settings, kind), entry_keys, inputs, {"width": width}, len(files)
+    recipe = Recipe("imported", {"of": kind, "width": width, "version": VERSIONS["imported"]}, kind)
+    entry_keys, files, sequences = {}, {}, {}
+    for protein in covered:
+        entry_key = digest([protein.key, file_digest(file_of[protein.id])])
+        entry_keys[protein.key] = entry_key
+        files[entry_key], sequences[entry_key] = file_of[protein.id], protein.sequence
+    shard = ImportShard(
+        core_seconds=len(files),
+        recipe=recipe,
+        feature=feature,
+        files=files,
+        sequences=sequences,
+        width=width,
     )
+    return SuppliedFeature(recipe, entry_keys, len(covered), width), shard
 
 
-def _domains(project: Project, _: Feature, proteins: Sequence[Protein]) -> _Supply:
-    annotations = Annotations(project.downloads.fetch(project.config["paper"]["interproscan"]))
-    domains = {p.key: annotations.domains(p.id, p.sequence) for p in proteins}
-    return _Supply(
-        Recipe("domains", {"version": VERSIONS["domains"]}, "InterPro"),
-        {key: digest(own) for key, own in domains.items()},
-        {digest(own): own for own in domains.values()},
-        {"annotated": sum(map(bool, domains.values()))},
-        0,
-    )
+def _domains(project: Project, proteins: Sequence[Protein]) -> tuple[SuppliedFeature, DomainsShard]:
+    assert project.config.paper.interproscan is not None
+    annotations = Annotations(project.downloads.fetch(project.config.paper.interproscan))
+    found = {protein.key: annotations.domains(protein.id, protein.sequence) for protein in proteins}
+    recipe = Recipe("domains", {"version": VERSIONS["domains"]}, "InterPro")
+    entry_keys = {key: digest(domains) for key, domains in found.items()}
+    by_entry = {entry_keys[key]: domains for key, domains in found.items()}
+    supplied = SuppliedFeature(recipe, entry_keys, covered=sum(map(bool, found.values())))
+    return supplied, DomainsShard(core_seconds=0, recipe=recipe, domains=by_entry)
 
 
-def _network(project: Project, _: Feature, proteins: Sequence[Protein]) -> _Supply:
-    settings, seed = project.config["paper"], project.config["seed"]
-    paths = [project.downloads.fetch(one).absolute() for one in as_list(settings["string_links"])]
-    names, _links = read_links(paths)
+def _network(project: Project, proteins: Sequence[Protein]) -> tuple[SuppliedFeature, NetworkShard]:
+    paper, seed, fetch = project.config.paper, project.config.seed, project.downloads.fetch
+    paths = [fetch(address).absolute() for address in paper.string_links]
+    names, _ = read_links(paths)
     node_of = {gene_of(name): name for name in reversed(names)}
-    known = set(names)
-    for address in as_list(settings.get("string_aliases")):
-        for alias, name in read_string_aliases(
-            project.downloads.fetch(address), [p.id for p in proteins]
-        ):
+    known, ids = set(names), [protein.id for protein in proteins]
+    for address in paper.string_aliases:
+        for alias, name in read_string_aliases(fetch(address), ids):
             if name in known:
                 node_of.setdefault(alias, name)
     nodes = {protein.key: node_of.get(gene_of(protein.id), "") for protein in proteins}
-    identity = {
-        "links": sorted(map(file_digest, paths)),
-        "seed": seed,
-        "version": VERSIONS["network"],
-    }
-    return _Supply(
-        Recipe("network", identity, "node2vec"),
-        {key: digest(node) for key, node in nodes.items()},
-        {digest(node): node for node in nodes.values()},
-        {"links": list(map(str, paths)), "annotated": sum(map(bool, nodes.values()))},
-        len(names) * 0.5,
+    checksums: list[JsonValue] = [*sorted(map(file_digest, paths))]
+    recipe = Recipe(
+        "network", {"links": checksums, "seed": seed, "version": VERSIONS["network"]}, "node2vec"
     )
-
-
-_SUPPLIERS: dict[str, Callable[[Project, Feature, Sequence[Protein]], _Supply]] = {
-    "domains": _domains,
-    "network": _network,
-}
+    entry_keys = {key: digest(node) for key, node in nodes.items()}
+    supplied = SuppliedFeature(recipe, entry_keys, covered=sum(map(bool, nodes.values())))
+    seconds = len(names) * _SECONDS_A_NODE
+    return supplied, NetworkShard(core_seconds=seconds, recipe=recipe, links=paths, seed=seed)

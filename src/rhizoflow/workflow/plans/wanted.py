@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from rhizoflow.dataset.proteins import KEPT
+from rhizoflow.evaluation.pairs.experiments import PairExperiment
 from rhizoflow.features.source import Feature
 from rhizoflow.workflow.project import Project
 
@@ -12,7 +13,7 @@ def proteins_by_feature(project: Project) -> dict[Feature, list[str]]:
     keys: dict[Feature, set[str]] = defaultdict(set)
     for experiment in project.experiments:
         used = {key for fit in project.folds(experiment).of(experiment) for key in fit.proteins}
-        if experiment.export is not None and not experiment.dataset:
+        if experiment.export is not None and not isinstance(experiment, PairExperiment):
             # All of them, drawn or not, so that a new protein never needs features for others.
             used.update(protein.key for protein in project.dataset.with_status(KEPT))
         for feature in experiment.model.features:

@@ -1,0 +1,88 @@
+"""Where the labelled proteins come from."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from rhizoflow.config.fields import AS_WRITTEN, ONE_OR_MORE, File, Section
+
+
+class Source(Section):
+    """Proteins of one class. A file's name alone is short for `{file: NAME}`."""
+
+    file: File | None = None
+    uniprot: str | None = None
+    species: str = ""
+    split: Literal["train", "test"] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_file_name(cls, value: object) -> object:
+        return {"file": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if (self.file is None) == (self.uniprot is None):
+            raise ValueError("a source needs either `file` or `uniprot`")
+        return self
+
+
+class SpeciesConfig(Section):
+    proteome: File | None = None
+    """Protein FASTA in which gene IDs are looked up, and from which negatives and decoys are
+    drawn."""
+    string_aliases: File | None = None
+    """STRING's `protein.aliases` file. Gene IDs are looked up here before the proteome."""
+    string_sequences: File | None = None
+    """STRING's `protein.sequences` file."""
+    supported_genes: File | None = None
+    """List of the well-supported genes. Drawn proteins match the positives in being on it."""
+    expression: File | None = None
+    """Table of genes by tissues, in TPM or FPKM, that labels the proteome."""
+    tissues: Annotated[list[str], ONE_OR_MORE] = ["root"]
+    """The target tissues. A column is one if its name holds one of these words or phrases."""
+    min_expression: float = Field(5, ge=0)
+    """What a positive must reach in a target tissue, and a negative in another tissue."""
+    fold_change: float = Field(4, gt=1)
+    """How many times a positive's expression must be that in every other tissue."""
+
+
+class DatasetConfig(SpeciesConfig):
+    species: dict[str, SpeciesConfig] = {}
+    """For several species, a section each, by name, with the keys above."""
+    positives: Annotated[list[Source], ONE_OR_MORE] = []
+    """Proteins of the positive class. Not needed with an expression table."""
+    negatives: Annotated[list[Source], ONE_OR_MORE] = []
+    """Proteins of the negative class. Without them, they are drawn from the proteome."""
+    negatives_per_positive: PositiveInt = 3
+    """How many negatives are drawn from a proteome or an expression table for each positive."""
+    min_length: int = Field(11, ge=11)
+    """Shorter proteins are dropped. CD-HIT cannot take fewer than 11 residues."""
+    max_length: int = Field(1000, ge=11, le=10_000)
+    """Longer proteins are dropped."""
+    homology: Literal["families", "cd-hit", "none"] = "families"
+    """`families` keeps paralogues and never parts a family; `cd-hit` keeps one protein a cluster,
+    as the paper does; `none` is for lists that are already reduced."""
+    family_identity: Annotated[float, Field(ge=0.1, le=1), AS_WRITTEN] = 0.3
+    """Identity at which MMseqs2 joins two proteins into one family."""
+    cd_hit_identity: Annotated[float, Field(ge=0.4, le=1), AS_WRITTEN] = 0.4
+    """CD-HIT's identity threshold."""
+    test_fraction: float = Field(0.1, gt=0, le=0.5)
+    """Share of each class that is held out for testing, unless the sources give the split."""
+
+    @property
+    def species_sections(self) -> list[SpeciesConfig]:
+        """Every place where a species' files can be named."""
+        return [self, *self.species.values()]
+
+    @property
+    def has_labels(self) -> bool:
+        has_expression = any(section.expression for section in self.species_sections)
+        return bool(self.positives or self.negatives or has_expression)
+
+
+class UniProtConfig(Section):
+    api: str = "https://rest.uniprot.org"
+    """UniProt's REST service, for queries and accessions."""
+    release: File | None = None
+    """FASTA of one UniProt release. Accessions are then looked up in it, not in the service."""

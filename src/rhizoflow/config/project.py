@@ -1,0 +1,72 @@
+"""The whole of config.yaml."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveInt
+
+from rhizoflow.config.dataset import DatasetConfig, UniProtConfig
+from rhizoflow.config.features import ContactsConfig, EmbeddingConfig, ImportsConfig, PssmConfig
+from rhizoflow.config.fields import File, Section
+from rhizoflow.config.pairs import PairsConfig
+from rhizoflow.config.paper import PaperConfig
+from rhizoflow.config.training import (
+    AuditConfig,
+    ComparedModel,
+    ExportConfig,
+    ModelConfig,
+    ProtocolConfig,
+    TrainingConfig,
+)
+
+
+class PredictConfig(Section):
+    proteins: File | None = None
+    """FASTA file that the `predict` target scores."""
+    genes: File | None = None
+    """Score only the genes of this list."""
+    model: str = "shipped"
+    """A model folder, `shipped`, or `results/model` for the project's own."""
+
+
+class ShardSizes(Section):
+    pssm: PositiveInt = 1000
+    """Proteins a PSI-BLAST job."""
+    embedding: PositiveInt = 5000
+    """Proteins a language-model or prediction job."""
+    fits: PositiveInt = 60
+    """Fits a training job."""
+
+
+class Config(Section):
+    dataset: DatasetConfig = DatasetConfig()
+    uniprot: UniProtConfig = UniProtConfig()
+    protocol: ProtocolConfig = ProtocolConfig()
+    model: ModelConfig = ModelConfig()
+    training: TrainingConfig = TrainingConfig()
+    embedding: EmbeddingConfig = EmbeddingConfig()
+    contacts: ContactsConfig = ContactsConfig()
+    pssm: PssmConfig = PssmConfig()
+    imports: ImportsConfig = ImportsConfig()
+    compare: list[ComparedModel] = []
+    """Further models to cross-validate on the same folds. Each has a `label`, and any keys of
+    `model` and `embedding` that differ."""
+    audit: AuditConfig = AuditConfig()
+    export: ExportConfig = ExportConfig()
+    paper: PaperConfig = PaperConfig()
+    ppi: PairsConfig = PairsConfig()
+    predict: PredictConfig = PredictConfig()
+    shard_size: ShardSizes = ShardSizes()
+    """The size of a job. It grows where a step would need more than 1,000 jobs."""
+    modules: list[Annotated[str, Field(pattern=r"^[\w./+-]+$")]] = []
+    """Environment modules that provide the programs, loaded under `--sdm env-modules`."""
+    store: str = "store"
+    """Folder of the feature store. Projects can share one."""
+    downloads: str | None = None
+    """Folder of downloaded files, by default `rhizoflow/downloads` in the user's cache."""
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    """Arithmetic of the language model and of training. `auto` is float16 on a GPU and float32 on
+    a CPU."""
+    allow_cpu_fallback: bool = False
+    """Let a job that was granted a GPU run without one."""
+    seed: int = Field(1, ge=0, lt=2**32)
+    """Seed of every draw and fit."""

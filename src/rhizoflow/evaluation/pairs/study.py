@@ -1,0 +1,62 @@
+"""What is particular to the results of experiments on pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rhizoflow.dataset.pairs.records import PairSets
+from rhizoflow.dataset.pairs.table import stack_datasets
+from rhizoflow.dataset.splits import Item
+from rhizoflow.evaluation.experiments import Experiment
+from rhizoflow.evaluation.metrics import metrics_by_fit, summarise
+from rhizoflow.evaluation.pairs.experiments import PairExperiment
+from rhizoflow.evaluation.pairs.folds import BOTH_NEW, ONE_NEW
+from rhizoflow.evaluation.predictions import select
+from rhizoflow.evaluation.study import Study
+from rhizoflow.io.sequences import proteins_in
+from rhizoflow.models.folder import TrainingPairs, TrainingProtein
+
+
+@dataclass
+class PairStudy(Study[TrainingPairs]):
+    sets: PairSets
+
+    def _identify(self, experiment: Experiment) -> pd.DataFrame:
+        assert isinstance(experiment, PairExperiment)
+        pairs = self.sets.by_name[experiment.dataset].kept(experiment.protocol.negatives)
+        rows = [(experiment.dataset, pair.key, pair.protein_a, pair.protein_b) for pair in pairs]
+        return pd.DataFrame(rows, columns=["dataset", "key", "protein_a", "protein_b"])
+
+    def _arrange(self, scored: pd.DataFrame) -> pd.DataFrame:
+        fit = ["dataset", "experiment", "evaluation", "resample", "fold"]
+        return scored[[*fit, "protein_a", "protein_b", "label", "probability"]]
+
+    def _held_out(self, predictions: pd.DataFrame) -> pd.DataFrame:
+        main = self.experiments[0]
+        assert isinstance(main, PairExperiment)
+        rows = select(predictions, dataset=main.dataset)
+        return rows[rows["evaluation"].isin([ONE_NEW, BOTH_NEW])]
+
+    def _prevalence(self, learnt: Sequence[Item]) -> float:
+        return float(np.mean([item.label for item in learnt]))
+
+    def _describe_training(
+        self, learnt: Sequence[Item]
+    ) -> tuple[list[TrainingProtein], TrainingPairs]:
+        """A training protein's label says whether it has a known partner."""
+        keys = sorted({key for item in learnt for key in proteins_in(item.key)})
+        interacting = {key for item in learnt if item.label for key in proteins_in(item.key)}
+        training = [TrainingProtein(key, "", int(key in interacting), "") for key in keys]
+        row_of = {key: row for row, key in enumerate(keys)}
+        rows = []
+        for item in learnt:
+            first, second = proteins_in(item.key)
+            rows.append((row_of[first], row_of[second], item.label))
+        return training, TrainingPairs(np.array(rows, dtype=np.int32))
+
+
+def pair_metrics(predictions: pd.DataFrame) -> pd.DataFrame:
+    datasets = predictions.groupby("dataset", sort=False)
+    return stack_datasets({name: summarise(metrics_by_fit(rows)) for name, rows in datasets})

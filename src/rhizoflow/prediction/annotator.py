@@ -1,0 +1,104 @@
+"""A user's model at work. Its scores pass through a store, so they can be resumed or sharded."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from rhizoflow.features.recipes import VERSIONS
+from rhizoflow.genes.gene import Isoform
+from rhizoflow.hardware import Allowance
+from rhizoflow.io.files import signature
+from rhizoflow.io.store import Recipe, Store
+from rhizoflow.models.folder import load_protein_model, model_identity
+from rhizoflow.prediction.result import Annotation, Explanation, Neighbour
+from rhizoflow.prediction.whereabouts import Whereabouts
+
+log = logging.getLogger(__name__)
+
+_LONGEST_WITH_CONTACTS = 10_000  # as in training: a contact map is quadratic in length
+
+
+class Annotator:
+    """It runs the model only for what the store lacks."""
+
+    def __init__(
+        self, folder: Path, store: Store, whereabouts: Whereabouts, allowance: Allowance
+    ) -> None:
+        self.model = load_protein_model(folder)
+        self._store, self._whereabouts, self._allowance = store, whereabouts, allowance
+        imports = {kind: signature(path) for kind, path in whereabouts.imports.items()}
+        self.scores = Recipe(
+            "scores",
+            {
+                "model": model_identity(folder),
+                "precision": allowance.precision,
+                "versions": dict(VERSIONS),
+                "imports": dict(imports) or None,
+            },
+            folder.name,
+        )
+        self._explanations = Recipe("explanations", self.scores.settings, folder.name)
+
+    def problem_with(self, protein: Isoform) -> str:
+        """Why this model cannot score a usable protein, or the empty string."""
+        if len(protein.sequence) <= _LONGEST_WITH_CONTACTS:
+            return ""
+        if any(feature.kind == "contacts" for feature in self.model.spec.features):
+            return f"longer than this model's limit of {_LONGEST_WITH_CONTACTS:,} residues"
+        return ""
+
+    def unscored(self, proteins: Sequence[Isoform]) -> list[Isoform]:
+        scored = self._store.shelf(self.scores)
+        return [protein for protein in proteins if protein.key not in scored]
+
+    def annotate(self, proteins: Sequence[Isoform], explained: int = 0) -> dict[str, Annotation]:
+        """By key. The `explained` best are explained in the same pass of the language model."""
+        missing = self.unscored(proteins)
+        if 0 < len(missing) < len(proteins):
+            done = len(proteins) - len(missing)
+            log.info(f"Resuming: {done:,} of {len(proteins):,} are scored already")
+        self._run(missing, explained)
+        annotations = {}
+        for key, entry in self._store.shelf(self.scores).read(protein.key for protein in proteins):
+            log_odds, lacks_hits = entry["values"].tolist()
+            trained_as = self._trained_as(key)
+            remarks = ["no PSI-BLAST hit"] if lacks_hits else []
+            if trained_as:
+                remarks.append(f"in the training set as a {trained_as}")
+            annotations[key] = Annotation(log_odds, tuple(remarks), trained_as)
+        return annotations
+
+    def explain(self, proteins: Sequence[Isoform]) -> dict[str, Explanation]:
+        """By key. Only one that an earlier run scored without explaining it is run again."""
+        explained = self._store.shelf(self._explanations)
+        missing = [protein for protein in proteins if protein.key not in explained]
+        self._run(missing, explained=len(missing))
+        explanations = {}
+        keys = [protein.key for protein in proteins]
+        for key, entry in self._store.shelf(self._explanations).read(keys):
+            nearest = zip(entry["neighbours"].tolist(), entry["similarities"].tolist(), strict=True)
+            neighbours = [Neighbour(self.model.training[row], cosine) for row, cosine in nearest]
+            explanations[key] = Explanation(entry["contributions"], neighbours)
+        return explanations
+
+    def _run(self, proteins: Sequence[Isoform], explained: int) -> None:
+        if not proteins:
+            return
+        from rhizoflow.prediction.scorer import Scorer  # it imports torch; planning must not
+
+        compute = self._allowance.compute()
+        scorer = Scorer(self.model, self._whereabouts, compute)
+        with (
+            self._store.writer(self.scores, compute.describe()) as scores,
+            self._store.writer(self._explanations, compute.describe()) as explanations,
+        ):
+            for key, score, explanation in scorer.score(proteins, explained):
+                scores.add(key, score)
+                if explanation:
+                    explanations.add(key, explanation)
+
+    def _trained_as(self, key: str) -> str:
+        row = self.model.training_row(key)
+        if row is None:
+            return ""
+        return "positive" if self.model.training[row].label else "negative"

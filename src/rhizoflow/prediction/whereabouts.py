@@ -1,0 +1,83 @@
+"""Finding what a model needs besides its folder, and checking that it is what it was."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rhizoflow.errors import UserError
+from rhizoflow.features.extraction import DatabaseUsed, Extraction
+from rhizoflow.features.language.weights import Weights, find_weights
+from rhizoflow.features.pssm.database import (
+    Index,
+    build_index,
+    database_identity,
+    find_index,
+    locate_database,
+)
+from rhizoflow.io import programs
+from rhizoflow.io.downloads import Downloads
+from rhizoflow.io.store import Store
+from rhizoflow.locations import cache_folder
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    """Each place is needed only if the model cannot find the thing where it was trained."""
+
+    language_models: tuple[Path, ...] = ()  # folders, recognised by their weights
+    database: str | None = None
+    imports: Mapping[str, Path] = field(default_factory=dict)  # folders by kind of feature
+
+    def weights(self, extraction: Extraction, download: bool = True) -> dict[str, Weights]:
+        """By the names that the model's features use."""
+        given = [find_weights(str(folder)) for folder in self.language_models]
+        unused = {weights.identity: weights for weights in given}
+        found = {}
+        for name, used in extraction.language_models.items():
+            if used.identity in unused:
+                found[name] = unused.pop(used.identity)
+            else:
+                found[name] = find_weights(used.location, download)
+            if found[name].identity != used.identity:
+                raise UserError(
+                    f"{used.location} no longer has the weights that the model was trained on. "
+                    "Give a folder that has them with --language-model."
+                )
+        if unused:
+            names = ", ".join(weights.name for weights in unused.values())
+            raise UserError(f"{names}: the model was trained on {' and '.join(found)}, not this.")
+        return found
+
+    def database_path(self, used: DatabaseUsed) -> Path:
+        programs.require("psiblast")
+        downloads = Path(used.downloads)
+        if not downloads.is_dir():
+            downloads = cache_folder() / "downloads"
+        advice = "Give the database that the model was trained with as --database."
+        try:
+            path = locate_database(self.database or used.location, Downloads(downloads))
+        except UserError as error:
+            raise UserError(f"{error} {advice}") from error
+        if database_identity(path) != used.identity:
+            raise UserError(f"{path} has other content than at training. {advice}")
+        return path
+
+    def database_index(self, used: DatabaseUsed, threads: int) -> Index:
+        """The index that training left, or else one in the user's cache."""
+        if index := find_index(Store(used.store), used.identity, used.is_clustered):
+            return index
+        cache, database = Store(cache_folder() / "store"), self.database_path(used)
+        return build_index(cache, database, used.identity, used.is_clustered, threads)
+
+    def check(self, extraction: Extraction) -> None:
+        """Find, and if need be download, all that the model needs."""
+        for kind in set(extraction.only_imported) - self.imports.keys():
+            raise UserError(
+                f"This model was trained on imported {kind} files. "
+                f"Give those of the new proteins with --import-{kind} FOLDER."
+            )
+        for kind in self.imports.keys() - set(extraction.imported):
+            raise UserError(f"This model was not trained on imported {kind} files.")
+        if extraction.pssm and "pssm" not in self.imports:
+            self.database_path(extraction.pssm)
+        self.weights(extraction)

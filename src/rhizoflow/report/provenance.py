@@ -1,0 +1,32 @@
+"""provenance.json: what went into a run."""
+
+from dataclasses import dataclass
+
+from rhizoflow.config.project import Config
+from rhizoflow.features.extraction import LanguageModelUsed
+from rhizoflow.io.store import Recipe
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecipeUsed(Recipe):
+    made_with: list[dict[str, str]]  # the distinct programs, devices and precisions
+
+
+@dataclass(frozen=True)
+class DatabaseNamed:
+    database: str
+    identity: str
+
+
+@dataclass(frozen=True)
+class Provenance:
+    rhizoflow: str
+    python: str
+    packages: dict[str, str]  # versions
+    programs: dict[str, str]
+    inputs: dict[str, dict[str, str]]  # each file's checksum or release
+    language_models: dict[str, LanguageModelUsed]
+    database: DatabaseNamed | None
+    supplied: dict[str, int]  # how many proteins the user's files cover, by feature
+    recipes: dict[str, RecipeUsed]
+    config: Config

@@ -1,0 +1,52 @@
+"""What went into a run, for its report and for its exported model."""
+
+import platform
+from importlib.metadata import version
+
+from rhizoflow import __version__
+from rhizoflow.dataset.pairs.records import PairSets
+from rhizoflow.dataset.proteins import Dataset
+from rhizoflow.evaluation.experiments import Experiment
+from rhizoflow.features.extraction import Extraction
+from rhizoflow.features.recipes import VERSIONS
+from rhizoflow.features.source import PSSM
+from rhizoflow.report.provenance import DatabaseNamed, Provenance
+from rhizoflow.workflow.project import Project
+
+_PACKAGES = ("snakemake", "torch", "transformers", "scikit-learn", "numpy", "scipy", "pandas")
+
+
+def extraction_of(experiment: Experiment, project: Project) -> Extraction:
+    """All that `predict` needs to make this model's features in the same way."""
+    features = [feature for feature in experiment.model.features if feature in project.features]
+    computed = [feature for feature in features if project.is_computed(feature)]
+    imported = [feature for feature in features if project.is_imported(feature)]
+    language_models = [feature.model for feature in computed if feature.model]
+    widths = [project.supplied[feature.name].width for feature in imported]
+    return Extraction(
+        language_models={name: project.tools.language_models[name] for name in language_models},
+        pssm=project.tools.pssm if PSSM in computed else None,
+        imported=[feature.kind for feature in imported],
+        only_imported=[feature.kind for feature in imported if feature not in computed],
+        imported_width=next(filter(None, widths), None),
+        precision=project.config.precision,
+        versions={kind: VERSIONS[kind] for kind, _, _ in computed if kind in VERSIONS},
+    )
+
+
+def provenance_of(data: Dataset | PairSets, project: Project) -> Provenance:
+    tools, recipes = project.tools, {}
+    for receipt in project.receipts:
+        recipes.update(receipt.recipes)
+    return Provenance(
+        rhizoflow=__version__,
+        python=platform.python_version(),
+        packages={name: version(name) for name in _PACKAGES},
+        programs=data.programs | tools.programs,
+        inputs=data.inputs | tools.inputs,
+        language_models=tools.language_models,
+        database=DatabaseNamed(tools.pssm.database, tools.pssm.identity) if tools.pssm else None,
+        supplied={name: supplied.covered for name, supplied in project.supplied.items()},
+        recipes=recipes,
+        config=project.config,
+    )
