@@ -20,14 +20,8 @@ from urllib3 import Retry
 
 from rhizoflow import __version__
 from rhizoflow.errors import UserError
-from rhizoflow.io.files import (
-    check_is_data,
-    digest,
-    file_digest,
-    open_text,
-    replacing,
-    require_file,
-)
+from rhizoflow.io.files import digest, file_digest, replacing
+from rhizoflow.io.text import check_is_data, open_text, require_file
 
 log = logging.getLogger(__name__)
 

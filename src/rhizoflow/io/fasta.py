@@ -7,8 +7,8 @@ from typing import NamedTuple
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.files import check_input, check_is_data, open_text
 from rhizoflow.io.sequences import LOOKS_LIKE_DNA, clean, problem_with, sequence_key
+from rhizoflow.io.text import check_input, check_is_data, open_text
 
 MAX_RECORDS = 1_000_000
 _MAX_RECORD_CHARACTERS = 1_000_000

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.files import check_input, check_is_data, open_text
 from rhizoflow.io.tables import MAX_ROWS, Row, tabbed_rows
+from rhizoflow.io.text import check_input, check_is_data, open_text
 
 log = logging.getLogger(__name__)
 

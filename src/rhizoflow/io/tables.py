@@ -12,7 +12,7 @@ from xml.etree.ElementTree import ParseError
 import openpyxl
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.files import MAX_INPUT_BYTES, check_input, open_text
+from rhizoflow.io.text import MAX_INPUT_BYTES, check_input, open_text
 
 MAX_ROWS = 5_000_000
 MAX_CELLS = 20_000_000

@@ -16,16 +16,10 @@ from rhizoflow.errors import UserError
 from rhizoflow.io import programs
 from rhizoflow.io.downloads import Address, Downloads
 from rhizoflow.io.fasta import stream_fasta, write_fasta
-from rhizoflow.io.files import (
-    creating_folder,
-    digest,
-    file_digest,
-    open_text,
-    read_json,
-    write_json,
-)
+from rhizoflow.io.files import creating_folder, digest, file_digest, read_json, write_json
 from rhizoflow.io.sequences import LOOKS_LIKE_DNA
 from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.text import open_text
 
 log = logging.getLogger(__name__)
 
