@@ -8,12 +8,13 @@ from rhizoflow.dataset.proteins import KEPT, Protein
 from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.proteome import NOT_FOUND
+from rhizoflow.io.accessions import accession_in
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import Record, is_fasta, read_fasta, stream_fasta
 from rhizoflow.io.gene_lists import read_ids
 from rhizoflow.io.sequences import clean, problem_with
 from rhizoflow.io.tables import is_workbook
-from rhizoflow.io.uniprot import UniProt, accession_in
+from rhizoflow.io.uniprot import UniProt
 
 
 class Sources:

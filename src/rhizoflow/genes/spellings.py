@@ -2,7 +2,7 @@
 
 import re
 
-from rhizoflow.io.uniprot import accession_in
+from rhizoflow.io.accessions import accession_in
 
 # Applied in order to an upper-case ID. No rule joins two annotation versions, whose genes differ.
 _SPELLINGS = [

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import re
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
@@ -12,13 +11,13 @@ import requests
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from rhizoflow.errors import UserError
+from rhizoflow.io.accessions import accession_in
 from rhizoflow.io.downloads import TIMEOUT_SECONDS, BadReply, Downloads, open_session, with_retries
 from rhizoflow.io.files import digest, file_digest, read_json, replacing, write_json
 from rhizoflow.progress import track
 
 log = logging.getLogger(__name__)
 
-_ACCESSION = re.compile(r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:-\d+)?")
 PAGE_SIZE = 500
 ACCESSIONS_A_REQUEST = 100
 
@@ -26,14 +25,6 @@ ACCESSIONS_A_REQUEST = 100
 class Answer(NamedTuple):
     sequence: str  # empty if there is none to be had
     note: str = ""
-
-
-def accession_in(name: str) -> str:
-    """The accession that a name is, or holds as in `sp|P12345|NAME`; else the empty string."""
-    candidate = name.upper().removeprefix("UNIPROTKB:")
-    if candidate.startswith(("SP|", "TR|")):
-        candidate = candidate.split("|")[1]
-    return candidate if _ACCESSION.fullmatch(candidate) else ""
 
 
 class UniProt:
