@@ -184,7 +184,7 @@ def test_a_given_split_is_honoured_and_its_negatives_are_of_its_kind(tmp_path):
 def test_the_exported_fit_has_the_other_splits_only_on_request(tmp_path, include_test):
     rows = [(*pair, 1, "test" if n % 4 == 0 else "train") for n, pair in enumerate(POSITIVES)]
     sets, config = collect(tmp_path, rows)
-    config["export"]["include_test"] = include_test
+    config = config.changed(export=config.export.changed(include_test=include_test))
     group_pair_proteins(sets, config, Store(tmp_path / "store"))
     (fit,) = PairFolds(sets, config).exported(
         pair_experiments(config, next(iter(config.ppi.datasets)))[0]
