@@ -30,7 +30,8 @@ def run() -> Result:
     (folder / "shortlist.txt").write_text("".join(f"P{n}\n" for n in range(CANDIDATES)))
     for feature in load_pair_model(SHIPPED_PAIR_MODEL).spec.features:
         weights = find_weights(feature.model)
-        with Store(folder / "store").writer(language_recipe(feature, weights, "auto")) as writer:
+        store = Store(folder / "store")
+        with store.writer(language_recipe(feature, weights, "float32", store)) as writer:
             for sequence in sequences:
                 values = random.standard_normal(weights.width, dtype=np.float32)
                 writer.add(sequence_key(sequence), {"values": values})

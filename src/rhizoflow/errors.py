@@ -8,10 +8,18 @@ log = logging.getLogger(__name__)
 
 MISTAKE_PREFIX = "rhizoflow: error: "
 MISTAKE_EXIT_CODE = 2
+RUN_AGAIN = "Run again to compute what is lost."
 
 
 class UserError(Exception):
     """Shown as one line, without a traceback. The message names the file, record and cause."""
+
+
+class LostEntries(UserError):
+    """The store lacks what it had, or had it damaged. `rhizoflow run` then plans again."""
+
+    def __init__(self, folder: object, lost: str) -> None:
+        super().__init__(f"{folder} has lost {lost}. {RUN_AGAIN}")
 
 
 @contextmanager

@@ -10,6 +10,7 @@ class LanguageModelUsed:
     identity: str
     width: int
     megabytes: int
+    setup: str | None = None  # of its config and vocabulary; release 0.1.0 did not record it
 
 
 @dataclass(frozen=True)
@@ -39,4 +40,4 @@ class Extraction:
     only_imported: list[str] = field(default_factory=list)  # those that were never computed
     imported_width: int | None = None  # of imported embeddings
     precision: str = "auto"
-    versions: dict[str, int] = field(default_factory=dict)  # by kind of feature
+    versions: dict[str, int] = field(default_factory=dict)  # by algorithm

@@ -33,7 +33,8 @@ def make_into_store(
 ) -> None:
     """Compute what the store lacks, so a retry keeps what was done."""
     lacking = {
-        feature: set(store.shelf(recipe).lacking(sequences)) for feature, recipe in recipes.items()
+        feature: set(store.shelf(recipe).to_compute(sequences))
+        for feature, recipe in recipes.items()
     }
     # By length, so that a padded batch wastes little.
     keys = sorted(set().union(*lacking.values()), key=lambda key: (len(sequences[key]), key))

@@ -1,14 +1,20 @@
 """What identifies each computed feature in the store."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+
 from pydantic import JsonValue
 
 from rhizoflow.config.features import PssmConfig
 from rhizoflow.errors import UserError
+from rhizoflow.features.extraction import Extraction
 from rhizoflow.features.language.weights import Weights
 from rhizoflow.features.source import Feature
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.files import read_json_if_whole, write_json
+from rhizoflow.io.store import Recipe, Store
 
-# Raise a version when a change to the code changes the values. Only they are then recomputed.
+# Raise a version when a change to the code changes the values. Only they are then recomputed,
+# and a model folder that was trained on the earlier ones is refused.
 VERSIONS = {
     "pssm-exact": 1,
     "pssm-fast": 1,
@@ -19,6 +25,15 @@ VERSIONS = {
     "network": 1,
     "domains": 1,
 }
+
+
+def versions_of(features: Iterable[Feature], extraction: Extraction) -> dict[str, int]:
+    """Today's version of each algorithm behind a model's features."""
+    names = ["imported"] if extraction.imported else []
+    if extraction.pssm:
+        names.append(f"pssm-{extraction.pssm.engine}")
+    names += [feature.kind for feature in features if feature.kind not in extraction.only_imported]
+    return {name: VERSIONS[name] for name in names if name in VERSIONS}
 
 
 def pssm_recipe(settings: PssmConfig, database: str, database_name: str) -> Recipe:
@@ -35,12 +50,14 @@ def pssm_recipe(settings: PssmConfig, database: str, database_name: str) -> Reci
     )
 
 
-def language_recipe(feature: Feature, weights: Weights, precision: str) -> Recipe:
+def language_recipe(feature: Feature, weights: Weights, precision: str, store: Store) -> Recipe:
     settings: dict[str, JsonValue] = {
         "model": weights.identity,
         "precision": precision,
         "version": VERSIONS[feature.kind],
     }
+    if weights.setup != _setup_of_earlier_entries(weights, store):
+        settings["setup"] = weights.setup
     layer = feature.layer or weights.layers
     if feature.kind == "contacts":
         if not weights.is_esm:
@@ -49,3 +66,20 @@ def language_recipe(feature: Feature, weights: Weights, precision: str) -> Recip
     if layer > weights.layers or (layer < weights.layers and not weights.is_esm):
         raise UserError(f"{weights.name} does not offer layer {layer}.")
     return Recipe(feature.kind, settings | {"layer": layer}, f"{weights.name}, layer {layer}")
+
+
+def _setup_of_earlier_entries(weights: Weights, store: Store) -> str | None:
+    """Release 0.1.0 keyed a language model by its weights alone, and its fits by those keys.
+
+    Such entries are taken to belong to the config and vocabulary with which the store is next
+    used. That is noted, so they serve no other.
+    """
+    note = store.root / f"setup-{weights.identity}.json"
+    if note.exists():
+        return read_json_if_whole(note, str)
+    described = (recipe.settings for recipe in store.recipes().values() if recipe)
+    if not any(s.get("model") == weights.identity and "setup" not in s for s in described):
+        return None
+    with suppress(OSError):  # a read-only store can still serve
+        write_json(note, weights.setup)
+    return weights.setup

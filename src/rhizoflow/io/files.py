@@ -1,10 +1,12 @@
 """Writing atomically, and naming things by their content."""
 
+import errno
 import hashlib
 import json
 import os
 import shutil
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +19,28 @@ from rhizoflow.errors import UserError
 
 T = TypeVar("T")
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def require_writable(folder: Path) -> None:
+    """Whether files can be made in a folder, which need not exist yet. It creates nothing."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise UserError(f"{nearest} is a file, so nothing can be written under it.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise UserError(f"{nearest}: no permission to write in this folder.")
+
+
+@contextmanager
+def naming_a_full_disk(path: Path) -> Iterator[None]:
+    """The system's own error names no file, or only a scratch one."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise OSError(error.errno, os.strerror(error.errno), str(path)) from None
+
 
 def _scratch_beside(path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -25,13 +49,17 @@ def _scratch_beside(path: Path) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path that becomes `path` only if the block finishes."""
-    scratch = _scratch_beside(path)
+    """A scratch path that becomes `path` only if the block finishes. A link is followed."""
+    target = Path(os.path.realpath(path))
+    scratch = _scratch_beside(target)
     try:
-        yield scratch
-        with scratch.open("rb") as written:
-            os.fsync(written.fileno())
-        scratch.replace(path)
+        with naming_a_full_disk(path):
+            yield scratch
+            with scratch.open("rb") as written:
+                os.fsync(written.fileno())
+        if target.is_file():
+            shutil.copymode(target, scratch)  # a private file stays private
+        scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
 
@@ -42,7 +70,8 @@ def creating_folder(path: Path) -> Iterator[Path]:
     scratch = _scratch_beside(path)
     scratch.mkdir()
     try:
-        yield scratch
+        with naming_a_full_disk(path):
+            yield scratch
         try:
             scratch.rename(path)
         except OSError:
@@ -72,6 +101,14 @@ def read_json(path: Path, kind: type[T]) -> T:
         raise UserError(f"{path} is damaged ({cause}).") from None
 
 
+def read_json_if_whole(path: Path, kind: type[T]) -> T | None:
+    """For a file that can be made again."""
+    try:
+        return read_json(path, kind)
+    except (FileNotFoundError, NotADirectoryError, UserError):
+        return None
+
+
 def digest(value: object) -> str:
     """128 bits of the SHA-256 of a JSON value, whatever the order of its mappings."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
@@ -80,6 +117,15 @@ def digest(value: object) -> str:
 def file_digest(path: Path, algorithm: str = "sha256") -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+def file_checksum(path: Path) -> str:
+    """CRC-32, which finds damage several times faster than a digest."""
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return f"{checksum:08x}"
 
 
 def signature(path: Path) -> str:

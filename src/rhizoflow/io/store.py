@@ -1,40 +1,40 @@
 """The content-addressed store.
 
-A recipe has a folder of immutable packs, and a pack holds the entries of up to a few hundred
-keys. Packs get unique names and are renamed into place, so no writer ever needs a lock.
+A recipe has a folder of immutable packs. Packs get unique names and are renamed into place, so no
+writer ever needs a lock.
 """
 
-import json
+import logging
 import re
 import shutil
-import time
-import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import JsonValue
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 
-from rhizoflow.errors import UserError, some_of
-from rhizoflow.io.files import digest, read_json, replacing, write_json
+from rhizoflow.errors import LostEntries, UserError, some_of
+from rhizoflow.io.files import digest, read_json_if_whole, require_writable, write_json
+from rhizoflow.io.packs import Pack, PackWriter, packs_in
+
+log = logging.getLogger(__name__)
 
 STORE_FORMAT = 1
-PACK_ENTRIES = 256
-PACK_BYTES = 128_000_000
-PACK_SECONDS = 150  # the most finished work that a crash can lose
 
 Entry = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Everything but the input that shapes a value: parameters, identities, algorithm version."""
+    """Everything but the input that shapes a value: parameters, identities, algorithm version.
+
+    A `precision` among the settings is the least that is asked for. An entry is filed under the
+    one that it was made with.
+    """
 
     kind: str
     settings: dict[str, JsonValue]
@@ -43,6 +43,11 @@ class Recipe:
     @cached_property
     def name(self) -> str:
         return f"{self.kind}-{digest(self.settings)[:12]}"
+
+    def at_precision(self, precision: str | None) -> "Recipe":
+        if not precision or "precision" not in self.settings:
+            return self
+        return replace(self, settings=self.settings | {"precision": precision})
 
 
 @dataclass(frozen=True)
@@ -62,22 +67,13 @@ class Holding(NamedTuple):
 class Shelf:
     """The entries of one recipe, as they were when first looked at."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, packs: Sequence[Pack]) -> None:
         self.folder = folder
-        self._pack_of: dict[str, Path] = {}
-        self._fields: dict[str, list[str]] = defaultdict(list)
-        self._made_with: dict[Path, str] = {}
-        for pack in sorted(folder.glob("*.safetensors")):
-            try:
-                with safe_open(pack, framework="np") as opened:
-                    names = opened.keys()
-                    self._made_with[pack] = opened.metadata()["made_with"]
-            except (SafetensorError, FileNotFoundError):
-                continue  # truncated or just removed: its entries count as missing
-            for name in names:
-                key, _, field = name.partition("/")
-                if self._pack_of.setdefault(key, pack) is pack:
-                    self._fields[key].append(field)
+        self._list(packs)
+
+    def _list(self, packs: Sequence[Pack]) -> None:
+        self._packs = packs
+        self._pack_of = {key: pack for pack in reversed(packs) for key in pack.fields}
 
     def __contains__(self, key: str) -> bool:
         return key in self._pack_of
@@ -86,109 +82,89 @@ class Shelf:
         return len(self._pack_of)
 
     def lacking(self, keys: Iterable[str]) -> list[str]:
+        """Quick enough for every run, since it reads no values."""
         return [key for key in keys if key not in self._pack_of]
+
+    def to_compute(self, keys: Iterable[str]) -> list[str]:
+        """Those that are lacking or damaged."""
+        wanted = list(keys)
+        if not all(pack.is_intact for pack in self.packs_of(wanted)):
+            # Damage seldom comes alone, and finding all of it now spares further attempts.
+            for pack in self._packs:
+                if not pack.is_intact:
+                    log.warning(f"{pack.path} is damaged. Its entries will be computed again.")
+                    pack.discard()
+            self._list([pack for pack in self._packs if pack.is_intact])
+        return self.lacking(wanted)
 
     def read(self, keys: Iterable[str]) -> Iterator[tuple[str, Entry]]:
         """Entries pack by pack, not in the order asked, with one pack mapped at a time."""
         wanted = list(dict.fromkeys(keys))
-        if missing := self.lacking(wanted):
-            raise UserError(
-                f"{self.folder} has lost {some_of(missing, 2)}. Run again to compute what is lost."
-            )
+        if missing := self.to_compute(wanted):
+            raise LostEntries(self.folder, some_of(missing, 2))
         by_pack = defaultdict(list)
         for key in wanted:
             by_pack[self._pack_of[key]].append(key)
         for pack, pack_keys in by_pack.items():
-            with safe_open(pack, framework="np") as opened:
-                for key in pack_keys:
-                    yield key, {f: opened.get_tensor(f"{key}/{f}") for f in self._fields[key]}
+            yield from pack.read(pack_keys)
 
     def entry(self, key: str) -> Entry:
         return dict(self.read([key]))[key]
 
-    def made_with(self, keys: Iterable[str]) -> list[dict[str, str]]:
-        """The distinct programs, devices and precisions behind these entries."""
-        packs = {self._pack_of[key] for key in keys}
-        return [json.loads(text) for text in sorted({self._made_with[pack] for pack in packs})]
-
-
-class PackWriter:
-    """Collects entries and writes a pack whenever enough of them, or enough time, has gone by."""
-
-    def __init__(self, store: "Store", recipe: Recipe, made_with: Mapping[str, str]) -> None:
-        self._store, self._recipe = store, recipe
-        self._metadata = {"made_with": json.dumps(made_with, sort_keys=True)}
-        self._start_pack()
-
-    def _start_pack(self) -> None:
-        self._tensors: Entry = {}
-        self._entries = self._bytes = 0
-        self._started = time.monotonic()
-
-    def add(self, key: str, entry: Entry) -> None:
-        for field, values in entry.items():
-            self._tensors[f"{key}/{field}"] = np.asarray(values, order="C")
-            self._bytes += values.nbytes
-        self._entries += 1
-        if (
-            self._entries >= PACK_ENTRIES
-            or self._bytes >= PACK_BYTES
-            or time.monotonic() - self._started >= PACK_SECONDS
-        ):
-            self.flush()
-
-    def flush(self) -> None:
-        tensors = self._tensors
-        self._start_pack()
-        if tensors:
-            # Python does the writing, so the pack follows the umask and a full disk is an OSError.
-            with replacing(
-                self._store.folder(self._recipe) / f"{uuid.uuid4().hex}.safetensors"
-            ) as scratch:
-                scratch.write_bytes(save(tensors, self._metadata))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.flush()  # after an error too: what was finished is worth keeping
+    def packs_of(self, keys: Iterable[str]) -> list[Pack]:
+        return list(dict.fromkeys(self._pack_of[key] for key in keys if key in self._pack_of))
 
 
 class Store:
     def __init__(self, root: Path | str) -> None:
         self.root = Path(root).expanduser()
-        self._format_file = self.root / "store.json"
-        if (
-            self._format_file.exists()
-            and read_json(self._format_file, _StoreFile).format > STORE_FORMAT
-        ):
+        if self.root.exists() and not self.root.is_dir():
+            raise UserError(f"{self.root} is a file, and a store is a folder.")
+        stated = read_json_if_whole(self.root / "store.json", _StoreFile)
+        if stated and stated.format > STORE_FORMAT:
             raise UserError(f"{self.root}: this store has a newer format. Upgrade Rhizoflow.")
 
     def folder(self, recipe: Recipe) -> Path:
-        """The recipe's folder, created and described if it is new."""
-        if not self._format_file.exists():
-            write_json(self._format_file, _StoreFile(STORE_FORMAT))
-        description = self.root / recipe.name / "recipe.json"
-        if not description.exists():
-            write_json(description, recipe)
-        return description.parent
+        """The recipe's folder, created and described if it is new or its description damaged."""
+        folder = self.root / recipe.name
+        if not read_json_if_whole(self.root / "store.json", _StoreFile):
+            write_json(self.root / "store.json", _StoreFile(STORE_FORMAT))
+        if not read_json_if_whole(folder / "recipe.json", Recipe):
+            write_json(folder / "recipe.json", recipe)
+        return folder
 
     def shelf(self, recipe: Recipe) -> Shelf:
-        return Shelf(self.root / recipe.name)
+        """float32 serves every precision. Any other serves its own, and float16 `auto` too."""
+        folder, asked = self.root / recipe.name, recipe.settings.get("precision")
+        if not isinstance(asked, str):
+            return Shelf(folder, list(packs_in(folder)))
+        serving = dict.fromkeys(["float32", "float16" if asked == "auto" else asked])
+        packs: dict[str, list[Pack]] = defaultdict(list)
+        for filed_as in [*serving, "auto"]:  # release 0.1.0 filed both of its precisions as `auto`
+            for pack in packs_in(self.root / recipe.at_precision(filed_as).name):
+                packs[pack.made_with.get("precision", filed_as)].append(pack)
+        return Shelf(folder, [pack for precision in serving for pack in packs[precision]])
 
     def writer(self, recipe: Recipe, made_with: Mapping[str, str] | None = None) -> PackWriter:
-        return PackWriter(self, recipe, made_with or {})
+        """Open it before the work: that is when a store which cannot be written is refused."""
+        made_with = made_with or {}
+        made = recipe.at_precision(made_with.get("precision"))
+        require_writable(self.root / made.name)
+        return PackWriter(lambda: self.folder(made), made_with)
+
+    def recipes(self) -> dict[str, Recipe | None]:
+        """By folder name. A damaged description gives None."""
+        descriptions = sorted(self.root.glob("*/recipe.json"))
+        return {path.parent.name: read_json_if_whole(path, Recipe) for path in descriptions}
 
     def holdings(self) -> list[Holding]:
-        return [
-            Holding(
-                description.parent.name,
-                read_json(description, Recipe).label,
-                len(Shelf(description.parent)),
-                sum(path.stat().st_size for path in description.parent.rglob("*")),
-            )
-            for description in sorted(self.root.glob("*/recipe.json"))
-        ]
+        holdings = []
+        for name, recipe in self.recipes().items():
+            folder = self.root / name
+            entries = len(Shelf(folder, list(packs_in(folder))))
+            size = sum(path.stat().st_size for path in folder.rglob("*"))
+            holdings.append(Holding(name, recipe.label if recipe else "", entries, size))
+        return holdings
 
     def remove(self, name: str) -> None:
         folder = self.root / name

@@ -1,6 +1,6 @@
 """An exported model: JSON and safetensors, so that opening one runs no code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -12,6 +12,7 @@ from safetensors.numpy import load_file, save
 from rhizoflow import __version__
 from rhizoflow.errors import UserError
 from rhizoflow.features.extraction import Extraction
+from rhizoflow.features.recipes import versions_of
 from rhizoflow.io.files import digest, file_digest, read_json, replacing, write_json
 from rhizoflow.io.store import Entry
 from rhizoflow.models.base import join_states, split_states
@@ -34,6 +35,9 @@ class Manifest:
     calibration: Calibration
     extraction: Extraction
     weights_sha256: str
+    # Release 0.1.0 wrote neither of these. All its versions were 1.
+    training_sha256: str | None = None
+    model_versions: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,10 @@ class TrainingProtein(NamedTuple):
 
 class TrainingPairs(NamedTuple):
     pairs: np.ndarray  # a row a pair: its two training proteins' row numbers, and its label
+
+    @property
+    def protein_count(self) -> int:
+        return int(self.pairs[:, :2].max()) + 1
 
 
 Overview = TypeVar("Overview", ProteinMap, TrainingPairs)
@@ -81,6 +89,8 @@ class ExportedModel(Generic[Overview]):
             calibration=self.calibration,
             extraction=self.extraction,
             weights_sha256=file_digest(weights),
+            training_sha256=file_digest(folder / "training.json"),
+            model_versions=self.spec.versions,
         )
         write_json(folder / "model.json", manifest)
 
@@ -107,17 +117,23 @@ def _load(folder: Path, overview_type: type[Overview]) -> ExportedModel[Overview
     if of_pairs != (overview_type is TrainingPairs):
         command = "predict-pairs" if of_pairs else "predict"
         raise UserError(f"{folder}: this model is for `rhizoflow {command}`.")
-    if file_digest(weights) != manifest.weights_sha256:
-        raise UserError(f"{folder}: weights.safetensors is damaged or is another model's.")
-    overview, *members = split_states(load_file(weights))
+    check_file(weights, manifest.weights_sha256)
+    check_file(folder / "training.json", manifest.training_sha256)
+    overview_arrays, *members = split_states(load_file(weights))
+    overview = overview_type(**overview_arrays)
+    training = read_json(folder / "training.json", list[TrainingProtein])
+    if len(training) != overview.protein_count:
+        raise UserError(f"{folder}: training.json is damaged or is another model's.")
     return ExportedModel(
-        manifest.model,
-        members,
-        manifest.calibration,
-        manifest.extraction,
-        read_json(folder / "training.json", list[TrainingProtein]),
-        overview_type(**overview),
+        manifest.model, members, manifest.calibration, manifest.extraction, training, overview
     )
+
+
+def check_file(path: Path, sha256: str | None) -> None:
+    if not path.is_file():
+        raise UserError(f"{path.parent} is not a whole model folder: it has no {path.name}.")
+    if sha256 and file_digest(path) != sha256:
+        raise UserError(f"{path.parent}: {path.name} is damaged or is another model's.")
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -127,8 +143,24 @@ def read_manifest(folder: Path) -> Manifest:
     if read_json(path, _AnyManifest).format <= MODEL_FORMAT:
         manifest = read_json(path, Manifest)
         if manifest.model.name in MODELS:
+            _check_versions(folder, manifest)
             return manifest
     raise UserError(f"{folder}: this model has a newer format. Upgrade Rhizoflow.")
+
+
+def _check_versions(folder: Path, manifest: Manifest) -> None:
+    """An older fit still scores. Features that are now made in another way would mislead it."""
+    spec, extraction = manifest.model, manifest.extraction
+    recorded = extraction.versions | manifest.model_versions
+    features = versions_of(spec.features, extraction)
+    for name, version in (features | spec.versions).items():
+        trained_with = recorded.get(name, 1)
+        if trained_with > version or (trained_with < version and name in features):
+            advice = "Upgrade Rhizoflow" if trained_with > version else "Train it again"
+            raise UserError(
+                f"{folder}: this model was trained with version {trained_with} of {name}, and "
+                f"Rhizoflow {__version__} has version {version}. {advice}."
+            )
 
 
 def model_identity(folder: Path) -> str:

@@ -17,6 +17,10 @@ class ProteinMap(NamedTuple):
     projection: np.ndarray
     places: np.ndarray  # a unit vector for each training protein
 
+    @property
+    def protein_count(self) -> int:
+        return len(self.places)
+
     def nearest(self, descriptor: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Row numbers and cosine similarities, best first."""
         (place,) = _unit_rows((descriptor[None] - self.centre) @ self.projection)

@@ -10,6 +10,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from rhizoflow.errors import UserError
 from rhizoflow.features.descriptors import describe_proteins
 from rhizoflow.features.source import Feature, FeatureSource
 from rhizoflow.io.store import Entry
@@ -19,6 +20,9 @@ from rhizoflow.models.spec import PenaltySettings
 _STEPS_A_DEVIATION = 25  # standardised values are kept in 8 bits, so they span 5 deviations
 _PATH_STEPS = 16
 _SHARPNESS = 0.5  # of the kernel, as a multiple of scikit-learn's default
+_MAX_ITERATIONS = 1000
+# A fit keeps its kernel's constants. Those of release 0.1.0 did not, and had these.
+_UNSTATED = {"steps_a_deviation": np.array([25.0]), "sharpness": np.array([0.5])}
 
 
 class _Pooled(ExportableModel[np.ndarray]):
@@ -67,8 +71,19 @@ def in_eight_bits(points: np.ndarray) -> np.ndarray:
     return np.asarray(np.clip(np.round(points * _STEPS_A_DEVIATION), -127, 127), dtype=np.int8)
 
 
-def _kernel(points: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
-    return np.asarray(rbf_kernel(points, others, gamma=_SHARPNESS / points.shape[1]))
+def not_converged(model: str) -> UserError:
+    return UserError(
+        f"The fit of {model} did not converge. Raise its regularisation in the config."
+    )
+
+
+def _kernel(points: np.ndarray, others: np.ndarray | None, sharpness: float) -> np.ndarray:
+    return np.asarray(rbf_kernel(points, others, gamma=sharpness / points.shape[1]))
+
+
+def _points_and_sharpness(fitted: Entry) -> tuple[np.ndarray, float]:
+    fitted = _UNSTATED | fitted
+    return fitted["points"] / fitted["steps_a_deviation"].item(), fitted["sharpness"].item()
 
 
 class PooledLinear(_Pooled):
@@ -79,8 +94,12 @@ class PooledLinear(_Pooled):
         inverse_penalty = 1 / (
             self.spec.settings_as(PenaltySettings).regularisation * points.shape[1]
         )
-        regression = LogisticRegression(C=inverse_penalty, class_weight="balanced", max_iter=1000)
+        regression = LogisticRegression(
+            C=inverse_penalty, class_weight="balanced", max_iter=_MAX_ITERATIONS
+        )
         regression.fit(points, train.labels)
+        if regression.n_iter_[0] >= _MAX_ITERATIONS:
+            raise not_converged(self.spec.name)
         return {"weights": regression.coef_[0], "bias": regression.intercept_}
 
     def _log_odds(self, fitted: Entry, points: np.ndarray) -> np.ndarray:
@@ -101,18 +120,20 @@ class PooledKernel(_Pooled):
             kernel="precomputed",
             class_weight="balanced",
         )
-        machine.fit(_kernel(stored / _STEPS_A_DEVIATION), train.labels)
+        machine.fit(_kernel(stored / _STEPS_A_DEVIATION, None, _SHARPNESS), train.labels)
         return {
             "points": stored[machine.support_],
             "weights": machine.dual_coef_[0],
             "bias": machine.intercept_,
+            "steps_a_deviation": np.array([_STEPS_A_DEVIATION], dtype=np.float64),
+            "sharpness": np.array([_SHARPNESS], dtype=np.float64),
         }
 
     def _log_odds(self, fitted: Entry, points: np.ndarray) -> np.ndarray:
-        similarities = _kernel(points, fitted["points"] / _STEPS_A_DEVIATION)
+        similarities = _kernel(points, *_points_and_sharpness(fitted))
         return np.asarray(similarities @ fitted["weights"] + fitted["bias"])
 
     def _gradient(self, fitted: Entry, point: np.ndarray) -> np.ndarray:
-        stored = fitted["points"] / _STEPS_A_DEVIATION
-        pulls = _kernel(point[None], stored)[0] * fitted["weights"]
-        return np.asarray(2 * _SHARPNESS / len(point) * pulls @ (stored - point))
+        stored, sharpness = _points_and_sharpness(fitted)
+        pulls = _kernel(point[None], stored, sharpness)[0] * fitted["weights"]
+        return np.asarray(2 * sharpness / len(point) * pulls @ (stored - point))

@@ -36,6 +36,11 @@ class ModelSpec:
         return MODELS[self.name]
 
     @property
+    def versions(self) -> dict[str, int]:
+        """Today's version of this model and of its members, by name."""
+        return {spec.name: spec.registration.version for spec in (self, *self.members)}
+
+    @property
     def members(self) -> list["ModelSpec"]:
         """The models that an ensemble averages. Any other model has none."""
         return self.settings_as(EnsembleSettings).members if "members" in self.settings else []

@@ -4,7 +4,9 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from rhizoflow.features.recipes import VERSIONS
+from pydantic import JsonValue
+
+from rhizoflow.features.recipes import VERSIONS, versions_of
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.hardware import Allowance
 from rhizoflow.io.files import signature
@@ -16,6 +18,17 @@ from rhizoflow.prediction.whereabouts import Whereabouts
 log = logging.getLogger(__name__)
 
 _LONGEST_WITH_CONTACTS = 10_000  # as in training: a contact map is quadratic in length
+# Every score's recipe has always had these, so they stay and stored scores keep their names.
+_FIRST_VERSIONS = {
+    **dict.fromkeys(["pssm-exact", "pssm-fast", "embedding", "pooled", "contacts"], 1),
+    **dict.fromkeys(["imported", "network", "domains"], 1),
+}
+
+
+def _keyed_versions(used: dict[str, int]) -> dict[str, JsonValue]:
+    """Only a version that the model uses can change its recipe."""
+    raised = {name: version for name, version in used.items() if version > 1}
+    return {"versions": {**_FIRST_VERSIONS, **raised}}
 
 
 class Annotator:
@@ -27,17 +40,16 @@ class Annotator:
         self.model = load_protein_model(folder)
         self._store, self._whereabouts, self._allowance = store, whereabouts, allowance
         imports = {kind: signature(path) for kind, path in whereabouts.imports.items()}
-        self.scores = Recipe(
-            "scores",
-            {
-                "model": model_identity(folder),
-                "precision": allowance.precision,
-                "versions": dict(VERSIONS),
-                "imports": dict(imports) or None,
-            },
-            folder.name,
-        )
-        self._explanations = Recipe("explanations", self.scores.settings, folder.name)
+        settings: dict[str, JsonValue] = {
+            "model": model_identity(folder),
+            "precision": allowance.precision,
+            "imports": dict(imports) or None,
+        }
+        spec = self.model.spec
+        used = spec.versions | versions_of(spec.features, self.model.extraction)
+        self.scores = Recipe("scores", settings | _keyed_versions(used), folder.name)
+        used["embedding"] = VERSIONS["embedding"]  # a pooled model is explained by residue
+        self._explanations = Recipe("explanations", settings | _keyed_versions(used), folder.name)
 
     def problem_with(self, protein: Isoform) -> str:
         """Why this model cannot score a usable protein, or the empty string."""
@@ -48,8 +60,7 @@ class Annotator:
         return ""
 
     def unscored(self, proteins: Sequence[Isoform]) -> list[Isoform]:
-        scored = self._store.shelf(self.scores)
-        return [protein for protein in proteins if protein.key not in scored]
+        return self._to_compute(self.scores, proteins)
 
     def annotate(self, proteins: Sequence[Isoform], explained: int = 0) -> dict[str, Annotation]:
         """By key. The `explained` best are explained in the same pass of the language model."""
@@ -70,8 +81,7 @@ class Annotator:
 
     def explain(self, proteins: Sequence[Isoform]) -> dict[str, Explanation]:
         """By key. Only one that an earlier run scored without explaining it is run again."""
-        explained = self._store.shelf(self._explanations)
-        missing = [protein for protein in proteins if protein.key not in explained]
+        missing = self._to_compute(self._explanations, proteins)
         self._run(missing, explained=len(missing))
         explanations = {}
         keys = [protein.key for protein in proteins]
@@ -80,6 +90,10 @@ class Annotator:
             neighbours = [Neighbour(self.model.training[row], cosine) for row, cosine in nearest]
             explanations[key] = Explanation(entry["contributions"], neighbours)
         return explanations
+
+    def _to_compute(self, recipe: Recipe, proteins: Sequence[Isoform]) -> list[Isoform]:
+        missing = set(self._store.shelf(recipe).to_compute(protein.key for protein in proteins))
+        return [protein for protein in proteins if protein.key in missing]
 
     def _run(self, proteins: Sequence[Isoform], explained: int) -> None:
         if not proteins:

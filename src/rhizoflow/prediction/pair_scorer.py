@@ -40,7 +40,8 @@ class PairScorer:
         (weights,) = self._whereabouts.weights(self.exported.extraction).values()
         features = self.model.features
         recipes = {
-            feature: language_recipe(feature, weights, self._precision) for feature in features
+            feature: language_recipe(feature, weights, self._precision, self._store)
+            for feature in features
         }
         make_into_store(
             LanguageMaker(weights, features, self.compute), sequences, self._store, recipes

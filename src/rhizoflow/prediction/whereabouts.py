@@ -43,6 +43,11 @@ class Whereabouts:
                     f"{used.location} no longer has the weights that the model was trained on. "
                     "Give a folder that has them with --language-model."
                 )
+            if used.setup not in (None, found[name].setup):
+                raise UserError(
+                    f"{found[name].name} has another config.json or vocabulary than at training. "
+                    "Give a folder that has the same with --language-model."
+                )
         if unused:
             names = ", ".join(weights.name for weights in unused.values())
             raise UserError(f"{names}: the model was trained on {' and '.join(found)}, not this.")

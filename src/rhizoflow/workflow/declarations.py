@@ -39,6 +39,10 @@ class StageWildcards(Protocol):
     stage: str
 
 
+def _versions() -> dict[str, int]:
+    return VERSIONS | {name: model.version for name, model in MODELS.items()}
+
+
 class Declarations:
     def __init__(
         self, config: Mapping[str, object], targets: Callable[[], Collection[str]]
@@ -120,7 +124,7 @@ class Declarations:
         model = model_folder(self.config.predict.model)
         is_other = model.is_dir() and model != OWN_MODEL
         settings = self.settings("predict", "store", "precision", "shard_size")
-        return settings | {"model": is_other and signature(model), "versions": VERSIONS}
+        return settings | {"model": is_other and signature(model), "versions": _versions()}
 
     def plan_settings(self, wildcards: StageWildcards) -> Params:
         """Nearly the whole config. Planning again is cheap, and finds what really changed."""
@@ -128,7 +132,7 @@ class Declarations:
             return self.predict_settings(wildcards)
         ignored = ("dataset", "uniprot", "predict", "modules", "allow_cpu_fallback", "downloads")
         settings = self.settings(*(key for key in Config.model_fields if key not in ignored))
-        return settings | {"models": {name: model.version for name, model in MODELS.items()}}
+        return settings | {"versions": _versions()}
 
     @property
     def feature_stages(self) -> list[str]:

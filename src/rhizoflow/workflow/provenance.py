@@ -1,6 +1,7 @@
 """What went into a run, for its report and for its exported model."""
 
 import platform
+from dataclasses import replace
 from importlib.metadata import version
 
 from rhizoflow import __version__
@@ -8,7 +9,7 @@ from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.proteins import Dataset
 from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.features.extraction import Extraction
-from rhizoflow.features.recipes import VERSIONS
+from rhizoflow.features.recipes import versions_of
 from rhizoflow.features.source import PSSM
 from rhizoflow.report.provenance import DatabaseNamed, Provenance
 from rhizoflow.workflow.project import Project
@@ -23,15 +24,15 @@ def extraction_of(experiment: Experiment, project: Project) -> Extraction:
     imported = [feature for feature in features if project.is_imported(feature)]
     language_models = [feature.model for feature in computed if feature.model]
     widths = [project.supplied[feature.name].width for feature in imported]
-    return Extraction(
+    extraction = Extraction(
         language_models={name: project.tools.language_models[name] for name in language_models},
         pssm=project.tools.pssm if PSSM in computed else None,
         imported=[feature.kind for feature in imported],
         only_imported=[feature.kind for feature in imported if feature not in computed],
         imported_width=next(filter(None, widths), None),
         precision=project.config.precision,
-        versions={kind: VERSIONS[kind] for kind, _, _ in computed if kind in VERSIONS},
     )
+    return replace(extraction, versions=versions_of(features, extraction))
 
 
 def provenance_of(data: Dataset | PairSets, project: Project) -> Provenance:

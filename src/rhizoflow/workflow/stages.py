@@ -11,8 +11,8 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from rhizoflow.errors import UserError
-from rhizoflow.io.files import read_json, write_json
+from rhizoflow.errors import LostEntries, UserError
+from rhizoflow.io.files import read_json, require_writable, write_json
 from rhizoflow.io.store import Store
 from rhizoflow.report.provenance import RecipeUsed
 from rhizoflow.workflow.project import Project
@@ -58,6 +58,8 @@ def current_stamp(plan: str, receipt: str) -> str:
 
 def write_plan(stage: str, project: Project, stamp: str, folder: Path) -> None:
     plan: Plan = import_module(f"rhizoflow.workflow.plans.{stage}").plan(project)
+    if plan.shards:
+        require_writable(project.store.root)
     if plan.shared:
         write_json(folder / "shared.json", plan.shared, indent=None)
     names = [f"{shard.kind}-{number}" for number, shard in enumerate(plan.shards, start=1)]
@@ -82,12 +84,16 @@ def fill(job: FillJob) -> None:
 
 def write_receipt(folder: Path, receipt: Path) -> None:
     wants, jobs = read_json(folder / "wanted.json", _Wants), read_json(folder / "plan.json", _Jobs)
-    store, recipes = Store(wants.store), {}
+    store = Store(wants.store)
+    recipes: dict[str, RecipeUsed] = {}
     for recipe, keys in wants.wanted:
         shelf = store.shelf(recipe)
         if missing := shelf.lacking(keys):
-            raise UserError(f"{shelf.folder} has lost {len(missing):,} entries. Run again.")
-        recipes[recipe.name] = RecipeUsed(
-            recipe.kind, recipe.settings, recipe.label, made_with=shelf.made_with(keys)
-        )
+            raise LostEntries(shelf.folder, f"{len(missing):,} entries")
+        for pack in shelf.packs_of(keys):
+            made = recipe.at_precision(pack.made_with.get("precision"))
+            unlisted = RecipeUsed(made.kind, made.settings, made.label, made_with=[])
+            listed = recipes.setdefault(pack.path.parent.name, unlisted).made_with
+            if pack.made_with not in listed:
+                listed.append(pack.made_with)
     write_json(receipt, Receipt(jobs.stage, jobs.stamp, wants.supplied, recipes))

@@ -29,7 +29,9 @@ def resolve_tools(project: Project) -> Tools:
         tools.language_models[name] = _language_model_used(weights)
         for feature in computed:
             if feature.model == name:
-                tools.recipes[feature.name] = language_recipe(feature, weights, config.precision)
+                tools.recipes[feature.name] = language_recipe(
+                    feature, weights, config.precision, project.store
+                )
 
     if PSSM in computed:
         database = locate_database(config.pssm.database, project.downloads)
@@ -46,6 +48,7 @@ def _language_model_used(weights: Weights) -> LanguageModelUsed:
     return LanguageModelUsed(
         location=str(weights.folder.absolute()) if is_folder else weights.name,
         identity=weights.identity,
+        setup=weights.setup,
         width=weights.width,
         megabytes=sum(path.stat().st_size for path in weights.files) // 10**6,
     )

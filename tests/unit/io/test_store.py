@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from rhizoflow.errors import UserError
-from rhizoflow.io import store as store_module
+from rhizoflow.io import packs
 from rhizoflow.io.store import Recipe, Store
 
 RECIPE = Recipe("pssm", {"evalue": 0.001, "version": 1})
@@ -21,7 +21,9 @@ def test_entries_come_back_from_a_few_packs(tmp_path):
     assert len(list(shelf.folder.glob("*.safetensors"))) == 3
     assert shelf.entry("key599")["values"].tolist() == [[599, 599]] * 3
     assert shelf.lacking(["key1", "other"]) == ["other"]
-    assert shelf.made_with(["key1", "key599"]) == [{"device": "cpu"}]
+    assert [pack.made_with for pack in shelf.packs_of(["key1", "key599"])] == [
+        {"device": "cpu"}
+    ] * 2
 
 
 def test_a_recipe_is_named_by_its_settings_alone():
@@ -37,7 +39,7 @@ def test_a_truncated_pack_counts_as_missing(tmp_path):
 
 
 def test_slow_work_is_saved_as_it_goes(tmp_path, monkeypatch):
-    monkeypatch.setattr(store_module, "PACK_SECONDS", 0)
+    monkeypatch.setattr(packs, "PACK_SECONDS", 0)
     store = Store(tmp_path)
     store.writer(RECIPE).add("key", {"values": np.zeros(1)})
     assert "key" in store.shelf(RECIPE)

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 import huggingface_hub
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import AliasChoices, BaseModel, Field, JsonValue
 
 from rhizoflow.errors import UserError
 from rhizoflow.io.files import digest, file_digest, read_json
@@ -14,6 +14,7 @@ _VOCABULARY_FILES = ("vocab.txt", "spiece.model", "tokenizer.json")
 _SMALL_FILES = [*_VOCABULARY_FILES, "config.json", "*token*.json"]
 # In order of preference. torch reads the second kind with its restricted, tensors-only loader.
 _WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
+_BOOKKEEPING = ("_name_or_path", "transformers_version")  # in config.json
 
 
 class Architecture(BaseModel):
@@ -58,6 +59,14 @@ class Weights:
     def identity(self) -> str:
         """The same for the same weights, whatever their name or place."""
         return digest([file_digest(path) for path in self.files])
+
+    @cached_property
+    def setup(self) -> str:
+        """What shapes the values besides the weights: the config and the vocabulary."""
+        config = read_json(self.folder / "config.json", dict[str, JsonValue])
+        shaping = {name: value for name, value in config.items() if name not in _BOOKKEEPING}
+        vocabulary = (self.folder / name for name in _VOCABULARY_FILES)
+        return digest([shaping, [file_digest(path) for path in vocabulary if path.is_file()]])
 
     @property
     def is_complete(self) -> bool:

@@ -19,12 +19,15 @@ from rhizoflow.features.source import FeatureSource
 from rhizoflow.io.store import Entry
 from rhizoflow.models.base import Examples
 from rhizoflow.models.pairs.base import PairModel, Partners, index_partners
-from rhizoflow.models.pooled import in_eight_bits
+from rhizoflow.models.pooled import in_eight_bits, not_converged
 from rhizoflow.models.spec import PenaltySettings
 
 _SHARPNESS = 2  # k(a, b) = exp(sharpness * (cos(a, b) - 1))
 _LOG_ODDS_A_UNIT = 4
 _PAIRS_AT_ONCE = 2000
+_MAX_ITERATIONS = 1000
+# A fit keeps its constants. Those of release 0.1.0 did not, and had these.
+_UNSTATED = {"sharpness": np.array([2.0]), "log_odds_a_unit": np.array([4.0])}
 
 
 class PairKernel(PairModel[Entry]):
@@ -36,7 +39,8 @@ class PairKernel(PairModel[Entry]):
         scaler = StandardScaler().fit(descriptors)
         points = in_eight_bits(scaler.transform(descriptors))
         directions = _directions(points)
-        kernel, cosines = _kernel(directions, points), _row_products(directions, directions, rows)
+        kernel = _kernel(directions, points, _SHARPNESS)
+        cosines = _row_products(directions, directions, rows)
         penalty = self.spec.settings_as(PenaltySettings).regularisation
 
         def times_gram(weights: np.ndarray) -> np.ndarray:
@@ -45,7 +49,9 @@ class PairKernel(PairModel[Entry]):
             return np.asarray(crossed + cosines * (cosines @ weights) + penalty * weights)
 
         gram = LinearOperator((len(rows), len(rows)), times_gram, dtype=np.float64)
-        weights, _ = cg(gram, 2.0 * train.labels - 1, rtol=1e-4, maxiter=1000)
+        weights, failure = cg(gram, 2.0 * train.labels - 1, rtol=1e-4, maxiter=_MAX_ITERATIONS)
+        if failure:
+            raise not_converged(self.spec.name)
         return {
             "centre": scaler.mean_.astype(np.float32),
             "spread": scaler.scale_.astype(np.float32),
@@ -53,6 +59,8 @@ class PairKernel(PairModel[Entry]):
             "pairs": rows.astype(np.min_scalar_type(len(points))),
             "weights": weights.astype(np.float32),
             "cosine_weight": np.array([cosines @ weights], dtype=np.float32),
+            "sharpness": np.array([_SHARPNESS], dtype=np.float64),
+            "log_odds_a_unit": np.array([_LOG_ODDS_A_UNIT], dtype=np.float64),
         }
 
     def score(self, fitted: Entry, inputs: Sequence[Partners]) -> np.ndarray:
@@ -66,22 +74,23 @@ class PairKernel(PairModel[Entry]):
     def factors(self, fitted: Entry, descriptors: np.ndarray) -> np.ndarray:
         """A row for each protein: its likeness to each training protein, then its direction."""
         directions = _directions((descriptors - fitted["centre"]) / fitted["spread"])
-        return np.hstack([_kernel(directions, fitted["points"]), directions])
+        sharpness = (_UNSTATED | fitted)["sharpness"].item()
+        return np.hstack([_kernel(directions, fitted["points"], sharpness), directions])
 
     def weigh(self, fitted: Entry, factors: np.ndarray) -> np.ndarray:
         """Rows whose product with another protein's factors is the pair's log-odds."""
         likenesses, directions = np.hsplit(factors, [len(fitted["points"])])
         links = _links(fitted["pairs"], fitted["weights"], len(fitted["points"]))
         weighed = np.hstack([likenesses @ links, fitted["cosine_weight"] * directions])
-        return np.asarray(_LOG_ODDS_A_UNIT * weighed)
+        return np.asarray((_UNSTATED | fitted)["log_odds_a_unit"].item() * weighed)
 
 
 def _directions(points: np.ndarray) -> np.ndarray:
     return np.asarray(normalize(points.astype(np.float32)))
 
 
-def _kernel(directions: np.ndarray, points: np.ndarray) -> np.ndarray:
-    return np.asarray(np.exp(_SHARPNESS * (directions @ _directions(points).T - 1)))
+def _kernel(directions: np.ndarray, points: np.ndarray, sharpness: float) -> np.ndarray:
+    return np.asarray(np.exp(sharpness * (directions @ _directions(points).T - 1)))
 
 
 def _links(rows: np.ndarray, weights: np.ndarray, size: int) -> csr_array:

@@ -1,6 +1,6 @@
 """A shard of PSSMs, or the index that they all search."""
 
-from rhizoflow.errors import UserError
+from rhizoflow.errors import LostEntries
 from rhizoflow.features.making import make_into_store
 from rhizoflow.features.pssm.database import build_index, find_index
 from rhizoflow.features.pssm.maker import PssmMaker
@@ -24,6 +24,6 @@ def _index(shard: IndexShard, job: FillJob) -> None:
 def _search(shard: PssmShard, job: FillJob) -> None:
     index = find_index(job.store, shard.search.identity, shard.search.is_clustered)
     if index is None:
-        raise UserError(f"{job.store.root} has lost the database's index. Run again to rebuild it.")
+        raise LostEntries(job.store.root, "the database's index")
     maker = PssmMaker(index, shard.search, job.allowance.threads)
     make_into_store(maker, shard.sequences, job.store, {PSSM: shard.recipe})

@@ -1,0 +1,44 @@
+import json
+import shutil
+
+import pytest
+
+from rhizoflow.features.language.weights import Weights
+from rhizoflow.features.recipes import language_recipe
+from rhizoflow.features.source import Feature
+from rhizoflow.io.store import Store
+from tests.test_released import PROJECT
+
+
+@pytest.fixture
+def model(tmp_path):
+    return shutil.copytree(PROJECT / "tiny-esm", tmp_path / "model")
+
+
+def recipe(model, store):
+    return language_recipe(Feature("pooled", "esm"), Weights("esm", model), "auto", Store(store))
+
+
+def configure(model, **changes):
+    config = json.loads((model / "config.json").read_text())
+    (model / "config.json").write_text(json.dumps(config | changes))
+
+
+def test_the_config_and_the_vocabulary_are_in_the_key(model, tmp_path):
+    names = [recipe(model, tmp_path).name]
+    configure(model, transformers_version="6")
+    assert recipe(model, tmp_path).name == names[0]
+    configure(model, token_dropout=False)
+    names.append(recipe(model, tmp_path).name)
+    (model / "vocab.txt").write_text((model / "vocab.txt").read_text().replace("L\nA", "A\nL"))
+    names.append(recipe(model, tmp_path).name)
+    assert len(set(names)) == 3
+
+
+def test_released_entries_serve_only_the_setup_that_first_met_them(model, tmp_path):
+    store = shutil.copytree(PROJECT / "store", tmp_path / "store")
+    assert len(Store(store).shelf(recipe(model, store))) > 0
+    configure(model, token_dropout=False)
+    assert len(Store(store).shelf(recipe(model, store))) == 0
+    configure(model, token_dropout=True)
+    assert len(Store(store).shelf(recipe(model, store))) > 0
