@@ -43,3 +43,8 @@ def starts_run(values: np.ndarray) -> np.ndarray:
     starts = np.ones(len(values), dtype=bool)
     starts[1:] = values[1:] != values[:-1]
     return starts
+
+
+def linear(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The last weight is the intercept. Unlike BLAS, this sums a row alike in any batch."""
+    return np.asarray((features * weights[:-1]).sum(axis=1) + weights[-1])

@@ -16,6 +16,7 @@ WORDS_PER_GENE = 80
 MAX_HOLDERS = 40
 MIN_HITS = 2
 CONFIDENT_HITS = 4  # unrelated proteins often share two sampled words, and seldom four
+_ALL_BUT_IDENTICAL = np.float32(0.999)
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class GeneIndex:
             {
                 "genes": pack_names(genes),
                 "word_counts": np.minimum(words.counts, 0xFFFF).astype(np.uint16),
+                "checksums": words.checksums,
                 **nested("postings", postings.arrays),
             }
         )
@@ -70,9 +72,29 @@ class GeneIndex:
         gene_words, protein_words = self.arrays["word_counts"][gene], words.counts[protein]
         shared = np.minimum(share_of_gene * gene_words, protein_words)
         strength = (shared / np.sqrt(gene_words * protein_words)).astype(np.float32)
+        strength = np.minimum(strength, _ALL_BUT_IDENTICAL)
+
+        # A sample can miss a short protein, and cannot tell a gene from a recent copy of it.
+        identical = self._identical_genes(words)
+        inexact = gene != identical[protein]
+        exact = np.flatnonzero(identical >= 0)
+        exact_hits = np.maximum(self._postings.sizes[identical[exact]], CONFIDENT_HITS)
+        protein = np.concatenate([protein[inexact], exact])
+        gene = np.concatenate([gene[inexact], identical[exact]], dtype=np.int32)
+        hits = np.concatenate([hits[inexact], exact_hits]).astype(np.int32)
+        strength = np.concatenate([strength[inexact], np.ones(len(exact), dtype=np.float32)])
+
         best = best_entries(protein, gene, strength, len(words.counts), count)
-        return Nearest(
-            picked(gene, best, -1),
-            picked(strength, best, 0),
-            picked(hits, best, 0).astype(np.int32),
-        )
+        return Nearest(picked(gene, best, -1), picked(strength, best, 0), picked(hits, best, 0))
+
+    @cached_property
+    def _by_checksum(self) -> tuple[np.ndarray, np.ndarray]:
+        checksums, genes = np.unique(self.arrays["checksums"], return_index=True)
+        return checksums, genes
+
+    def _identical_genes(self, words: Words) -> np.ndarray:
+        """For each protein, the first gene with its very sequence, or -1."""
+        checksums, genes = self._by_checksum
+        places = np.minimum(np.searchsorted(checksums, words.checksums), len(checksums) - 1)
+        same_words = self.arrays["word_counts"][genes[places]] == words.counts
+        return np.where((checksums[places] == words.checksums) & same_words, genes[places], -1)

@@ -1,5 +1,6 @@
 """Which targets, genes or families, hold each word. About 2.5 bytes an entry, and quick to load."""
 
+import zlib
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Self
@@ -26,23 +27,32 @@ class Postings:
         word, target = keys >> 32, keys & 0xFFFFFFFF
         present = np.zeros((int(word.max(initial=0)) // 64 + 1) * 64, dtype=bool)
         present[word] = True
+        sizes = np.bincount(target, minlength=targets)
+        # The bits are sparse but never repeat, so a Huffman code is both smallest and quickest.
+        compressor = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
+        packed = compressor.compress(np.packbits(present, bitorder="little").tobytes())
         return cls(
             {
-                "present": np.packbits(present, bitorder="little"),
+                "present": np.frombuffer(packed + compressor.flush(), dtype=np.uint8),
                 "opens_word": np.packbits(starts_run(word)),
                 "target": target.astype(np.min_scalar_type(targets)),
-                "sizes": np.bincount(target, minlength=targets).astype(np.uint32),
+                "sizes": sizes.astype(np.min_scalar_type(sizes.max(initial=0))),
             }
         )
 
-    @property
+    @cached_property
     def sizes(self) -> np.ndarray:
         """How many words each target holds."""
-        return self.arrays["sizes"]
+        return self.arrays["sizes"].astype(np.int64)
+
+    @cached_property
+    def _blocks(self) -> np.ndarray:
+        """A bit for each possible word, set if some target holds it."""
+        return np.frombuffer(zlib.decompress(self.arrays["present"].tobytes()), dtype="<u8")
 
     @cached_property
     def _words_before(self) -> np.ndarray:
-        in_block = np.bitwise_count(self.arrays["present"].view("<u8"))
+        in_block = np.bitwise_count(self._blocks)
         return np.asarray(np.cumsum(in_block, dtype=np.int32) - in_block)
 
     @cached_property
@@ -59,7 +69,7 @@ class Postings:
 
     def votes(self, words: Words, sharing: float = 0.0) -> sparse.csr_array:
         """Proteins by targets. A word gives each of its holders 1 / holders ** `sharing`."""
-        blocks = self.arrays["present"].view("<u8")
+        blocks = self._blocks
         in_range = np.flatnonzero(words.word < 64 * len(blocks))
         word = words.word.take(in_range)
         # Shifting leaves the word's own bit on top, and those of the words before it below.
@@ -75,6 +85,13 @@ class Postings:
         starts = np.searchsorted(protein, np.arange(len(words.counts) + 1)).astype(np.int32)
         shape = (len(words.counts), self._table.shape[0])
         return sparse.csr_array((weights, rows, starts), shape=shape) @ self._table
+
+    def overlaps(self, sharing: float) -> sparse.coo_array:
+        """Targets by targets: the votes that their words give each other."""
+        holders = np.diff(self._table.indptr)
+        shared = self._table[np.flatnonzero(holders > 1)]
+        weights = sparse.diags_array(holders[holders > 1] ** -sharing)
+        return (shared.T @ (weights @ shared)).tocoo()
 
 
 def at_least(votes: sparse.csr_array, floor: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -96,7 +113,9 @@ def best_entries(
     return best
 
 
-def picked(values: np.ndarray, positions: np.ndarray, missing: float) -> np.ndarray:
+def picked(values: np.ndarray, positions: np.ndarray, missing: float | str) -> np.ndarray:
     """`values[positions]`, with `missing` where a position is -1."""
-    padding = np.full((1, *values.shape[1:]), missing, dtype=values.dtype)
-    return np.asarray(np.concatenate([values, padding])[positions])
+    result = np.full(positions.shape + values.shape[1:], missing, dtype=values.dtype)
+    present = positions >= 0
+    result[present] = values[positions[present]]
+    return result

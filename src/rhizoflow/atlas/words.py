@@ -1,5 +1,6 @@
 """Proteins as sets of words: spaced 7-mers in a reduced alphabet, which homologues share."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -30,6 +31,7 @@ class Words:
     protein: np.ndarray
     word: np.ndarray
     counts: np.ndarray  # of each protein
+    checksums: np.ndarray  # of each protein, since different sequences can spell the same words
 
     @classmethod
     def of(cls, sequences: Sequence[str]) -> Self:
@@ -55,7 +57,8 @@ class Words:
         keys = keys[starts_run(keys)]
         protein = (keys >> WORD_BITS).astype(np.int32)
         word = (keys & (WORD_SPACE - 1)).astype(np.int32)
-        return cls(protein, word, np.bincount(protein, minlength=len(sequences)))
+        checksums = np.array([zlib.crc32(sequence.encode()) for sequence in sequences], np.uint32)
+        return cls(protein, word, np.bincount(protein, minlength=len(sequences)), checksums)
 
     @classmethod
     def of_many(cls, sequences: Sequence[str]) -> Self:
@@ -65,6 +68,7 @@ class Words:
             np.concatenate([words.protein + start for start, words in parts]),
             np.concatenate([words.word for _, words in parts]),
             np.concatenate([words.counts for _, words in parts]),
+            np.concatenate([words.checksums for _, words in parts]),
         )
 
 

@@ -1,0 +1,1 @@
+"""Building an atlas. Prediction imports nothing from here."""

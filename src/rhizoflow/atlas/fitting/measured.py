@@ -1,0 +1,72 @@
+"""Scores of the reference genes themselves, calibrated by how well one table predicts another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+
+from rhizoflow.atlas.arrays import linear
+from rhizoflow.atlas.fitting.learners import logistic_weights
+from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE, class_weights, traits_of
+from rhizoflow.atlas.reference import SPECIFIC, ExpressionTable
+
+# For an atlas in which no species has two tables: what roots gave in Arabidopsis and maize.
+DEFAULT_WEIGHTS = np.array([0.24, 2.5, 0.08, 0.72, -0.6])
+
+
+@dataclass(frozen=True)
+class TablePair:
+    """The genes of two tables of a species: what the first says, and the second's labels."""
+
+    features: pd.DataFrame
+    labels: np.ndarray
+
+
+def table_pairs(tables: Sequence[ExpressionTable], inferred: pd.Series) -> list[TablePair]:
+    """`inferred` has each gene's log odds ratio from its relatives in other species."""
+    pairs = []
+    for first, second in permutations(tables, 2):
+        features = _features(first, inferred)
+        features = features[features.index.isin(second.genes)]
+        labels = pd.Series(second.labels, second.genes).loc[features.index].to_numpy()
+        if 0 < np.count_nonzero(labels == SPECIFIC) < len(labels):
+            pairs.append(TablePair(features, labels))
+    return pairs
+
+
+def measured_weights(pairs: Sequence[TablePair]) -> np.ndarray:
+    """They give a log odds ratio: that a new experiment would find the gene specific."""
+    if not pairs:
+        return DEFAULT_WEIGHTS
+    weights = logistic_weights(
+        np.vstack([pair.features for pair in pairs]),
+        np.concatenate([pair.labels for pair in pairs]) == SPECIFIC,
+        np.concatenate([class_weights(pair.labels, between=1) for pair in pairs]),
+        penalty=1,
+    )
+    weights[-1] -= logit(TRAINING_PREVALENCE)
+    return weights
+
+
+def measured_scores(
+    tables: Sequence[ExpressionTable], inferred: pd.Series, weights: np.ndarray
+) -> pd.Series:
+    """By gene, the mean over its tables, so that one table's artefact is outvoted."""
+    features = pd.concat([_features(table, inferred) for table in tables]).groupby(level=0).mean()
+    return pd.Series(linear(features.to_numpy(), weights), features.index)
+
+
+def _features(table: ExpressionTable, inferred: pd.Series) -> pd.DataFrame:
+    target = pd.DataFrame(table.target, table.genes).max(axis=1)
+    other = pd.DataFrame(table.other, table.genes).max(axis=1)
+    features = pd.DataFrame(
+        {
+            "log_ratio": np.log2((target + 1) / (other + 1)).clip(-4, 4),
+            "specific": traits_of(table)["specific"].fillna(0),
+            "log_target": np.log2(target + 1).clip(upper=5),
+        }
+    )
+    return features.assign(inferred=inferred).dropna().sort_index()

@@ -1,0 +1,105 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from safetensors.numpy import load, save
+
+from rhizoflow.atlas import words
+from rhizoflow.atlas.fitting.fit import fit_atlas
+from rhizoflow.atlas.fitting.traits import agreed_labels
+from rhizoflow.atlas.model import AtlasModel
+from rhizoflow.atlas.reference import BETWEEN, ELSEWHERE, SPECIFIC, ExpressionTable
+from tests.unit.atlas.simulate import mutated, random_proteins, simulated_species
+
+IS_SPECIFIC = np.arange(120) % 10 == 0
+NEW_SPECIES = list(simulated_species("new", seed=9).sequences.values())
+
+
+@pytest.fixture(scope="module")
+def reference():
+    cress = simulated_species("cress", seed=1, tables=2)
+    # Gene 5 is specific in this species alone. Gene 6 only seems so, in one table.
+    for table, genes in zip(cress.tables, ([5, 6], [5]), strict=True):
+        table.target[genes], table.labels[genes] = 2000, SPECIFIC
+    return [
+        replace(cress, known_genes={"cress010"}),
+        simulated_species("grass", seed=2),
+        simulated_species("bean", seed=3, has_sequences=False),
+        simulated_species("kale", seed=4, tables=0),
+    ]
+
+
+@pytest.fixture(scope="module")
+def model(reference):
+    return AtlasModel(load(save(fit_atlas(reference).model.arrays)))
+
+
+def test_a_new_species_is_ranked_by_its_relatives(model):
+    scores = model.score(NEW_SPECIES)
+    assert scores.log_odds[IS_SPECIFIC].min() > scores.log_odds[~IS_SPECIFIC].max()
+    assert scores.call[IS_SPECIFIC].all()
+    assert set(scores.basis) == {"relatives"}
+    assert scores.family.tolist() == [f"family{number}" for number in range(120)]
+
+
+def test_the_evidence_names_relatives_in_each_species(model):
+    scores = model.score(NEW_SPECIES).take([10, 5, 1])
+    assert scores.species == ("cress", "grass", "bean")
+    assert scores.nearest_gene[0, :, 0].tolist() == ["cress010", "grass010"]
+    assert scores.nearest_specific[1, :, 0].tolist() == [True, False]
+    assert scores.specific_species.tolist() == [3, 1, 0]
+    assert scores.measured_species.tolist() == [3, 3, 3]
+    assert scores.known_gene.tolist() == ["cress010", "", ""]
+    assert (scores.members_percentile[0] > 85).all()
+    assert np.isnan(scores.members_percentile[2]).all()
+
+
+def test_a_reference_gene_is_scored_by_all_its_own_tables(model, reference):
+    both, one_table, neither = (reference[0].sequences[f"cress00{gene}"] for gene in (5, 6, 7))
+    scores = model.score([both, one_table, neither, both[:-1] + "W"])
+    assert set(scores.basis) == {"measured"}
+    assert scores.measured_gene.tolist() == ["cress005", "cress006", "cress007", "cress005"]
+    assert scores.log_odds[3] == scores.log_odds[0] > scores.log_odds[1] > scores.log_odds[2]
+
+
+def test_a_protein_without_relatives_says_so(model):
+    scores = model.score([*random_proteins(3, seed=7), "M", "XXA"])
+    assert set(scores.basis) == {"composition"}
+    assert set(scores.nearest_gene.ravel()) | set(scores.family) == {""}
+    assert not scores.measured_species.any()
+    assert np.isfinite(scores.log_odds).all()
+    assert model.score([]).nearest_gene.shape == (0, 2, 3)
+
+
+def test_a_score_depends_on_no_other_protein(model, monkeypatch):
+    queries = mutated(NEW_SPECIES, 0.2, seed=8)
+    together = model.score(queries).log_odds
+    monkeypatch.setattr(words, "CHUNK_RESIDUES", 5000)
+    assert np.array_equal(model.score(queries[::-1], threads=2).log_odds[::-1], together)
+
+
+def test_known_genes_are_no_part_of_the_score(model, reference):
+    without = fit_atlas([replace(species, known_genes=()) for species in reference]).model
+    assert np.array_equal(without.score(NEW_SPECIES).log_odds, model.score(NEW_SPECIES).log_odds)
+
+
+def test_two_species_are_enough():
+    pair = [simulated_species("cress", seed=1), simulated_species("grass", seed=2)]
+    log_odds = fit_atlas(pair).model.score(NEW_SPECIES).log_odds
+    assert log_odds[IS_SPECIFIC].min() > log_odds[~IS_SPECIFIC].max()
+
+
+def test_a_label_needs_every_table_that_lists_the_gene():
+    values = np.zeros((3, 1))
+    first = ExpressionTable(["a", "b", "c"], values, values, np.array([1, 1, 0]))
+    second = ExpressionTable(["a", "b", "d"], values, values, np.array([1, 0, 1]))
+    labels = agreed_labels([first, second]).to_dict()
+    assert labels == {"a": SPECIFIC, "b": BETWEEN, "c": ELSEWHERE, "d": SPECIFIC}
+
+
+def test_scoring_imports_no_learner():
+    code = "import sys, rhizoflow.atlas.model; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"torch", "sklearn", "lightgbm", "pandas"} & set(modules)
