@@ -105,9 +105,14 @@ $defs:
       expression:
         anyOf:
         - {type: string}
-        - {type: 'null'}
-        default: null
-        description: Table of genes by tissues, in TPM or FPKM, that labels the proteome.
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: 'One or more [tables](tables.md#expression-tables) of genes by
+          tissues that label the
+
+          proteome: a file, or `{file, unit, numbered, keep, ignore}`.'
         title: Expression
       tissues:
         anyOf:
@@ -556,9 +561,14 @@ $defs:
       expression:
         anyOf:
         - {type: string}
-        - {type: 'null'}
-        default: null
-        description: Table of genes by tissues, in TPM or FPKM, that labels the proteome.
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: 'One or more [tables](tables.md#expression-tables) of genes by
+          tissues that label the
+
+          proteome: a file, or `{file, unit, numbered, keep, ignore}`.'
         title: Expression
       tissues:
         anyOf:
@@ -617,7 +627,7 @@ properties:
       string_aliases: null
       string_sequences: null
       supported_genes: null
-      expression: null
+      expression: []
       tissues: [root]
       min_expression: 5.0
       fold_change: 4.0

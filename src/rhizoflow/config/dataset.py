@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
+from rhizoflow.config.expression import ExpressionTable
 from rhizoflow.config.fields import AS_WRITTEN, ONE_OR_MORE, File, Section
 
 
@@ -37,8 +38,9 @@ class SpeciesConfig(Section):
     """STRING's `protein.sequences` file."""
     supported_genes: File | None = None
     """List of the well-supported genes. Drawn proteins match the positives in being on it."""
-    expression: File | None = None
-    """Table of genes by tissues, in TPM or FPKM, that labels the proteome."""
+    expression: Annotated[list[ExpressionTable], ONE_OR_MORE] = []
+    """One or more [tables](tables.md#expression-tables) of genes by tissues that label the
+    proteome: a file, or `{file, unit, numbered, keep, ignore}`."""
     tissues: Annotated[list[str], ONE_OR_MORE] = ["root"]
     """The target tissues. A column is one if its name holds one of these words or phrases."""
     min_expression: float = Field(5, ge=0)

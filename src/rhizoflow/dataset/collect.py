@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rhizoflow.config.project import Config
-from rhizoflow.dataset.expression import label_by_expression
+from rhizoflow.dataset.expression.proteins import label_by_expression
 from rhizoflow.dataset.matching import draw_matched, gene_in
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, NOT_DRAWN, Dataset, Protein
 from rhizoflow.dataset.sources import Sources

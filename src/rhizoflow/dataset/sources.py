@@ -13,8 +13,8 @@ from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import Record, is_fasta, read_fasta, stream_fasta
 from rhizoflow.io.gene_lists import read_ids
 from rhizoflow.io.sequences import clean, problem_with
-from rhizoflow.io.tables import is_workbook
 from rhizoflow.io.uniprot import UniProt
+from rhizoflow.io.workbooks import is_workbook
 
 
 class Sources:
@@ -40,9 +40,13 @@ class Sources:
         origin = path.name
         if not is_workbook(path) and is_fasta(path):
             return [row(record.id).take(record) for record in read_fasta(path)]
-        proteins = [row(name) for name in read_ids(path)]
+        proteins = [row(name) for name in read_ids(path, self._gene_named)]
         self._map(proteins, source.species, path)
         return proteins
+
+    def _gene_named(self, name: str) -> str:
+        with_proteome = (species for species in self._species if species.settings.proteome)
+        return next(filter(None, (species.gene_named(name) for species in with_proteome)), "")
 
     def _map(self, proteins: list[Protein], species_name: str, path: Path) -> None:
         problems = {id(protein): NOT_FOUND for protein in proteins}

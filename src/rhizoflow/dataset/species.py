@@ -44,7 +44,7 @@ class Species:
         if not self.settings.supported_genes:
             return None
         path = self.downloads.fetch(self.settings.supported_genes)
-        names = read_ids(path)
+        names = read_ids(path, self.gene_named)
         genes = set(filter(None, map(self.gene_named, names)))
         if not genes:
             raise UserError(f"{path}: none of its genes is in the proteome ({some_of(names, 3)}).")

@@ -56,6 +56,10 @@ class Proteome:
             return Match(None, f"an alias of {len(genes)} genes")
         return Match(self.genes[min(genes)].protein) if genes else Match(None, NOT_FOUND)
 
+    def gene_named(self, name: str) -> str:
+        isoform = self.find(name).isoform
+        return isoform.gene if isoform else ""
+
     def find_any(self, names: Iterable[str]) -> Match:
         """By the first of a protein's names that is known. A record's own ID means that record."""
         for name in names:

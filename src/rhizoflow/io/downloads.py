@@ -20,8 +20,9 @@ from urllib3 import Retry
 
 from rhizoflow import __version__
 from rhizoflow.errors import UserError
+from rhizoflow.io.archives import open_bytes
 from rhizoflow.io.files import digest, file_digest, replacing
-from rhizoflow.io.text import check_is_data, open_text, require_file
+from rhizoflow.io.text import check_is_data, require_file
 
 log = logging.getLogger(__name__)
 
@@ -122,8 +123,8 @@ def _download(address: Address, path: Path) -> None:
         try:
             if not address.member and path.suffix != ".xlsx":
                 check_is_data(scratch)
-            with open_text(scratch) as text:
-                while text.read(_BLOCK):  # gzip checks its own length and checksum at the end
+            with open_bytes(scratch) as stream:
+                while stream.read(_BLOCK):  # gzip checks its own length and checksum at the end
                     pass
         except UserError as error:
             raise BadReply(str(error).removeprefix(f"{scratch}: ").rstrip(".")) from error

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from rhizoflow.errors import UserError
 
+MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "-", ".")
+
 
 def _spelling(decimal: str, grouping: str) -> re.Pattern[str]:
     whole = rf"[1-9]\d{{0,2}}([{grouping}\s']\d{{3}})+|\d*"
@@ -19,6 +21,10 @@ def number(cell: str, decimal_mark: str) -> float | None:
     if not _SPELLINGS[decimal_mark].fullmatch(cell):
         return None
     return float(re.sub(rf"[^\deE+{decimal_mark}-]", "", cell).replace(",", "."))
+
+
+def is_number(cell: str) -> bool:
+    return any(spelling.fullmatch(cell) for spelling in _SPELLINGS.values())
 
 
 def readings(cell: str) -> set[float]:
@@ -39,8 +45,12 @@ def find_decimal_mark(path: Path, cells: Sequence[tuple[int, str]]) -> str:
 
 def whole_numbers(path: Path, heading: str, cells: Sequence[tuple[int, str]]) -> list[float]:
     """A column that holds no fractions, so that 1.200 can only be grouped."""
-    columns = ([number(cell, mark) for _, cell in cells] for mark in _SPELLINGS)
-    if read := [[value or 0 for value in own] for own in columns if None not in own]:
-        return max(read, key=sum)
-    line, cell = min(cells, key=lambda own: len(readings(own[1])))
+    complete_readings = []
+    for mark in _SPELLINGS:
+        values = [value for _, cell in cells if (value := number(cell, mark)) is not None]
+        if len(values) == len(cells):
+            complete_readings.append(values)
+    if complete_readings:
+        return max(complete_readings, key=sum)
+    line, cell = min(cells, key=lambda line_and_cell: is_number(line_and_cell[1]))
     raise UserError(f"{path}: line {line} has the {heading} {cell[:30]!r}.")

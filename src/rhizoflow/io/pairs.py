@@ -7,9 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from rhizoflow.errors import UserError
+from rhizoflow.io.identifiers import looks_like_id
 from rhizoflow.io.numbers import readings
 from rhizoflow.io.pair_databases import PairRow, database_rows
-from rhizoflow.io.tables import Row, is_workbook, looks_like_id, read_rows
+from rhizoflow.io.tables import Row, read_rows
+from rhizoflow.io.workbooks import is_workbook
 
 log = logging.getLogger(__name__)
 

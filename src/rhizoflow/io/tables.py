@@ -2,27 +2,27 @@
 
 import csv
 import re
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree.ElementTree import ParseError
 
-import openpyxl
-
-from rhizoflow.errors import UserError
-from rhizoflow.io.text import MAX_INPUT_BYTES, check_input, open_text
+from rhizoflow.errors import UserError, some_of
+from rhizoflow.io.archives import Content
+from rhizoflow.io.identifiers import is_id_heading, looks_like_id
+from rhizoflow.io.text import check_input, open_text
+from rhizoflow.io.workbooks import check_cell_count, is_workbook, sheets_as_lines
 
 MAX_ROWS = 5_000_000
-MAX_CELLS = 20_000_000
-_LINES_SAMPLED = 200
-_ID_HEADING = re.compile(
-    r"#?\s*((uniprot|ensembl|root)[ _.-]?)?"
-    r"(gene|protein|locus|transcript|accession|entry|id|identifier|agi|name)s?"
-    r"([ _.-]?(stable|model|list|ids?|identifiers?|accessions?|v\d))*",
-    re.IGNORECASE,
-)
+SAMPLE_ROWS = 200
+
+_COMMENT = re.compile(r'\s*"?\s*#(?!N/A|REF!|NAME\?|VALUE!)')  # those are a formula's failures
+_PREAMBLE = re.compile(r"sep=.\s*$|track .*=|browser (position|hide|pack|full|dense) ")
+_QUOTED = re.compile(r'"[^"]*"')
+_SPACED_FIELD = re.compile(r'" +\S|\S +"|\S +-?[\d.]+(\s|$)')
+_PADDING = " \t\r\n\xa0\u202f\u3000\ufeff\u200b"
 
 
 class Row(NamedTuple):
@@ -33,97 +33,129 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def is_workbook(path: Path) -> bool:
-    return path.suffix.lower() in (".xlsx", ".xlsm")
+@dataclass(frozen=True)
+class Sheet:
+    """A text file or a workbook's sheet. Comments are blanked, so that lines keep their number."""
+
+    path: Path
+    lines: list[str]
+    delimiter: str
+
+    def rows(self) -> Iterator[Row]:
+        """Trimmed cells, without empty rows."""
+        records = csv.reader(self.lines, delimiter=self.delimiter, skipinitialspace=True)
+        try:
+            for line, raw_cells in enumerate(records, start=1):
+                cells = [self.trimmed(cell) for cell in raw_cells]
+                while cells and not cells[-1]:
+                    cells.pop()
+                if cells:
+                    yield Row(line, cells)
+        except csv.Error as error:
+            raise UserError(f"{self.path}: not a readable table ({error}).") from error
+
+    def lines_from(self, line: int) -> list[str]:
+        """From a row on. Rows are numbered as in a spreadsheet, and one may span several lines."""
+        records = csv.reader(self.lines, delimiter=self.delimiter, skipinitialspace=True)
+        list(islice(records, line - 1))
+        return self.lines[records.line_num :]
+
+    def first_rows(self) -> list[Row]:
+        return list(islice(self.rows(), SAMPLE_ROWS))
+
+    def trimmed(self, cell: str) -> str:
+        """A cell may hold a line break, but a stray quote must not swallow later records."""
+        if "\n" in cell:
+            for continued in cell.splitlines()[1:]:
+                if looks_like_id(continued.split(self.delimiter)[0].strip('" ')):
+                    raise UserError(f"{self.path}: a quote is left open above {continued[:40]}.")
+        return cell.strip(_PADDING)
 
 
-def read_rows(path: Path) -> list[Row]:
-    """Trimmed text cells, without empty rows or comments. A heading may start with `#`."""
-    rows, size = [], 0
-    try:
-        for line, raw in enumerate(
-            _workbook_rows(path) if is_workbook(path) else _text_rows(path), 1
-        ):
-            size += len(raw)
-            _check_cells(path, size)
-            cells = [cell.strip().strip("\ufeff\u200b") for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            is_comment = cells and cells[0].startswith("#") and not _ID_HEADING.fullmatch(cells[0])
-            if cells and not is_comment:
-                rows.append(Row(line, cells))
-    except (csv.Error, zipfile.BadZipFile, KeyError, ParseError) as error:
-        raise UserError(f"{path}: not a readable table ({error}).") from error
-    if not rows:
-        raise UserError(f"{path}: the file has no rows.")
-    return rows
+def has_id(row: Row) -> bool:
+    return any(map(looks_like_id, row.cells))
+
+
+def read_sheet(path: Path, is_data: Callable[[Row], bool] = has_id) -> Sheet:
+    """Of a workbook with several sheets, the one that has rows of data."""
+    if not is_workbook(path):
+        check_input(path, MAX_ROWS, Content.TABLE)
+        with open_text(path, Content.TABLE) as text:
+            lines = text.readlines()
+        return _as_sheet(path, lines, _find_delimiter(lines))
+
+    sheets = {name: _as_sheet(path, lines, "\t") for name, lines in sheets_as_lines(path)}
+    fitting = [name for name, sheet in sheets.items() if any(map(is_data, sheet.first_rows()))]
+    names = fitting or list(sheets)
+    if len(names) > 1:
+        raise UserError(
+            f"{path}: {len(names)} sheets hold data ({some_of(names)}). "
+            "Save the one you mean by itself."
+        )
+    return sheets[names[0]]
+
+
+def read_rows(path: Path, is_data: Callable[[Row], bool] = has_id) -> list[Row]:
+    return list(read_sheet(path, is_data).rows())
 
 
 def tabbed_rows(path: Path) -> Iterator[Row]:
     """A program's or database's TSV, streamed. They leave quotes open, so it is not read as CSV."""
-    with open_text(path) as text:
+    with open_text(path, Content.TABLE) as text:
         for number, line in enumerate(text, start=1):
             if line.strip():
                 yield Row(number, [cell.strip('" \n') for cell in line.split("\t")])
 
 
-def _check_cells(path: Path, count: int) -> None:
-    if count > MAX_CELLS:
-        raise UserError(f"{path}: past the limit of {MAX_CELLS:,} cells.")
+def _as_sheet(path: Path, lines: list[str], delimiter: str) -> Sheet:
+    check_cell_count(path, sum(line.count(delimiter) + 1 for line in lines))
+    heading = _commented_heading(lines, delimiter)
+    for position, line in enumerate(lines):
+        if position == heading:
+            lines[position] = re.sub("#+", "", line, count=1)
+        elif not _is_content(line):
+            lines[position] = "\n"
+    sheet = Sheet(path, lines, delimiter)
+    if next(sheet.rows(), None) is None:
+        raise UserError(f"{path}: the file has no rows.")
+    return sheet
 
 
-def _workbook_rows(path: Path) -> Iterable[list[str]]:
-    with zipfile.ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_INPUT_BYTES:
-            raise UserError(
-                f"{path}: past the limit of {MAX_INPUT_BYTES // 10**6} MB, uncompressed."
-            )
-    workbook = openpyxl.load_workbook(path, read_only=True, data_only=True)
-    for sheet in workbook.worksheets:
-        sheet.reset_dimensions()  # some programs state too small a size, and formatting a huge one
-    sheets = [
-        sheet
-        for sheet in workbook.worksheets
-        if any(cell is not None for row in sheet.values for cell in row)
-    ]
-    if len(sheets) > 1:
-        raise UserError(f"{path}: {len(sheets)} sheets hold data. Save the one you mean by itself.")
-    for sheet in sheets:
-        yield from (["" if cell is None else str(cell) for cell in row] for row in sheet.values)
-    workbook.close()
+def _is_content(line: str) -> bool:
+    return bool(line.strip()) and not _COMMENT.match(line) and not _PREAMBLE.match(line)
 
 
-def _text_rows(path: Path) -> Iterable[list[str]]:
-    check_input(path, MAX_ROWS)
-    with open_text(path) as text:
-        content = (line for line in text if line.strip() and not line.startswith("#"))
-        sample = list(islice(content, _LINES_SAMPLED))
-    # In this order, because a table with tabs or semicolons may have decimal commas.
-    common = (mark for mark in "\t;," if 2 * sum(mark in line for line in sample) > len(sample))
-    delimiter = next(common, "\t")
-    with open_text(path) as text:  # before any row is held
-        _check_cells(path, sum(line.count(delimiter) + 1 for line in text))
-    with open_text(path) as text:
-        lines = ("" if re.fullmatch(r"sep=.\s*", line) else line for line in text)
-        for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-            # A cell may hold a line break, but a stray quote must not swallow later records.
-            for continued in (line for cell in cells for line in cell.splitlines()[1:]):
-                if looks_like_id(continued.split(delimiter)[0].strip('" ')):
-                    raise UserError(f"{path}: a quote is left open above {continued[:40]}.")
-            yield cells
-
-
-def looks_like_id(text: str) -> bool:
-    return bool(re.fullmatch(r"(?=\S*\d)(?![\d.,+-]+([eE][-+]?\d+)?$)\S*[A-Za-z]\S*", text))
-
-
-def find_heading(rows: list[Row]) -> tuple[int, int] | None:
-    """The row and column of the heading that names a column of IDs."""
-    found = None  # the last one above the data, since a title may read like a heading
-    for position, row in enumerate(rows[:20]):
-        if named := [n for n, cell in enumerate(row.cells) if _ID_HEADING.fullmatch(cell)]:
-            below = rows[position + 1 : position + 20]
-            found = position, max(named, key=lambda n: any(looks_like_id(r.cell(n)) for r in below))
-        elif any(map(looks_like_id, row.cells)):
+def _commented_heading(lines: Sequence[str], delimiter: str) -> int | None:
+    """The position of a heading that starts with `#`, as STRING's and a genome browser's do."""
+    found = None
+    for position, line in enumerate(lines[:SAMPLE_ROWS]):
+        cells = [cell.strip('#"' + _PADDING) for cell in line.split(delimiter)]
+        if _is_content(line) and any(map(looks_like_id, cells)):
             break
+        if _COMMENT.match(line):
+            is_record = any(re.search(r"\d{3}|^[\d.]+$", cell) for cell in cells)
+            is_tabbed_heading = delimiter == "\t" and sum(map(bool, cells)) > 1
+            if not is_record and (is_tabbed_heading or any(map(is_id_heading, cells))):
+                found = position
     return found
+
+
+def _find_delimiter(lines: Sequence[str]) -> str:
+    sample = list(islice(filter(_is_content, lines), SAMPLE_ROWS))
+    unquoted = [_QUOTED.sub('""', line.strip("\n ")) for line in sample]
+
+    def regularity(mark: str) -> int:
+        """How many lines have the usual number of this mark. 0 unless most lines have it."""
+        counts = [line.count(mark) for line in unquoted if mark in line]
+        is_common = 2 * len(counts) >= len(unquoted) > 0
+        return max(Counter(counts).values()) if is_common else 0
+
+    if regularity("\t"):
+        return "\t"
+    # The semicolon wins a tie, because its table may have decimal commas.
+    best = max(";,", key=regularity)
+    if regularity(best):
+        return best
+    # R and PLINK part their columns by spaces, but so do the words of a description.
+    widths = Counter(len(line.split()) for line in unquoted if _SPACED_FIELD.search(line))
+    return " " if 2 * max(widths.values(), default=0) > len(unquoted) else "\t"

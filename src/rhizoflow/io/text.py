@@ -1,63 +1,86 @@
-"""Opening a user's file as text."""
+"""The one door through which a user's file, pipe or archive becomes text."""
 
-import gzip
-import os
-import zlib
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import IO
 
-from xopen import xopen
-
 from rhizoflow.errors import UserError
+from rhizoflow.io.archives import Content, open_bytes, unpacked
+from rhizoflow.io.pipes import BLOCK, MAX_INPUT_BYTES
 
-# Wheat's proteome with every isoform is 150 MB in 3 million lines.
-MAX_INPUT_BYTES = 500_000_000
-MAX_INPUT_LINES = 20_000_000
+MAX_INPUT_LINES = 20_000_000  # wheat's proteome with every isoform has 3 million
 MAX_LINE_BYTES = 10_000_000
-_BLOCK = 1 << 20
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_BLOCKS_SAMPLED = 50
+_OTHER_FORMATS = {
+    "PK\3\4": "a workbook, not text",
+    "%PDF": "a PDF, not text",
+    "{\\rtf": "not plain text but RTF. Save it again as plain UTF-8",
+    "<": "an HTML or XML page, probably a server's error, and not data",
+    "{": "JSON, probably a server's error, and not data",
+}
 
 
 def require_file(path: Path) -> None:
+    """For what the workflow reads, which it must find again on the next run."""
     if not path.is_file():
         cause = "this is a folder or a pipe, not a file" if path.exists() else "no such file"
         raise UserError(f"{path}: {cause}.")
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[IO[str]]:
-    """Plain or compressed UTF-8. Other bytes, such as a Latin-1 accent, show as escapes."""
-    require_file(path)
-    try:
-        # By descriptor, so that xopen goes by the content: browsers unpack a .gz but keep its name.
-        with (
-            os.fdopen(os.open(path, os.O_RDONLY), "rb") as raw,
-            xopen(raw, "rt", threads=0, encoding="utf-8-sig", errors="backslashreplace") as text,
-        ):
-            yield text
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise UserError(f"{path}: the compressed file is cut short or damaged.") from error
+def open_text(path: Path, wanted: Content = Content.PROTEINS) -> Iterator[IO[str]]:
+    """Any number of times, even a pipe. `wanted` picks among the files of an archive."""
+    file = unpacked(path, wanted)
+    status = file.stat()
+    encoding = _encoding(path, file, (status.st_mtime_ns, status.st_size))
+    with (
+        open_bytes(file, path) as stream,
+        io.TextIOWrapper(stream, encoding, errors="backslashreplace") as text,
+    ):
+        yield text
 
 
-def check_is_data(path: Path) -> None:
+@cache
+def _encoding(path: Path, file: Path, version: object) -> str:
+    """`version` keeps a changed file from being answered from the cache."""
+    with open_bytes(file, path) as stream:
+        blocks = (stream.read(BLOCK) for _ in range(_BLOCKS_SAMPLED))
+        sample = next((block for block in blocks if not block.isascii()), b"")
+        while not sample[-2:].isascii() and len(sample) < BLOCK + 200 and (rest := stream.read(2)):
+            sample += rest  # do not end inside a character
+    if not sample:
+        return "utf_8"
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100).best()
+    return best.encoding if best and best.encoding != "utf_8" else "utf_8_sig"
+
+
+def check_is_data(path: Path, wanted: Content = Content.PROTEINS) -> None:
     """Refuse what a failed download or the wrong 'Save as' leaves in place of a data file."""
-    with open_text(path) as text:
-        start = text.read(_BLOCK).lstrip()
+    with open_text(path, wanted) as text:
+        start = text.read(BLOCK).lstrip()
     if not start:
         raise UserError(f"{path}: the file is empty.")
-    if "\0" in start or start.startswith("{\\rtf"):
-        raise UserError(f"{path}: this is not plain UTF-8 text. Save it again as plain UTF-8.")
-    if start.startswith(("<", "{")):
-        kind = "an HTML or XML page" if start.startswith("<") else "JSON"
-        raise UserError(f"{path}: this is {kind}, probably a server's error, and not data.")
+    for mark, description in _OTHER_FORMATS.items():
+        if start.startswith(mark):
+            raise UserError(f"{path}: this is {description}.")
+    if "\0" in start:
+        raise UserError(f"{path}: this is not plain text. Save it as plain UTF-8, or as .xlsx.")
 
 
-def check_input(path: Path, max_lines: int = MAX_INPUT_LINES) -> None:
+def check_input(
+    path: Path, max_lines: int = MAX_INPUT_LINES, wanted: Content = Content.PROTEINS
+) -> None:
     """Check a user's file before it is parsed, in constant memory however far it inflates."""
     size = lines = unbroken = 0
-    with open_text(path) as text:
-        while block := text.read(_BLOCK):
+    with open_text(path, wanted) as text:
+        while block := text.read(BLOCK):
             size += len(block)
             lines += block.count("\n")
             unbroken = 0 if "\n" in block else unbroken + len(block)
@@ -70,4 +93,4 @@ def check_input(path: Path, max_lines: int = MAX_INPUT_LINES) -> None:
                     f"{path}: past the limit of {MAX_INPUT_BYTES // 10**6} MB or "
                     f"{max_lines:,} lines, uncompressed. Split the file."
                 )
-    check_is_data(path)
+    check_is_data(path, wanted)

@@ -35,7 +35,7 @@ def rank_partners(
 ) -> pd.DataFrame:
     """Edges under the headings that Cytoscape recognises. A gene is its longest protein."""
     usable, problems = {}, {}
-    for name in read_shortlist(shortlist, count):
+    for name in read_shortlist(shortlist, count, proteome.gene_named):
         isoform, problem = proteome.find_any([name])
         if isoform and not isoform.problem:
             usable[isoform.id] = isoform

@@ -24,7 +24,7 @@ def every_record(proteome: Proteome) -> list[Query]:
 
 def listed_genes(proteome: Proteome, gene_list: Path) -> list[Query]:
     queries = []
-    for name in dict.fromkeys(read_ids(gene_list)):
+    for name in dict.fromkeys(read_ids(gene_list, proteome.gene_named)):
         isoform, problem = proteome.find(name)
         queries.append(Query(name, isoform, isoform.problem if isoform else problem))
     not_found = [query.id for query in queries if not query.isoform]

@@ -80,7 +80,6 @@ def test_a_bad_record_costs_only_itself(tmp_path):
         (">x one\nMKV\n>x two\nMKL\n", "ID x names two different sequences"),
         ("MKVLA\n>x\nMKV\n", "starts with 'MKVLA'"),
         (">x\nMKV>y\nMKL\n", "middle of a line, in record x"),
-        (CLEAN.encode("utf-16"), "UTF-8"),
         pytest.param(">chr1\n" + "ACGT" * 300_000, "chr1 is past the limit", id="chromosome"),
         (gzip.compress(CLEAN.encode())[:-9], "cut short"),
     ],

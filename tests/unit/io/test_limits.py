@@ -29,7 +29,7 @@ with exit_on_mistake():
         ("fasta.read_fasta", ">chr1\n", "ACGT" * 15 + "\n", 450, "chr1 is past the limit"),
         ("gene_lists.read_ids", "", "AT1G01010\n", 60, "5,000,000 lines"),
         ("pairs.read_pairs", "", "A1\tB2\n", 40, "5,000,000 lines"),
-        ("expression.read_expression", "", "G1" + "\t2.5" * 99 + "\n", 100, "20,000,000 cells"),
+        ("expression.read_numbers", "", "G1" + "\t2.5" * 99 + "\n", 100, "20,000,000 cells"),
     ],
     ids=["size", "line", "record", "list", "pairs", "cells"],
 )

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rhizoflow.dataset.expression.table import read_expression
 from rhizoflow.errors import UserError
-from rhizoflow.io.expression import read_expression
 from rhizoflow.io.fasta import read_fasta
 from rhizoflow.io.gene_lists import read_ids, read_shortlist
 from rhizoflow.io.pairs import read_pairs
@@ -85,22 +85,31 @@ def test_expression_survives_any_layout_and_number_format(path, levels, data):
     style = data.draw(st.sampled_from(["{:.2f}", "{:,.2f}", "{:.9E}"]))
     marks = str.maketrans(",.", data.draw(st.sampled_from([",.", ".,", "\xa0,", "'."])))
     rows = [(gene, 0, style.format(level / 100).translate(marks)) for gene, level in levels.items()]
-    table = read_expression(save_table(path, data, ["gene", "leaf", "root"], rows))
-    assert table.iloc[:, 1].to_dict() == {gene: level / 100 for gene, level in levels.items()}
+    table = read_expression(save_table(path, data, ["gene", "leaf TPM", "root TPM"], rows))
+    assert dict(zip(table.genes, table.values[:, 1], strict=True)) == {
+        gene: level / 100 for gene, level in levels.items()
+    }
 
 
 PIECES = [*"\t,;\"'#>*\n\n ", "gene", "id", "rank", "call", "label", "AT1G01010", "MKV", "1", "0,5"]
 
 
 @pytest.mark.parametrize(
-    "read", [read_fasta, read_ids, read_pairs, read_expression, lambda p: read_shortlist(p, None)]
+    "read",
+    [
+        lambda p: list(read_fasta(p)),
+        read_ids,
+        read_pairs,
+        read_expression,
+        lambda p: read_shortlist(p, None),
+    ],
 )
 @settings(quick, max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_any_text_is_read_or_refused_by_name(path, read, text):
     path.write_text(text)
     try:
-        outcome = list(read(path))
+        outcome = read(path)
     except UserError as error:
         outcome = str(error).startswith(f"{path}: ")
     assert outcome

@@ -4,8 +4,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from rhizoflow.dataset.expression.table import read_expression
 from rhizoflow.errors import UserError
-from rhizoflow.io.expression import read_expression
 from rhizoflow.io.gene_lists import read_ids, read_shortlist
 from rhizoflow.io.results import read_results, write_table
 
@@ -76,7 +76,7 @@ def test_a_damaged_workbook_and_another_archive_are_refused(workbook):
     with pytest.raises(UserError, match=r"genes\.xlsx: not a readable table"):
         read_ids(rewritten(workbook, SHEET, lambda sheet: sheet[:-40]))
     zipfile.ZipFile(workbook, "w").close()
-    with pytest.raises(UserError, match=r"genes\.xlsx: not a readable table"):
+    with pytest.raises(UserError, match=r"genes\.xlsx: this is an archive with no table"):
         read_ids(workbook)
 
 
@@ -90,7 +90,7 @@ def test_a_stray_quote_does_not_swallow_records(tmp_path):
 
 
 def test_two_unnamed_columns_of_ids_are_ambiguous(tmp_path):
-    with pytest.raises(UserError, match="line 1 has several IDs"):
+    with pytest.raises(UserError, match="columns 1 and 2 both hold IDs"):
         read_ids(saved(tmp_path, "AT1G01010,AT1G01020\nAT1G01030,AT1G01040\n"))
 
 
@@ -110,10 +110,9 @@ def test_two_unnamed_columns_of_ids_are_ambiguous(tmp_path):
 )
 def test_an_expression_table_as_programs_write_it(tmp_path, text):
     table = read_expression(saved(tmp_path, text))
-    assert table.to_dict("index") == {
-        "G1": {"leaf": 0, "root": 1200.5},
-        "G2": {"leaf": 2.5, "root": 7},
-    }
+    assert table.genes == ["G1", "G2"]
+    assert [tissue.name for tissue in table.tissues] == ["leaf", "root"]
+    assert table.values.tolist() == [[0, 1200.5], [2.5, 7]]
 
 
 @pytest.mark.parametrize(
@@ -122,7 +121,7 @@ def test_an_expression_table_as_programs_write_it(tmp_path, text):
         ("gene;leaf;root\nG1;1,234;5\n", "comma of 1,234 in line 2"),
         ("gene;leaf;root\nG1;0,5;2.5\n", "'2.5' in line 2 .* decimal mark is ','"),
         ("gene,leaf,root\n,1,5\n", "line 2 has numbers but no gene"),
-        ("gene,leaf,root\nG1,-2.1,5\n", "not logarithms"),
+        ("gene,leaf,root\nG1,-2.1,5\n", "like logarithms"),
         ("gene,leaf,root\nG1,1,5\nG2,2,6\nG3,3,high\n", "'high' in line 4"),
     ],
 )

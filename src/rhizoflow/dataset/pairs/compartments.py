@@ -6,7 +6,8 @@ from pathlib import Path
 
 from rhizoflow.errors import UserError
 from rhizoflow.genes.proteome import Proteome
-from rhizoflow.io.tables import find_heading, read_rows
+from rhizoflow.io.layout import find_layout
+from rhizoflow.io.tables import read_rows
 
 _HEADING = re.compile(r"compartment|locali[sz]ation|location|organelle", re.IGNORECASE)
 _UNKNOWN = {"", "-", "na", "n/a", "unknown"}
@@ -15,15 +16,15 @@ _UNKNOWN = {"", "-", "na", "n/a", "unknown"}
 def read_compartments(path: Path, proteome: Proteome) -> dict[str, set[str]]:
     """By record ID. A protein's compartments may be in several rows, cells, or one list."""
     rows = read_rows(path)
-    position, id_column = find_heading(rows) or (-1, 0)
-    headings = rows[position].cells if position >= 0 else []
+    layout = find_layout(rows, proteome.gene_named)
+    headings, id_column = layout.headings, layout.id_column
     others = set(range(len(headings))) - {id_column}
     named = {column for column in others if _HEADING.search(headings[column])}
     if len(others) > 1 and not named:
         raise UserError(f"{path}: write `compartment` above the column that holds them.")
     skipped = {id_column} | (others - named if named else set())
     compartments: dict[str, set[str]] = defaultdict(set)
-    for row in rows[position + 1 :]:
+    for row in rows[layout.start :]:
         if isoform := proteome.find(row.cell(id_column)).isoform:
             cells = (cell for column, cell in enumerate(row.cells) if column not in skipped)
             names = re.split(r"[;,|]", "|".join(cells).lower())

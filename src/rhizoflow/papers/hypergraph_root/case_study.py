@@ -15,7 +15,8 @@ from rhizoflow.evaluation.metrics import THRESHOLD
 from rhizoflow.evaluation.predictions import TEST_IMBALANCED, select
 from rhizoflow.genes.spellings import gene_of
 from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.tables import find_heading, read_rows
+from rhizoflow.io.layout import find_layout
+from rhizoflow.io.tables import read_rows
 from rhizoflow.papers.hypergraph_root.experiments import MAIN
 from rhizoflow.papers.hypergraph_root.interpro import GO_TERM, INTERPROSCAN, Annotations
 
@@ -66,7 +67,8 @@ def read_go_table(path: Path) -> dict[str, set[str]]:
     """IDs in the first column or under a heading such as `id`, and GO terms in any other."""
     terms: dict[str, set[str]] = defaultdict(set)
     rows = read_rows(path)
-    _, column = find_heading(rows) or (0, 0)
+    layout = find_layout(rows)
+    column = layout.id_column if layout.headings else 0
     for row in rows:
         terms[gene_of(row.cell(column))].update(GO_TERM.findall(" ".join(row.cells)))
     if not any(terms.values()):

@@ -1,0 +1,1 @@
+"""From expression tables to genes by tissues, and to labels."""
