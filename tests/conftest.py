@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from rhizoflow.io import web
+from tests.server import Server
 from tests.support import make_tiny_esm
 
 
@@ -25,3 +27,15 @@ def data():
 @pytest.fixture(scope="session")
 def tiny_esm(tmp_path_factory):
     return make_tiny_esm(tmp_path_factory.mktemp("tiny-esm"))
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(web, "BACKOFF_SECONDS", 0)
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture
+def impatience(monkeypatch):
+    monkeypatch.setattr(web, "TIMEOUT_SECONDS", 0.2)

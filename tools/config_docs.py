@@ -26,7 +26,8 @@ dataset:
 ```
 
 Paths are relative to the project folder. Wherever a file is named, an `http(s)` URL works too. Add
-`#sha256=DIGEST` to have it checked, or `#member=NAME` to take one file of a tar archive.
+`#sha256=DIGEST` to have it checked, or `#member=PATH` to take one file of a tar archive. The
+end of the path is enough if only one file has it.
 [Training](training.md) shows the forms that `positives` and `negatives` can take.
 
 | key | default | meaning |

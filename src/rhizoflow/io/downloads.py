@@ -5,32 +5,20 @@ Either may end in `#sha256=DIGEST`, `#member=FILE` (one file of a tar archive), 
 
 import logging
 import re
-import shutil
-import tarfile
-import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-import requests
-from requests.adapters import HTTPAdapter
-from urllib3 import Retry
-
-from rhizoflow import __version__
 from rhizoflow.errors import UserError
-from rhizoflow.io.archives import open_bytes
+from rhizoflow.io.downloaded_archives import extract, is_archive, is_whole_archive
 from rhizoflow.io.files import digest, file_digest, replacing
-from rhizoflow.io.text import check_is_data, require_file
+from rhizoflow.io.text import check_is_data, open_text, require_file
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
-
-ATTEMPTS = 4
-BACKOFF_SECONDS = 1.0
-TIMEOUT_SECONDS = 120
+# What UniProt appends to a reply that fails half-way. The status stays 200.
+STREAM_ERROR = "Error encountered when streaming data"
 _BLOCK = 1 << 20
 
 
@@ -42,7 +30,7 @@ class Address(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> Self:
         place, *options = re.split(r"#(?=(?:sha256|member)=)", text, maxsplit=1)
-        given = dict(parse_qsl("".join(options)))
+        given = dict(parse_qsl("".join(options).replace("+", "%2B")))  # a plus is not a space
         return cls(place, given.get("sha256", "").lower(), given.get("member", ""))
 
     @property
@@ -51,38 +39,13 @@ class Address(NamedTuple):
             return Path(unquote(urlsplit(self.place).path))
         return None if re.match(r"\w+://", self.place) else Path(self.place).expanduser()
 
+    @property
+    def file_name(self) -> str:
+        return Path(urlsplit(self.place).path).name or "download"
 
-class BadReply(UserError):
-    """A reply that is cut short or is not what was asked for. Asking again may help."""
-
-
-def open_session() -> requests.Session:
-    retry = Retry(
-        total=ATTEMPTS, backoff_factor=BACKOFF_SECONDS, status_forcelist=(429, 500, 502, 503, 504)
-    )
-    session = requests.Session()
-    session.headers["User-Agent"] = f"rhizoflow/{__version__}"
-    for scheme in ("http://", "https://"):
-        session.mount(scheme, HTTPAdapter(max_retries=retry))
-    return session
-
-
-def with_retries(url: str, attempt: Callable[[], T]) -> T:
-    """The session retries refusals. This also retries a body that goes wrong half-way."""
-    for attempts_made in range(ATTEMPTS):
-        time.sleep(BACKOFF_SECONDS * attempts_made)
-        try:
-            return attempt()
-        except (BadReply, requests.exceptions.ChunkedEncodingError) as error:
-            cause = str(error) if isinstance(error, BadReply) else "the reply was cut short"
-        except requests.RequestException as error:
-            status = getattr(error.response, "status_code", None)
-            cause = f"HTTP status {status}" if status else type(error).__name__
-            break
-    raise UserError(
-        f"Could not download {url} ({cause}). Try again where there is internet, "
-        "or give a local file in its place."
-    )
+    @property
+    def names_an_archive(self) -> bool:
+        return bool(self.member) or self.file_name.endswith(".xlsx")
 
 
 @dataclass
@@ -92,57 +55,67 @@ class Downloads:
 
     def fetch(self, text: str) -> Path:
         address = Address.parse(text)
-        own_folder = self.folder / digest([address.place, address.sha256])[:16]
-        path = address.local_path
-        if path is None:
-            path = own_folder / (Path(urlsplit(address.place).path).name or "download")
-            if not path.exists():
-                log.info(f"Downloading {address.place}")
-                with_retries(address.place, lambda: _download(address, path))
+        path = address.local_path or self._downloaded(address)
         require_file(path)
         checksum = file_digest(path)
         if address.sha256 not in ("", checksum):
             raise UserError(f"{path}: its SHA-256 is not the one that the config gives.")
         self.used[text] = {"sha256": checksum}
-        if address.member:
-            return _extract(path, address.member, self.folder / checksum[:16])
+        if not address.member:
+            return path
+        member = self.folder / digest([checksum, address.member])[:16] / Path(address.member).name
+        if not member.is_file():
+            extract(path, address.member, member)
+        return member
+
+    def _downloaded(self, address: Address) -> Path:
+        path = self.folder / digest([address.place, address.sha256])[:16] / address.file_name
+        # Version 0.1.0 could keep a server's error page in place of an archive.
+        if not path.exists() or (address.names_an_archive and not is_archive(path)):
+            _require_http(address.place)
+            log.info(f"Downloading {address.place}")
+            _download(address, path)
         return path
+
+
+def _require_http(url: str) -> None:
+    scheme, _, rest = url.partition("://")
+    if scheme.lower() == "ftp":
+        raise UserError(
+            f"{url}: FTP is not supported. UniProt, Ensembl and NCBI serve the same files over "
+            f"HTTPS, so try https://{rest}, or download the file and give its path."
+        )
+    if scheme.lower() not in ("http", "https"):
+        raise UserError(f"{url}: an address must be a path, or start with https:// or http://.")
 
 
 def _download(address: Address, path: Path) -> None:
-    headers = {"Accept-Encoding": "identity"}
-    with open_session() as session, replacing(path) as scratch:
-        reply = session.get(address.place, headers=headers, stream=True, timeout=TIMEOUT_SECONDS)
-        reply.raise_for_status()
-        with scratch.open("wb") as file:
-            file.writelines(reply.iter_content(_BLOCK))
-        if address.sha256:
-            if file_digest(scratch) != address.sha256:
-                raise BadReply("its SHA-256 is not the one that the config gives")
-            return
-        try:
-            if not address.member and path.suffix != ".xlsx":
-                check_is_data(scratch)
-            with open_bytes(scratch) as stream:
-                while stream.read(_BLOCK):  # gzip checks its own length and checksum at the end
-                    pass
-        except UserError as error:
-            raise BadReply(str(error).removeprefix(f"{scratch}: ").rstrip(".")) from error
+    # Only here, since requests is slow to import and most commands download nothing.
+    from rhizoflow.io.transfer import transfer
+    from rhizoflow.io.web import BadReply, with_retries
+
+    def attempt() -> None:
+        with replacing(path) as scratch:
+            transfer(address.place, scratch)
+            if fault := _fault_in(scratch, address):
+                raise BadReply(fault)
+
+    with_retries(address.place, attempt)
 
 
-def _extract(archive: Path, member: str, folder: Path) -> Path:
-    """Copy out one file. No name inside the archive is ever used as a path."""
-    path = folder / Path(member).name
-    if path.is_file():
-        return path
+def _fault_in(path: Path, address: Address) -> str:
+    """Why a downloaded file must not be kept, or the empty string."""
+    if address.sha256:
+        is_right = file_digest(path) == address.sha256
+        return "" if is_right else "its SHA-256 is not the one that the config gives"
+    if address.names_an_archive or is_archive(path):
+        return "" if is_whole_archive(path) else "the reply is not a whole archive or workbook"
+    ending = ""
     try:
-        with tarfile.open(archive, "r|*") as entries:
-            for entry in entries:
-                is_wanted = entry.isfile() and Path(entry.name).name == path.name
-                if is_wanted and (content := entries.extractfile(entry)):
-                    with replacing(path) as scratch, scratch.open("wb") as file:
-                        shutil.copyfileobj(content, file)
-                    return path
-    except tarfile.TarError as error:
-        raise UserError(f"{archive}: not a whole tar archive ({error}).") from error
-    raise UserError(f"{archive} holds no file named {member}.")
+        check_is_data(path)
+        with open_text(path) as text:
+            while block := text.read(_BLOCK):  # gzip checks its length and checksum at the end
+                ending = (ending + block)[-1000:]
+    except UserError as error:
+        return str(error).removeprefix(f"{path}: ").rstrip(".")
+    return "the server failed half-way" if STREAM_ERROR in ending else ""

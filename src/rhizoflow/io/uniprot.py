@@ -1,25 +1,26 @@
-"""UniProt's REST service. Answers are kept with the downloads, so a later run needs no network."""
+"""Sequences from UniProt. Answers are kept with the downloads, so a later run needs no network."""
 
-import io
 import logging
+import re
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-import requests
-from Bio.SeqIO.FastaIO import SimpleFastaParser
+from pydantic import AliasPath, BaseModel, Field, ValidationError
 
 from rhizoflow.errors import UserError
 from rhizoflow.io.accessions import accession_in
-from rhizoflow.io.downloads import TIMEOUT_SECONDS, BadReply, Downloads, open_session, with_retries
-from rhizoflow.io.files import digest, file_digest, read_json, replacing, write_json
+from rhizoflow.io.downloads import STREAM_ERROR, Downloads
+from rhizoflow.io.files import digest, file_digest, read_json, write_json, write_text
+from rhizoflow.io.uniprot_api import UniProtApi
+from rhizoflow.io.web import BadReply
 from rhizoflow.progress import track
 
 log = logging.getLogger(__name__)
 
-PAGE_SIZE = 500
 ACCESSIONS_A_REQUEST = 100
+_FASTA_ENTRY = re.compile(r">\S.*\n[A-Z\s]+")
+_RESIDUES = re.compile(r"[A-Z]*")
 
 
 class Answer(NamedTuple):
@@ -27,106 +28,109 @@ class Answer(NamedTuple):
     note: str = ""
 
 
+class _KeptAnswer(NamedTuple):
+    sequence: str
+    note: str
+    release: str
+
+
+class _Entry(BaseModel):
+    """What is read of a UniProtKB or UniParc entry. An inactive one has a fate."""
+
+    accession: str = Field("", validation_alias="primaryAccession")
+    sequence: str = Field("", validation_alias=AliasPath("sequence", "value"))
+    fate: str = Field("", validation_alias=AliasPath("inactiveReason", "inactiveReasonType"))
+    successors: list[str] = Field(
+        [], validation_alias=AliasPath("inactiveReason", "mergeDemergeTo")
+    )
+    archived_as: str = Field("", validation_alias=AliasPath("extraAttributes", "uniParcId"))
+
+
 class UniProt:
     def __init__(self, api: str, downloads: Downloads) -> None:
-        self._api = api.rstrip("/")
+        self._api = UniProtApi(api)
         self._downloads = downloads
-        self._folder = downloads.folder / f"uniprot-{digest(self._api)[:8]}"
-        self._session = open_session()
-        self._release = "unknown"
+        self._folder = downloads.folder / f"uniprot-{digest(self._api.url)[:8]}"
 
     def search(self, query: str) -> Path:
         """A FASTA file of every entry that matches."""
         path = self._folder / f"query-{digest(query)[:16]}.fasta"
         about = path.with_suffix(".json")
-        if not (path.exists() and about.exists()):
+        # Here and in `look_up`: version 0.1.0 could keep UniProt's error text as residues.
+        if not (path.exists() and about.exists()) or STREAM_ERROR.encode() in path.read_bytes():
             log.info(f"Asking UniProt for {query}")
-            with_retries(f"UniProt's entries for {query}", lambda: self._save_pages(query, path))
-            write_json(about, {"release": self._release, "sha256": file_digest(path)})
+            entries = self._api.search(query, _split_fasta, format="fasta")
+            if not entries:
+                raise UserError(f"No UniProt entry matches the query {query}.")
+            write_text(path, "\n".join(entries) + "\n")
+            write_json(about, {"release": self._api.release, "sha256": file_digest(path)})
         self._downloads.used[f"UniProt query {query}"] = read_json(about, dict[str, str])
         return path
 
     def look_up(self, accessions: Sequence[str]) -> dict[str, Answer]:
-        known: dict[str, list[str]] = {}  # sequence, note, release
-        for path in sorted(self._folder.glob("accessions-*.json")):
-            known |= read_json(path, dict[str, list[str]])
-        new = sorted(set(accessions) - known.keys())
+        kept = {
+            accession: answer
+            for path in sorted(self._folder.glob("accessions-*.json"))
+            for accession, answer in read_json(path, dict[str, _KeptAnswer]).items()
+            if _RESIDUES.fullmatch(answer.sequence)
+        }
+        new = sorted(set(accessions) - kept.keys())
         starts = range(0, len(new), ACCESSIONS_A_REQUEST)
         for start in track(starts, len(starts), "UniProt requests"):
             batch = new[start : start + ACCESSIONS_A_REQUEST]
-            answers = {name: [*a, self._release] for name, a in self._ask(batch).items()}
+            answers = {
+                accession: _KeptAnswer(*answer, self._api.release)
+                for accession, answer in self._ask(batch).items()
+            }
             write_json(self._folder / f"accessions-{digest(batch)[:16]}.json", answers, None)
-            known |= answers
-        releases = ", ".join(sorted({known[accession][2] for accession in accessions}))
+            kept |= answers
+        releases = ", ".join(sorted({kept[accession].release for accession in accessions}))
         self._downloads.used["UniProt accessions"] = {"release": releases}
-        return {accession: Answer(*known[accession][:2]) for accession in accessions}
-
-    def _get(self, url: str, kind: str, **parameters: str | int) -> requests.Response:
-        """A reply in that format, or one that says the request is bad or finds nothing."""
-
-        def attempt() -> requests.Response:
-            reply = self._session.get(url, params=parameters, timeout=TIMEOUT_SECONDS)
-            if reply.status_code not in (400, 404):
-                reply.raise_for_status()
-                if reply.text[:1] not in {"fasta": (">", ""), "json": ("{",)}[kind]:
-                    raise BadReply(f"the reply is not {kind.upper()}")
-            self._release = reply.headers.get("x-uniprot-release", self._release)
-            return reply
-
-        return with_retries(url, attempt)
-
-    def _save_pages(self, query: str, path: Path) -> None:
-        url = f"{self._api}/uniprotkb/search"
-        reply = self._get(url, "fasta", query=query, format="fasta", size=PAGE_SIZE)
-        if not reply.ok:
-            raise UserError(f"UniProt rejects the query {query}: {reply.text[:300]}")
-        expected, received = int(reply.headers.get("x-total-results", 0)), 0
-        with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
-            for page in count(1):
-                received += len(_sequences(reply))
-                file.write(reply.text.rstrip() + "\n")
-                if "next" not in reply.links:
-                    break
-                if page % 10 == 0:
-                    log.info(f"UniProt: {received:,} of {expected:,} entries")
-                reply = self._get(reply.links["next"]["url"], "fasta")
-            if received != expected:
-                raise BadReply(f"{received:,} of {expected:,} entries came")
-            if not received:
-                raise UserError(f"No UniProt entry matches the query {query}.")
+        return {name: Answer(kept[name].sequence, kept[name].note) for name in accessions}
 
     def _ask(self, accessions: list[str]) -> dict[str, Answer]:
-        url = f"{self._api}/uniprotkb/accessions"
-        reply = self._get(url, "fasta", accessions=",".join(accessions), format="fasta")
-        found = _sequences(reply)
+        entries = self._api.get(
+            "uniprotkb/accessions", _split_fasta, accessions=",".join(accessions), format="fasta"
+        )
+        found = {}
+        for entry in entries or []:
+            header, *lines = entry.splitlines()
+            found[accession_in(header[1:].split()[0])] = Answer("".join(lines))
         # A FASTA reply silently omits inactive entries.
-        return {a: Answer(found[a]) if a in found else self._follow(a) for a in accessions}
+        return {name: found[name] if name in found else self._follow(name) for name in accessions}
 
     def _follow(self, accession: str) -> Answer:
-        reply = self._get(f"{self._api}/uniprotkb/{accession}.json", "json")
-        if not reply.ok:
+        entry = self._api.get(f"uniprotkb/{accession}.json", _parse_entry)
+        if entry is None:
             return Answer("", "not in UniProt")
-        entry = reply.json()
-        if entry.get("entryType") != "Inactive":  # a merged entry has redirected to its successor
-            current = entry["primaryAccession"]
-            note = "" if current == accession else f"merged into {current}"
-            return Answer(entry["sequence"]["value"], note)
-        if successors := entry["inactiveReason"].get("mergeDemergeTo"):
-            answers = {self._follow(successor).sequence for successor in successors}
-            how = entry["inactiveReason"]["inactiveReasonType"].lower()
-            note = f"{how} into {', '.join(successors)}"
-            return (
-                Answer(answers.pop(), note)
-                if len(answers) == 1
-                else Answer("", f"{note}, which differ")
-            )
-        if archived := entry.get("extraAttributes", {}).get("uniParcId"):
-            reply = self._get(f"{self._api}/uniparc/{archived}.json", "json")
-            if reply.ok:
-                return Answer(reply.json()["sequence"]["value"], f"deleted; UniParc's {archived}")
+        if not entry.fate:  # a merged entry has redirected to its successor
+            note = "" if entry.accession == accession else f"merged into {entry.accession}"
+            return Answer(entry.sequence, note)
+        if entry.successors:
+            sequences = {self._follow(successor).sequence for successor in entry.successors}
+            note = f"{entry.fate.lower()} into {', '.join(entry.successors)}"
+            if len(sequences) > 1:
+                return Answer("", f"{note}, which differ")
+            return Answer(sequences.pop(), note)
+        if entry.archived_as:
+            archived = self._api.get(f"uniparc/{entry.archived_as}.json", _parse_entry)
+            if archived:
+                return Answer(archived.sequence, f"deleted; UniParc's {entry.archived_as}")
         return Answer("", "deleted from UniProt")
 
 
-def _sequences(reply: requests.Response) -> dict[str, str]:
-    records = SimpleFastaParser(io.StringIO(reply.text if reply.ok else ""))
-    return {accession_in(title.split()[0]): sequence for title, sequence in records}
+def _split_fasta(text: str) -> list[str]:
+    entries = [entry.strip() for entry in re.split(r"\n(?=>)", text) if entry.strip()]
+    if not all(map(_FASTA_ENTRY.fullmatch, entries)):
+        raise BadReply("the reply is not FASTA")
+    return entries
+
+
+def _parse_entry(text: str) -> _Entry:
+    try:
+        entry = _Entry.model_validate_json(text)
+    except ValidationError:
+        raise BadReply("the reply is not JSON") from None
+    if not (entry.sequence or entry.fate):
+        raise BadReply("the reply is not a UniProt entry")
+    return entry

@@ -1,36 +1,43 @@
 import gzip
 import hashlib
 import io
+import random
 import tarfile
+import zipfile
 
 import pytest
 
 from rhizoflow.errors import UserError
-from rhizoflow.io import downloads as downloads_module
 from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.fasta import read_fasta
-from rhizoflow.io.uniprot import Answer, UniProt
-from tests.server import Server
+from tests.server import ERROR_PAGE
 
 CONTENT = gzip.compress(b">a\nMKVLAAGIW\n" * 50)
+LARGE = gzip.compress(b">a\n" + random.Random(0).randbytes(3_000_000).hex().encode(), 0)
 
 
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setattr(downloads_module, "BACKOFF_SECONDS", 0)
-    with Server() as server:
-        server.files["db.fasta.gz"] = CONTENT
-        server.entries = {f"P1000{n}": "MKV" + "L" * n for n in range(7)}
-        server.page_size = 3
-        yield server
+@pytest.fixture(autouse=True)
+def files(server):
+    server.files = {"db.fasta.gz": CONTENT, "large.gz": LARGE}
+
+
+def tar_of(files):
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w:gz") as tar:
+        for name, content in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            tar.addfile(entry, io.BytesIO(content))
+    return archive.getvalue()
 
 
 def files_in(folder):
     return [path for path in folder.rglob("*") if path.is_file()]
 
 
-@pytest.mark.parametrize("fault", [429, 503, "truncate", "truncate silently", "html"])
-def test_a_download_outlasts_a_passing_fault(server, tmp_path, fault):
+@pytest.mark.parametrize(
+    "fault", [429, 503, "stall", "silence", "truncate", "truncate silently", "html"]
+)
+def test_a_download_outlasts_a_passing_fault(server, tmp_path, fault, impatience):
     server.faults = [fault, fault]
     assert Downloads(tmp_path).fetch(f"{server.url}/db.fasta.gz").read_bytes() == CONTENT
 
@@ -56,63 +63,77 @@ def test_projects_share_one_checked_download(server, tmp_path):
 
 
 def test_one_member_of_an_archive_is_taken_and_stays_in_the_cache(server, tmp_path):
-    archive = io.BytesIO()
-    with tarfile.open(fileobj=archive, mode="w:gz") as tar:
-        for name in ("../other.txt", "../../db.fasta.gz"):
-            entry = tarfile.TarInfo(name)
-            entry.size = len(CONTENT)
-            tar.addfile(entry, io.BytesIO(CONTENT))
-    server.files["release.tar.gz"] = archive.getvalue()
+    server.files["release.tar.gz"] = tar_of({"../other.txt": b"", "../../db.fasta.gz": CONTENT})
     cache = tmp_path / "deep" / "cache"
     path = Downloads(cache).fetch(f"{server.url}/release.tar.gz#member=db.fasta.gz")
     assert path.read_bytes() == CONTENT
     assert len(files_in(tmp_path)) == len(files_in(cache)) == 2
 
 
-@pytest.mark.parametrize(
-    "faults", [[], [None, 429, 500], [None, "truncate"], ["html"], [None, "omit"]]
-)
-def test_a_query_gets_every_page_once(server, tmp_path, faults):
-    server.faults = list(faults)
-    downloads = Downloads(tmp_path)
-    records = read_fasta(UniProt(server.url, downloads).search("reviewed:true"))
-    assert [record.sequence for record in records] == list(server.entries.values())
-    assert downloads.used["UniProt query reviewed:true"]["release"] == "2026_04"
+def test_a_member_is_found_by_its_path_and_never_guessed(server, tmp_path):
+    files = {"v1/maize/pep.fa": b"maize", "v1/rice/pep.fa": b"rice", "./a+b.fa": b"top"}
+    server.files["all.tgz"] = tar_of({"v1/a+b.fa": b"inner"} | files)
+
+    def member(name):
+        return Downloads(tmp_path).fetch(f"{server.url}/all.tgz#member={name}").read_bytes()
+
+    names = ["v1/maize/pep.fa", "rice/pep.fa", "a+b.fa"]
+    assert list(map(member, names)) == [b"maize", b"rice", b"top"]
+    with pytest.raises(UserError, match=r"one of v1/maize/pep\.fa, v1/rice/pep\.fa"):
+        member("pep.fa")
+    with pytest.raises(UserError, match="holds no file named ice/pep"):
+        member("ice/pep.fa")
 
 
-def test_a_query_that_stays_short_or_is_wrong_is_not_saved(server, tmp_path):
-    uniprot = UniProt(server.url, Downloads(tmp_path))
-    with pytest.raises(UserError, match="not a valid search field"):
-        uniprot.search("bad:1")
-    server.faults = ["omit"] * 20
-    with pytest.raises(UserError, match="4 of 7 entries came"):
-        uniprot.search("reviewed:true")
+@pytest.mark.parametrize("name", ["all.tgz#member=a.fa", "genes.xlsx"])
+@pytest.mark.parametrize("fault", ["html", "truncate silently"])
+def test_only_a_whole_archive_is_kept(server, tmp_path, name, fault):
+    workbook = io.BytesIO()
+    with zipfile.ZipFile(workbook, "w") as zipped:
+        zipped.writestr("xl/workbook.xml", "<workbook/>")
+    server.files = {"all.tgz": tar_of({"a.fa": CONTENT}), "genes.xlsx": workbook.getvalue()}
+    server.faults = [fault] * 4
+    with pytest.raises(UserError, match="not a whole archive"):
+        Downloads(tmp_path).fetch(f"{server.url}/{name}")
     assert files_in(tmp_path) == []
+    path = Downloads(tmp_path).fetch(f"{server.url}/{name}")
+    assert path.read_bytes() in (CONTENT, workbook.getvalue())
 
 
-def test_merged_demerged_and_deleted_accessions(server, tmp_path):
-    def inactive(how, *successors):
-        return {"inactiveReason": {"inactiveReasonType": how, "mergeDemergeTo": successors}}
+def test_an_error_page_that_is_in_the_cache_already_is_replaced(server, tmp_path):
+    server.files["all.tgz"] = tar_of({"a.fa": CONTENT})
+    Downloads(tmp_path).fetch(f"{server.url}/all.tgz").write_text(ERROR_PAGE)
+    assert Downloads(tmp_path).fetch(f"{server.url}/all.tgz#member=a.fa").read_bytes() == CONTENT
 
-    server.entries["P20000"] = server.entries["P10000"]
-    server.merged = {"Q00001": "P10001"}
-    server.archive = {"UPI01": "MSTN"}
-    server.inactive = {
-        "Q00002": inactive("DEMERGED", "P10000", "P20000"),
-        "Q00003": inactive("DEMERGED", "P10000", "P10001"),
-        "Q00004": inactive("DELETED") | {"extraAttributes": {"uniParcId": "UPI01"}},
-        "Q00005": inactive("DELETED"),
-    }
-    expected = {
-        "P10002": Answer("MKVLL"),
-        "Q00001": Answer("MKVL", "merged into P10001"),
-        "Q00002": Answer("MKV", "demerged into P10000, P20000"),
-        "Q00003": Answer("", "demerged into P10000, P10001, which differ"),
-        "Q00004": Answer("MSTN", "deleted; UniParc's UPI01"),
-        "Q00005": Answer("", "deleted from UniProt"),
-        "Q00006": Answer("", "not in UniProt"),
-    }
-    assert UniProt(server.url, Downloads(tmp_path)).look_up(list(expected)) == expected
-    server.requests.clear()
-    assert UniProt(server.url, Downloads(tmp_path)).look_up(list(expected)) == expected
-    assert server.requests == []
+
+def test_uniprots_error_text_is_not_kept_from_a_plain_address(server, tmp_path):
+    server.files["stream"], server.faults = b">a\nMKV\n", ["error text"]
+    assert Downloads(tmp_path).fetch(f"{server.url}/stream").read_bytes() == b">a\nMKV\n"
+
+
+@pytest.mark.parametrize("fault", ["truncate", "stall"])
+def test_a_download_goes_on_from_each_break(server, tmp_path, fault, impatience):
+    server.sends_etags = server.honours_ranges = True
+    server.faults = [fault] * 5  # more than there are attempts
+    assert Downloads(tmp_path).fetch(f"{server.url}/large.gz").read_bytes() == LARGE
+    assert server.ranges[-1] > 0.9 * len(LARGE)
+    assert len(files_in(tmp_path)) == 1
+
+
+@pytest.mark.parametrize("now", [LARGE, gzip.compress(b">b\n" * 2_000_000, 0), CONTENT], ids=len)
+@pytest.mark.parametrize("honours_ranges", [True, False])
+def test_a_later_command_goes_on_only_with_the_same_file(server, tmp_path, now, honours_ranges):
+    server.sends_etags, server.honours_ranges = True, honours_ranges
+    server.faults = ["truncate", 404]
+    with pytest.raises(UserError, match="404"):
+        Downloads(tmp_path).fetch(f"{server.url}/large.gz")
+    server.files["large.gz"] = now
+    assert Downloads(tmp_path).fetch(f"{server.url}/large.gz").read_bytes() == now
+    assert len(server.ranges) == honours_ranges
+    assert len(server.requests) == (4 if honours_ranges and now != LARGE else 3)
+    assert len(files_in(tmp_path)) == 1
+
+
+def test_an_ftp_address_gets_its_https_twin(tmp_path):
+    with pytest.raises(UserError, match=r"FTP is not supported.*https://127\.0\.0\.1/pep\.fa"):
+        Downloads(tmp_path).fetch("ftp://127.0.0.1/pep.fa")
