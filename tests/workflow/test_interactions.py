@@ -10,6 +10,7 @@ from rhizoflow.errors import UserError
 from rhizoflow.io.results import read_results
 from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
 from rhizoflow.papers.pair_parts import PAIR_PARTS
+from tests.server import Server
 from tests.support import PAIR_EXAMPLE, Workspace, example, the_mistake
 
 HOSTILE = "<script>alert(1)</script>"
@@ -30,7 +31,8 @@ def project(tmp_path_factory):
         HOSTILE: {"pairs": "others.csv", "proteins": "others.fasta", "trained_on": "example"},
     }
     project.configure(ppi={"datasets": datasets}, protocol={"folds": 2})
-    project.command("fetch")
+    with Server() as server:
+        project.command("fetch", "--uniprot-api", server.url)
     offline = os.environ | {"HF_HUB_OFFLINE": "1"}
     project.first = project.run(env=offline)
     project.second = project.run("ppi-papers", env=offline)

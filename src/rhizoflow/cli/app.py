@@ -167,12 +167,16 @@ def run(context: typer.Context) -> None:
 
 
 @app.command()
-def fetch() -> None:
-    """Download now all that a later offline run or prediction needs."""
+def fetch(
+    uniprot_api: Annotated[
+        str | None, Option(metavar="URL", help="UniProt's REST service, for the genes' names.")
+    ] = None,
+) -> None:
+    """Download now all that a later offline run or prediction needs, and UniProt's gene names."""
     with exit_on_mistake():
         from rhizoflow.cli.projects import fetch_all
 
-        fetch_all()
+        fetch_all(uniprot_api)
 
 
 @app.command()

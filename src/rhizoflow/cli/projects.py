@@ -5,6 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+from rhizoflow.config.dataset import UniProtConfig
 from rhizoflow.config.loading import read_config, resolve_config
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.store import Store
@@ -37,7 +38,7 @@ def require_project() -> None:
         raise UserError("This folder has no config.yaml. Make a project with `rhizoflow init DIR`.")
 
 
-def fetch_all() -> None:
+def fetch_all(uniprot_api: str | None) -> None:
     """Outside a project, only what the shipped models need."""
     from rhizoflow.models.folder import read_manifest
     from rhizoflow.papers.pair_parts import PAIR_PARTS
@@ -46,14 +47,33 @@ def fetch_all() -> None:
     from rhizoflow.workflow.project import Project
 
     models = {SHIPPED_MODEL, SHIPPED_PAIR_MODEL}
+    uniprot = UniProtConfig()
     if CONFIG.is_file():
         project = Project(resolve_config(read_config(CONFIG)), list(PAIR_PARTS))
         fetch_everything(project)
         models.add(model_folder(project.config.predict.model))
+        uniprot = project.config.uniprot
     for folder in models:
-        if (folder / "model.json").exists():  # the project's own may not be trained yet
+        if (folder / "model.json").exists():  # the project's may not be trained yet
             Whereabouts().weights(read_manifest(folder).extraction)
-    log.info("Everything is downloaded.")
+    _fetch_names(uniprot_api or uniprot.api)
+
+
+def _fetch_names(uniprot_api: str) -> None:
+    """Last, and never an error, since runs and predictions work without them."""
+    from rhizoflow.io.uniprot_names import download_names
+    from rhizoflow.io.web import Unavailable
+
+    try:
+        download_names(uniprot_api)
+    except (UserError, OSError) as failure:
+        cause = failure.cause if isinstance(failure, Unavailable) else failure
+        log.warning(
+            f"Everything is downloaded but the names of reference genes, from {uniprot_api} "
+            f"({cause}). Predictions show their IDs until `rhizoflow fetch` gets them."
+        )
+    else:
+        log.info("Everything is downloaded.")
 
 
 def manage_store(path: Path | None, remove: str | None) -> None:
