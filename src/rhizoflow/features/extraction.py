@@ -11,6 +11,7 @@ class LanguageModelUsed:
     width: int
     megabytes: int
     setup: str | None = None  # of its config and vocabulary; release 0.1.0 did not record it
+    revision: str | None = None  # the commit on Hugging Face
 
 
 @dataclass(frozen=True)

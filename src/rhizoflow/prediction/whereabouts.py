@@ -37,7 +37,7 @@ class Whereabouts:
             if used.identity in unused:
                 found[name] = unused.pop(used.identity)
             else:
-                found[name] = find_weights(used.location, download)
+                found[name] = find_weights(used.location, download, used.revision)
             if found[name].identity != used.identity:
                 raise UserError(
                     f"{used.location} no longer has the weights that the model was trained on. "

@@ -51,6 +51,7 @@ def _language_model_used(weights: Weights) -> LanguageModelUsed:
         setup=weights.setup,
         width=weights.width,
         megabytes=sum(path.stat().st_size for path in weights.files) // 10**6,
+        revision=weights.revision,
     )
 
 

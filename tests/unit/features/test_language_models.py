@@ -3,15 +3,16 @@ import shutil
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 from transformers import EsmModel, EsmTokenizer, T5EncoderModel
 
-from rhizoflow.compute import Compute, choose_compute
+from rhizoflow.compute import Compute
 from rhizoflow.errors import UserError
 from rhizoflow.features.language.loading import load_encoder
 from rhizoflow.features.language.weights import find_weights
 from rhizoflow.features.language.windows import WINDOW, cut_windows
 from rhizoflow.io.fasta import read_fasta
-from tests.support import SMALL_ESM, example, make_tiny_t5
+from tests.support import SMALL_ESM, example, make_tiny_esm, make_tiny_t5
 
 PROTT5 = "Rostlab/prot_t5_xl_half_uniref50-enc"
 SEQUENCES = ["MKXXXV", "M", *(sequence for _, sequence in example("positives", 3, 150))]
@@ -75,8 +76,8 @@ def test_the_batch_is_halved_when_memory_runs_out_and_no_protein_is_skipped(tiny
         return encode_batch(batch)
 
     monkeypatch.setattr(encoder, "encode_batch", in_little_memory)
-    for found, own in zip(encoder.encode(SEQUENCES), expected, strict=True):
-        np.testing.assert_allclose(found.states[2], own.states[2], atol=1e-5)
+    for found, unhalved in zip(encoder.encode(SEQUENCES), expected, strict=True):
+        np.testing.assert_allclose(found.states[2], unhalved.states[2], atol=1e-5)
     assert encoder.batch_residues <= 160
     with pytest.raises(MemoryError, match="200 residues"):
         list(encoder.encode(["M" * 200]))
@@ -98,7 +99,9 @@ def test_real_prott5_gives_the_authors_embeddings(data):
         weights = find_weights(PROTT5, download=False)
     except UserError:
         pytest.skip("ProtT5 is not in the Hugging Face cache")
-    sequences = {r.id: r.sequence for r in read_fasta(data / "reference/proteins.fasta")}
+    sequences = {
+        record.id: record.sequence for record in read_fasta(data / "reference/proteins.fasta")
+    }
     paths = sorted((data / "reference/prott5").iterdir())
     encodings = load_encoder(weights, Compute()).encode(sequences[path.name] for path in paths)
     for path, ours in zip(paths, encodings, strict=True):
@@ -112,9 +115,37 @@ def test_weights_are_known_by_their_content(tiny_esm, tmp_path):
         find_weights("nobody/nothing", download=False)
 
 
-@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
-def test_a_granted_gpu_must_be_usable_unless_the_fallback_is_allowed():
-    with pytest.raises(UserError, match=r"granted a GPU.*allow_cpu_fallback"):
-        choose_compute(gpu_granted=True)
-    compute = choose_compute(gpu_granted=True, allow_cpu_fallback=True)
-    assert (compute.describe()["device"], compute.describe()["precision"]) == ("cpu", "float32")
+def test_prott5_in_float16_survives_values_past_its_range(tmp_path):
+    path = make_tiny_t5(tmp_path) / "model.safetensors"
+    tensors = load_file(path)
+    tensors["encoder.block.0.layer.1.DenseReluDense.wo.weight"] *= 60_000
+    tensors["encoder.block.0.layer.1.DenseReluDense.wi.weight"] *= 10
+    save_file(tensors, path)
+    full, half = (
+        next(load_encoder(find_weights(str(tmp_path)), compute).encode(SEQUENCES[2:3]))
+        for compute in (Compute(), Compute(dtype=torch.float16))
+    )
+    np.testing.assert_allclose(half.states[2], full.states[2], atol=0.05)
+
+
+@pytest.mark.parametrize("make", [make_tiny_esm, make_tiny_t5])
+@pytest.mark.parametrize("damage", ["missing", "resized", "cut short"])
+def test_a_damaged_checkpoint_is_refused(tmp_path, make, damage):
+    path = make(tmp_path) / "model.safetensors"
+    tensors = load_file(path)
+    name = next(name for name in tensors if name.endswith(("query.weight", ".q.weight")))
+    tensor = tensors.pop(name)
+    save_file(tensors | ({name: tensor[:3]} if damage == "resized" else {}), path)
+    if damage == "cut short":
+        path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(UserError, match="cannot read" if damage == "cut short" else name):
+        load_encoder(find_weights(str(tmp_path)), Compute())
+
+
+def test_a_contact_head_is_needed_only_for_contacts(tmp_path):
+    path = make_tiny_esm(tmp_path) / "model.safetensors"
+    tensors = load_file(path)
+    save_file({name: tensors[name] for name in tensors if "contact_head" not in name}, path)
+    load_encoder(find_weights(str(tmp_path)), Compute())
+    with pytest.raises(UserError, match="no trained contact head"):
+        load_encoder(find_weights(str(tmp_path)), Compute(), contacts=True)

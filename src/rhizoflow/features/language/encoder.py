@@ -65,7 +65,7 @@ class Encoder(ABC):
 
     def _encode_or_halve(self, batch: list[str]) -> list[Encoding]:
         try:
-            with torch.inference_mode(), self.compute.autocast():
+            with torch.inference_mode():
                 encodings = self.encode_batch(batch)
         except (RuntimeError, MemoryError) as error:
             if not is_out_of_memory(error):
@@ -92,16 +92,19 @@ def _stitch(parts: list[Encoding], starts: list[int]) -> Encoding:
         return parts[0]
     length = starts[-1] + WINDOW
     borders = [0, *((left + WINDOW + right) // 2 for left, right in pairwise(starts)), length]
-    spans = list(zip(parts, starts, pairwise(borders), strict=True))
+    kept = [
+        (part, slice(left - start, right - start))
+        for part, start, (left, right) in zip(parts, starts, pairwise(borders), strict=True)
+    ]
     states = {
-        layer: np.concatenate([part.states[layer][a - at : b - at] for part, at, (a, b) in spans])
+        layer: np.concatenate([part.states[layer][rows] for part, rows in kept])
         for layer in parts[0].states
     }
     if parts[0].contacts is None:
         return Encoding(states, None)
     contacts = np.zeros((length, length), dtype=np.float32)
-    for part, at, _ in spans:
+    for part, start in zip(parts, starts, strict=True):
         assert part.contacts is not None
-        block = contacts[at : at + WINDOW, at : at + WINDOW]
+        block = contacts[start : start + WINDOW, start : start + WINDOW]
         np.maximum(block, part.contacts, out=block)
     return Encoding(states, contacts)

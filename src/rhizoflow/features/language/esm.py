@@ -6,16 +6,17 @@ linear before its sigmoid, so each head's attention is added to one running sum 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AttentionInterface, EsmModel, EsmTokenizer
+from transformers.models.esm.modeling_esm import EsmLayer, EsmSelfAttention
 
 from rhizoflow.compute import Compute
-from rhizoflow.errors import UserError
+from rhizoflow.features.language.checkpoint import load_checkpoint
 from rhizoflow.features.language.encoder import Encoder, Encoding
 from rhizoflow.features.language.weights import Weights
 
@@ -38,38 +39,50 @@ def _rotate(values: Tensor, rotation: Tensor) -> Tensor:
 
 
 def _attend(
-    module: Any, query: Tensor, key: Tensor, value: Tensor, _: Any, *, batch: _Batch, **__: Any
+    module: EsmSelfAttention,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    _mask: Tensor | None,
+    *,
+    batch: _Batch,
+    **_options: object,
 ) -> tuple[Tensor, None]:
     query, key, value = _rotate(query, batch.rotation), _rotate(key, batch.rotation), value[0]
     output = torch.zeros_like(value)
     for protein, span in enumerate(batch.spans):
-        q, k, v = (values[:, span].contiguous() for values in (query, key, value))
+        queries, keys, values = (whole[:, span].contiguous() for whole in (query, key, value))
         if batch.head_weights is None:
             # ESM has scaled the query already.
-            attended = functional.scaled_dot_product_attention(q[None], k[None], v[None], scale=1.0)
-            output[:, span] = attended[0]
+            output[:, span] = functional.scaled_dot_product_attention(
+                queries[None], keys[None], values[None], scale=1.0
+            )[0]
         else:
             weights, total = batch.head_weights[module.layer_idx], batch.contact_sums[protein]
             with torch.autocast(value.device.type, enabled=False):
-                output[:, span] = _attend_and_sum(q.float(), k.float(), v.float(), weights, total)
+                output[:, span] = _attend_and_sum(
+                    queries.float(), keys.float(), values.float(), weights, total
+                )
     return output.transpose(0, 1)[None], None
 
 
-def _attend_and_sum(q: Tensor, k: Tensor, v: Tensor, weights: Tensor, total: Tensor) -> Tensor:
+def _attend_and_sum(
+    queries: Tensor, keys: Tensor, values: Tensor, weights: Tensor, total: Tensor
+) -> Tensor:
     """Attention output of one protein. Adds half of this layer's contact logits to `total`."""
-    heads, tokens, _ = q.shape
-    step = heads if q.is_cuda else max(1, _CACHED_ATTENTION_VALUES // tokens**2)
-    k = k.transpose(1, 2).contiguous()
+    heads, tokens, _ = queries.shape
+    step = heads if queries.is_cuda else max(1, _CACHED_ATTENTION_VALUES // tokens**2)
+    keys = keys.transpose(1, 2).contiguous()
     # Transposed, the narrow side of the product is its rows, which BLAS handles far better.
-    v = v.transpose(1, 2).contiguous()
-    output = torch.empty_like(v)
-    sums = q.new_empty(heads, tokens - 2)
-    scratch = q.new_empty(min(step, heads), tokens, tokens)
+    values = values.transpose(1, 2).contiguous()
+    output = torch.empty_like(values)
+    sums = queries.new_empty(heads, tokens - 2)
+    scratch = queries.new_empty(min(step, heads), tokens, tokens)
     for start in range(0, heads, step):
         group = slice(start, start + step)
-        attention = torch.bmm(q[group], k[group], out=scratch[: len(q[group])])
+        attention = torch.bmm(queries[group], keys[group], out=scratch[: len(queries[group])])
         torch.softmax(attention, dim=-1, out=attention)
-        torch.bmm(v[group], attention.transpose(1, 2), out=output[group])
+        torch.bmm(values[group], attention.transpose(1, 2), out=output[group])
         total.view(1, -1).addmm_(weights[None, group], attention.flatten(1))
         residues = attention[:, 1:-1]
         sums[group] = residues.sum(1)[:, 1:-1] + residues[:, :, 1:-1].sum(2)
@@ -88,28 +101,32 @@ class Esm(Encoder):
     ) -> None:
         super().__init__(compute)
         self._vocabulary = EsmTokenizer.from_pretrained(weights.folder).get_vocab()
-        loaded: Any = EsmModel.from_pretrained(
-            weights.folder,
+        self._model = load_checkpoint(
+            EsmModel,
+            weights,
+            contacts,
             add_pooling_layer=False,
             attn_implementation="rhizoflow",
             dtype=torch.float32,
-            output_loading_info=True,
         )
-        model, loading = loaded
-        if contacts and any("contact_head" in name for name in loading["missing_keys"]):
-            raise UserError(f"{weights.name} has no trained contact head. Set contacts.model.")
-        self._model: Any = model.eval().to(compute.device)
+        nn.Module.to(self._model, compute.device)
         self._layers, self._contacts = set(layers), contacts
         self._depth = weights.layers if contacts else max(layers)
-        for index, block in enumerate(self._model.encoder.layer):
+        self._blocks = cast(list[EsmLayer], list(self._model.encoder.layer))[: self._depth]
+        for index, block in enumerate(self._blocks):
             block.attention.self.layer_idx = index
             block.attention.self.position_embedding_type = None  # _attend rotates instead
-            block.intermediate = nn.Sequential(block.intermediate.dense, nn.GELU())  # fused
+            fused = nn.Sequential(block.intermediate.dense, nn.GELU())
+            block.set_submodule("intermediate", fused)
             for module in block.modules():
                 if isinstance(module, nn.Linear):
                     module.to(compute.dtype)
 
     def encode_batch(self, sequences: Sequence[str]) -> list[Encoding]:
+        with self.compute.autocast():
+            return self._forward(sequences)
+
+    def _forward(self, sequences: Sequence[str]) -> list[Encoding]:
         model, device = self._model, self.compute.device
         tokens = [
             self._vocabulary[token]
@@ -121,7 +138,7 @@ class Esm(Encoder):
         batch = self._describe([len(sequence) + 2 for sequence in sequences], spare)
         hidden = model.embeddings(input_ids=torch.tensor([tokens], device=device))
         states = {}
-        for layer, block in enumerate(model.encoder.layer[: self._depth], start=1):
+        for layer, block in enumerate(self._blocks, start=1):
             hidden = block(hidden, batch=batch)
             if layer in self._layers:
                 # Inner layers get the final normalisation too: raw, they overflow float16.
@@ -139,6 +156,7 @@ class Esm(Encoder):
         ends = torch.tensor(sizes).cumsum(0).tolist()
         spans = [slice(end - size, end) for size, end in zip(sizes, ends, strict=True)]
         positions = torch.cat([torch.arange(size) for size in (*sizes, spare)]).to(device)
+        assert model.rotary_emb is not None
         angles = positions[:, None, None] * model.rotary_emb.inv_freq
         rotation = torch.polar(torch.ones_like(angles), angles)
         if not self._contacts:

@@ -1,12 +1,13 @@
 """ProtT5's encoder."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from torch import nn
 from transformers import T5EncoderModel, T5Tokenizer
 
 from rhizoflow.compute import Compute
 from rhizoflow.errors import UserError
+from rhizoflow.features.language.checkpoint import load_checkpoint
 from rhizoflow.features.language.encoder import Encoder, Encoding
 from rhizoflow.features.language.weights import Weights
 
@@ -19,8 +20,8 @@ class ProtT5(Encoder):
         self.batch_residues = min(self.batch_residues, _GPU_BATCH_RESIDUES)
         self._weights = weights
         self._tokenizer = T5Tokenizer.from_pretrained(weights.folder)
-        model: Any = T5EncoderModel.from_pretrained(weights.folder, dtype=compute.dtype)
-        self._model = model.eval().to(compute.device)
+        model: nn.Module = load_checkpoint(T5EncoderModel, weights, dtype=compute.dtype)
+        self._model = model.to(compute.device)
 
     def encode_batch(self, sequences: Sequence[str]) -> list[Encoding]:
         # Without the spaces, a whole protein silently becomes one unknown token.
@@ -30,6 +31,8 @@ class ProtT5(Encoder):
         has_unknown = (tokens["input_ids"] == self._tokenizer.unk_token_id).any()
         if has_unknown or counts != [len(sequence) + 1 for sequence in sequences]:
             raise UserError(f"{self._weights.name} does not have ProtT5's one token a residue.")
+        # No autocast: it would undo the float32 that transformers keeps where T5 overflows, and
+        # T5 would then clamp the infinities out of sight.
         output = self._model(**tokens.to(self.compute.device))
         states = output.last_hidden_state.float().cpu().numpy()
         return [

@@ -4,16 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import huggingface_hub
 from pydantic import AliasChoices, BaseModel, Field, JsonValue
 
 from rhizoflow.errors import UserError
+from rhizoflow.features.language import hub
 from rhizoflow.io.files import digest, file_digest, read_json
 
-_VOCABULARY_FILES = ("vocab.txt", "spiece.model", "tokenizer.json")
-_SMALL_FILES = [*_VOCABULARY_FILES, "config.json", "*token*.json"]
-# In order of preference. torch reads the second kind with its restricted, tensors-only loader.
-_WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
 _BOOKKEEPING = ("_name_or_path", "transformers_version")  # in config.json
 
 
@@ -34,6 +30,7 @@ class _ShardIndex(BaseModel):
 class Weights:
     name: str
     folder: Path
+    revision: str | None = None  # the commit on Hugging Face, if it came from there
 
     @cached_property
     def architecture(self) -> Architecture:
@@ -53,7 +50,8 @@ class Weights:
 
     @property
     def files(self) -> list[Path]:
-        return next(filter(None, (sorted(self.folder.glob(kind)) for kind in _WEIGHT_FILES)), [])
+        of_each_kind = (sorted(self.folder.glob(kind)) for kind in hub.WEIGHT_FILES)
+        return next(filter(None, of_each_kind), [])
 
     @cached_property
     def identity(self) -> str:
@@ -65,7 +63,7 @@ class Weights:
         """What shapes the values besides the weights: the config and the vocabulary."""
         config = read_json(self.folder / "config.json", dict[str, JsonValue])
         shaping = {name: value for name, value in config.items() if name not in _BOOKKEEPING}
-        vocabulary = (self.folder / name for name in _VOCABULARY_FILES)
+        vocabulary = (self.folder / name for name in hub.VOCABULARY_FILES)
         return digest([shaping, [file_digest(path) for path in vocabulary if path.is_file()]])
 
     @property
@@ -78,15 +76,15 @@ class Weights:
         return (
             bool(self.files)
             and (self.folder / "config.json").is_file()
-            and any((self.folder / name).is_file() for name in _VOCABULARY_FILES)
+            and any((self.folder / name).is_file() for name in hub.VOCABULARY_FILES)
             and all((self.folder / name).is_file() for name in listed)
         )
 
 
-def find_weights(name: str, download: bool = True) -> Weights:
+def find_weights(name: str, download: bool = True, revision: str | None = None) -> Weights:
     """A folder, or a Hugging Face name. A model that is already cached needs no network."""
     folder = Path(name).expanduser()
-    weights = Weights(name, folder) if folder.is_dir() else _from_hub(name, download)
+    weights = Weights(name, folder) if folder.is_dir() else _from_hub(name, download, revision)
     if not weights.is_complete:
         raise UserError(f"{name}: a model needs config.json, its vocabulary and its weights.")
     is_esm2 = weights.is_esm and weights.architecture.position_embedding_type == "rotary"
@@ -95,21 +93,26 @@ def find_weights(name: str, download: bool = True) -> Weights:
     return weights
 
 
-def _from_hub(name: str, download: bool) -> Weights:
-    cause = "it is not in the cache"
-    for offline in (True, False) if download else (True,):
-        for kind in _WEIGHT_FILES:
-            patterns = [*_SMALL_FILES, kind, f"{kind}.index.json"]
-            try:
-                folder = huggingface_hub.snapshot_download(
-                    name, allow_patterns=patterns, local_files_only=offline
-                )
-            except Exception as error:  # the hub's errors share no narrower base class
-                cause = cause if offline else str(error).splitlines()[0]
-                break
-            if (weights := Weights(name, Path(folder))).is_complete:
-                return weights
-    raise UserError(
-        f"The language model {name} is not a folder and could not be downloaded ({cause}). "
-        "Check the name, run `rhizoflow fetch` where there is internet, or name a local folder."
-    )
+def _from_hub(name: str, download: bool, revision: str | None) -> Weights:
+    wanted = revision or hub.PINNED_REVISIONS.get(name, "main")
+    if weights := _cached(name, wanted):
+        return weights
+    # What a user has already keeps working offline. A model folder checks the weights' identity.
+    fallback = _cached(name, "main")
+    if fallback and not (revision and download):
+        return fallback
+    if not download:
+        raise hub.not_available(name, "it is not in the cache")
+    try:
+        folder = hub.download(name, wanted)
+    except UserError:
+        if fallback:
+            return fallback
+        raise
+    return Weights(name, folder, folder.name)
+
+
+def _cached(name: str, revision: str) -> Weights | None:
+    folder = hub.cached_folder(name, revision)
+    weights = Weights(name, folder, folder.name) if folder else None
+    return weights if weights and weights.is_complete else None

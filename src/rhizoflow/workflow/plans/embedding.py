@@ -39,7 +39,7 @@ def plan(project: Project) -> Plan:
     for features, keys in keys_lacking.items():
         model = features[0].model
         used = project.tools.language_models[model]
-        weights = find_weights(used.location).folder.absolute()
+        weights = find_weights(used.location, revision=used.revision).folder.absolute()
         for run in cut(keys, project.config.shard_size.embedding, len(features_lacking)):
             sequences = {key: project.proteins[key].sequence for key in run}
             memory, seconds = language_model_needs(
