@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import torch
 
 from rhizoflow.errors import UserError
+from rhizoflow.gpu import gpu_obstacle, installed_gpu
 
 log = logging.getLogger(__name__)
 
@@ -53,30 +54,28 @@ def choose_compute(
     allow_cpu_fallback: bool = False,
 ) -> Compute:
     """A GPU if torch can use one. `auto` is float16 there and float32 on a CPU."""
-    obstacle = _gpu_obstacle()
-    if obstacle and gpu_granted:
-        if not allow_cpu_fallback:
-            raise UserError(
-                f"This job was granted a GPU, but {obstacle}. Install a build of torch that suits "
-                "the node's driver, or set `allow_cpu_fallback: true` in config.yaml."
-            )
-        log.info(f"Running on the CPU, as allow_cpu_fallback permits: {obstacle}.")
+    obstacle = gpu_obstacle()
+    if obstacle and gpu_granted and not allow_cpu_fallback:
+        raise UserError(
+            f"This job was granted a GPU, but {obstacle}. To let it go on with the CPU, set "
+            "`allow_cpu_fallback: true` in config.yaml."
+        )
     if precision == "auto":
         precision = "float32" if obstacle else "float16"
     # Whole tasks run side by side instead. That scales better than splitting each operation,
     # and it makes results independent of the number of threads.
     torch.set_num_threads(1)
-    return Compute(torch.device("cpu" if obstacle else "cuda"), getattr(torch, precision), threads)
-
-
-def _gpu_obstacle() -> str:
-    if not torch.cuda.is_available():
-        return f"torch {torch.__version__} finds none that it can use"
-    try:
-        torch.ones(1, device="cuda").sum().item()
-    except RuntimeError as error:
-        return f"torch cannot run on it ({str(error).splitlines()[0]})"
-    return ""
+    device = torch.device("cpu" if obstacle else "cuda")
+    compute = Compute(device, getattr(torch, precision), threads)
+    if compute.on_gpu:
+        # cuDNN's attention plans anew for each length, and a proteome has about a thousand.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+        log.info(f"Running on {compute.describe()['device']}, in {precision}.")
+    elif gpu := installed_gpu() or ("the granted GPU" if gpu_granted else ""):
+        log.warning(f"Running on the CPU, in {precision}, and not on {gpu}: {obstacle}.")
+    else:
+        log.info(f"Running on the CPU, in {precision}.")
+    return compute
 
 
 @contextmanager
@@ -89,6 +88,5 @@ def seeded(seed: int) -> Iterator[None]:
 
 def is_out_of_memory(error: BaseException) -> bool:
     # The CPU allocator raises a plain RuntimeError.
-    return isinstance(error, torch.OutOfMemoryError | MemoryError) or "allocate memory" in str(
-        error
-    )
+    on_cpu = "allocate memory" in str(error)
+    return on_cpu or isinstance(error, torch.OutOfMemoryError | MemoryError)
