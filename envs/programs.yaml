@@ -4,7 +4,8 @@ channels:
   - conda-forge
   - bioconda
   - nodefaults
+# Ranges, since ARM has only the later builds. Both ends give the same PSSMs and families.
 dependencies:
-  - blast =2.12.0
+  - blast >=2.12,<2.18
   - cd-hit =4.8.1
-  - mmseqs2 =14.7e284
+  - mmseqs2 >=14,<19

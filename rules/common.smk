@@ -4,7 +4,9 @@ from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
 from rhizoflow.workflow import estimates, stages
 from rhizoflow.workflow.declarations import OWN_MODEL, Declarations
+from rhizoflow.workflow.slurm import keep_slurm_conf
 
+keep_slurm_conf()
 declared = Declarations(config, lambda: workflow.dag_settings.targets)
 
 PROGRAMS = Path(workflow.basedir, "envs", "programs.yaml")

@@ -23,17 +23,12 @@ pytestmark = pytest.mark.skipif(
 
 @pytest.fixture(scope="module")
 def cluster():
-    """The environment of a login node without internet."""
+    """The environment of a login node without internet, on a cluster that needs SLURM_CONF."""
     with tempfile.TemporaryDirectory(prefix="slurm", dir="/tmp") as folder:
         os.chmod(folder, 0o755)  # noqa: PTH101
         script = WORKFLOW / "tools/local-slurm.sh"
         subprocess.run([script, "start", folder], check=True)
-        path = f"{folder}/bin:{os.environ['PATH']}"
-        yield os.environ | {
-            "SLURM_CONF": f"{folder}/slurm.conf",
-            "PATH": path,
-            "HF_HUB_OFFLINE": "1",
-        }
+        yield os.environ | {"SLURM_CONF": f"{folder}/slurm.conf", "HF_HUB_OFFLINE": "1"}
         subprocess.run([script, "stop", folder], check=True)
 
 
@@ -63,7 +58,7 @@ def test_a_run_with_a_cancelled_job_gives_the_local_results(cluster, tmp_path, t
     cancelled = None
     while not cancelled:
         assert process.poll() is None, (remote.folder / "run.log").read_text()
-        running = (j for j in jobs(cluster) if j["JobState"] == "RUNNING")
+        running = (job for job in jobs(cluster) if job["JobState"] == "RUNNING")
         cancelled = next((job for job in running if rule_of(job) == "fill_embedding"), None)
         time.sleep(0.5)
     subprocess.run(["scancel", cancelled["JobId"]], env=cluster, check=True)
@@ -86,20 +81,18 @@ def test_a_run_with_a_cancelled_job_gives_the_local_results(cluster, tmp_path, t
     assert int(retry["MinMemoryNode"][:-1]) == 2 * int(first["MinMemoryNode"][:-1])
     assert retry["TimeLimit"] > first["TimeLimit"]
     recipes = json.loads((remote.folder / "results/provenance.json").read_text())["recipes"]
-    assert {"device", "precision"} <= next(r for r in recipes.values() if r["kind"] == "weights")[
-        "made_with"
-    ][0].keys()
+    fits = next(recipe for recipe in recipes.values() if recipe["kind"] == "weights")
+    assert {"device", "precision"} <= fits["made_with"][0].keys()
 
     local.run()
     assert_same_predictions(remote.table("predictions.tsv"), local.table("predictions.tsv"))
 
-    # Nothing is missing, so no GPU is asked for. Then something is, and the GPU is not usable.
+    # Only the new protein's score is missing, so only it asks for a GPU, which is not usable.
     remote.configure(allow_cpu_fallback=False, shard_size={"pssm": 1})
-    remote.run("--profile", "slurm", *polling, env=cluster)
-    assert len(jobs(cluster)) == len(submitted)
     remote.write("new.fasta", example("positives", 1))
     remote.configure(predict={"proteins": "new.fasta", "model": "results/model"})
     output = remote.command(
         "run", "predict", "--profile", "slurm", "--retries", "0", *polling, env=cluster, status=2
     )
     assert "This job was granted a GPU, but" in output
+    assert [rule_of(job) for job in jobs(cluster)[len(submitted) :]] == ["fill_scores"]

@@ -1,5 +1,6 @@
 """Running the external programs, never through a shell."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -41,9 +42,7 @@ def require(program: str) -> str:
 def run(program: str, *arguments: object, cwd: Path) -> str:
     """The program's output. Name files relative to `cwd`: BLAST splits paths at spaces."""
     command = [require(program), *map(str, arguments)]
-    result = subprocess.run(
-        command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
-    )
+    result = _call(command, cwd)
     if result.returncode:
         raise RuntimeError(
             f"{' '.join(command)} ended with status {result.returncode}:\n"
@@ -54,8 +53,19 @@ def run(program: str, *arguments: object, cwd: Path) -> str:
 
 def version(program: str) -> str:
     # cd-hit shows its version only in its help, and then exits with 1.
-    result = subprocess.run(
-        [require(program), _VERSION_OPTION[program]], capture_output=True, text=True
-    )
+    result = _call([require(program), _VERSION_OPTION[program]])
     found = re.search(r"\S*\d\S*", result.stdout)
     return found[0] if found else "unknown"
+
+
+def _call(command: list[str], cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command,
+        cwd=cwd,
+        # BLAST+ would report every call to NCBI, and wait for that on nodes without internet.
+        env=os.environ | {"BLAST_USAGE_REPORT": "false"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
