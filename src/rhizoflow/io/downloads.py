@@ -11,9 +11,10 @@ from typing import NamedTuple, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from rhizoflow.errors import UserError
+from rhizoflow.io.archives import open_bytes
 from rhizoflow.io.downloaded_archives import extract, is_archive, is_whole_archive
 from rhizoflow.io.files import digest, file_digest, replacing
-from rhizoflow.io.text import check_is_data, open_text, require_file
+from rhizoflow.io.text import check_is_data, require_file
 
 log = logging.getLogger(__name__)
 
@@ -110,12 +111,12 @@ def _fault_in(path: Path, address: Address) -> str:
         return "" if is_right else "its SHA-256 is not the one that the config gives"
     if address.names_an_archive or is_archive(path):
         return "" if is_whole_archive(path) else "the reply is not a whole archive or workbook"
-    ending = ""
+    ending = b""
     try:
         check_is_data(path)
-        with open_text(path) as text:
-            while block := text.read(_BLOCK):  # gzip checks its length and checksum at the end
+        with open_bytes(path) as stream:
+            while block := stream.read(_BLOCK):  # gzip checks its length and checksum at the end
                 ending = (ending + block)[-1000:]
     except UserError as error:
         return str(error).removeprefix(f"{path}: ").rstrip(".")
-    return "the server failed half-way" if STREAM_ERROR in ending else ""
+    return "the server failed half-way" if STREAM_ERROR.encode() in ending else ""
