@@ -1,6 +1,25 @@
-"""A gene and its proteins."""
+"""A gene, its proteins, and where it lies."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Location(NamedTuple):
+    """Counted from 1, with both ends included, as in GFF."""
+
+    chromosome: str
+    start: int
+    end: int
+    strand: str = ""  # "+", "-", or empty if unknown
+
+    def __str__(self) -> str:
+        return f"{self.chromosome}:{self.start:,}-{self.end:,}"
+
+    def widened_to(self, other: "Location | None") -> "Location":
+        if other is None or other.chromosome != self.chromosome:
+            return self
+        start, end = min(self.start, other.start), max(self.end, other.end)
+        return Location(self.chromosome, start, end, self.strand)
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,17 +31,43 @@ class Isoform:
     sequence: str
     key: str  # the sequence's hash, or empty if it is unusable
     problem: str  # why it is unusable
+    aliases: tuple[str, ...] = ()  # its other IDs, such as its transcript's
 
 
 @dataclass(frozen=True, slots=True)
 class Gene:
-    id: str
+    id: str  # as the user's files write it
     isoforms: tuple[Isoform, ...]
+    symbol: str = ""
+    description: str = ""
+    location: Location | None = None
+    synonyms: tuple[str, ...] = ()  # its other symbols and IDs
 
     @property
     def protein(self) -> Isoform:
         """The isoform that stands for the gene: the longest usable one, then the first by ID."""
         return min(self.isoforms, key=_preference)
+
+
+class Facts(NamedTuple):
+    """What a header or an annotation says of one protein. Any part may be missing."""
+
+    gene: str = ""
+    symbols: tuple[str, ...] = ()  # the main one first
+    description: str = ""
+    location: Location | None = None
+    gene_aliases: tuple[str, ...] = ()
+    protein_aliases: tuple[str, ...] = ()
+
+    def completed_by(self, weaker: "Facts") -> "Facts":
+        return Facts(
+            self.gene or weaker.gene,
+            self.symbols + weaker.symbols,
+            self.description or weaker.description,
+            self.location or weaker.location,
+            self.gene_aliases + weaker.gene_aliases,
+            self.protein_aliases + weaker.protein_aliases,
+        )
 
 
 def _preference(isoform: Isoform) -> tuple[bool, int, str]:

@@ -1,19 +1,24 @@
 """One species' genes, and finding a protein however its ID is spelt."""
 
-import re
+import logging
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from rhizoflow.genes.gene import Gene, Isoform
-from rhizoflow.genes.spellings import gene_of, spelling
-from rhizoflow.genes.string_aliases import read_string_aliases
+from rhizoflow.errors import some_of
+from rhizoflow.genes.annotation import Annotation, read_annotation
+from rhizoflow.genes.conventions import NCBI_PROTEIN, genes_by_convention
+from rhizoflow.genes.gene import Facts, Gene, Isoform
+from rhizoflow.genes.headers import read_headers
+from rhizoflow.genes.index import NameIndex
+from rhizoflow.genes.spellings import gene_of
 from rhizoflow.io.fasta import Record, read_fasta
 
-NOT_FOUND = "ID not found"
+log = logging.getLogger(__name__)
 
-_HEADER_TAG = re.compile(r"(?:^|[\s\[])(gene|locus|transcript)[:=]([^\s\]]+)")
+NOT_FOUND = "ID not found"
 
 
 class Match(NamedTuple):
@@ -22,39 +27,74 @@ class Match(NamedTuple):
 
 
 class Proteome:
-    """IDs are unique within it. Another species may use the same ones."""
+    """IDs are unique within it. Another species may use the same ones.
 
-    def __init__(self, records: Iterable[Record]) -> None:
-        self.isoforms: list[Isoform] = []  # one for each record, in their order
-        self._by_spelling: dict[str, Isoform] = {}
+    What a gene is comes from the annotation, else the headers, else the IDs' form.
+    """
+
+    def __init__(self, records: Iterable[Record], annotation: Annotation | None = None) -> None:
+        records = list(records)
+        facts = _with_genes(records, read_headers(records))
+        if annotation:
+            facts = annotation.describe(records, facts)
+        self.chromosome_aliases = annotation.chromosome_aliases if annotation else {}
+        self.isoforms = list(map(_isoform, records, facts))  # one for each record, in their order
+        self.by_id: dict[str, Isoform] = {}
+        members = defaultdict(list)
+        for isoform, about in zip(self.isoforms, facts, strict=True):
+            if self.by_id.setdefault(isoform.id, isoform) is isoform:
+                members[isoform.gene].append((isoform, about))
+        self.genes = {name: _gene(name, isoforms) for name, isoforms in members.items()}
+        self._index = NameIndex(self.genes, self.by_id)
         self._genes_by_alias: dict[str, set[str]] = defaultdict(set)
-        for record in records:
-            tags = dict(_HEADER_TAG.findall(record.description))
-            gene = gene_of(tags.get("gene") or tags.get("locus") or record.id)
-            isoform = Isoform(record.id, gene, record.sequence, record.key, record.problem)
-            self.isoforms.append(isoform)
-            for name in filter(None, (record.id, tags.get("transcript"))):
-                self._by_spelling[spelling(name)] = isoform
-        self.by_id = {isoform.id: isoform for isoform in self.isoforms}
-        isoforms_of = defaultdict(list)
-        for isoform in self.by_id.values():
-            isoforms_of[isoform.gene].append(isoform)
-        self.genes = {name: Gene(name, tuple(isoforms)) for name, isoforms in isoforms_of.items()}
+
+    @property
+    def hides_genes(self) -> bool:
+        """Whether most records are NCBI's protein accessions, with nothing to tell their genes."""
+        sample = self.isoforms[:: len(self.isoforms) // 100 + 1]
+        bare = [record for record in sample if record.gene == record.id]
+        return sum(bool(NCBI_PROTEIN.fullmatch(record.id)) for record in bare) > len(sample) / 2
+
+    def add_names(self, path: Path, required: bool = True) -> None:
+        """Take symbols and descriptions from a table. Unless `required`, it may have none."""
+        from rhizoflow.genes.names import read_names  # the table readers are slow to import
+
+        for name, naming in read_names(path, self._index, required).items():
+            gene = self.genes[name]
+            known = (*naming.symbols, gene.symbol, *gene.synonyms)
+            symbol = naming.symbols[0] if naming.symbols else gene.symbol
+            self.genes[name] = replace(
+                gene,
+                symbol=symbol,
+                description=naming.description or gene.description,
+                synonyms=_others(known, symbol, name),
+            )
+        self._index = NameIndex(self.genes, self.by_id)
 
     def add_string_aliases(self, path: Path, wanted: Iterable[str]) -> None:
+        from rhizoflow.genes.string_aliases import read_string_aliases  # as above
+
         for alias, protein in read_string_aliases(path, wanted):
             if protein in self.by_id:
                 self._genes_by_alias[alias].add(self.by_id[protein].gene)
 
+    def knows(self, name: str) -> bool:
+        """Whether this is an ID or a symbol of at least one gene."""
+        return name in self.genes or name in self.by_id or bool(self._index.by_any_name(name))
+
     def find(self, name: str) -> Match:
         """The transcript or protein of that name if it is there, or else the gene's protein."""
-        spelt, gene = spelling(name), gene_of(name)
-        if spelt not in self.genes and spelt in self._by_spelling:
-            return Match(self._by_spelling[spelt])
-        genes = {gene} if gene in self.genes else self._genes_by_alias.get(gene, set())
+        found = self._index.by_any_name(name)
+        genes = sorted({isoform.gene for isoform in found})
         if len(genes) > 1:
-            return Match(None, f"an alias of {len(genes)} genes")
-        return Match(self.genes[min(genes)].protein) if genes else Match(None, NOT_FOUND)
+            return Match(None, f"ambiguous: a name of {len(genes)} genes ({some_of(genes, 3)})")
+        if found:
+            is_one_record = len({isoform.id for isoform in found}) == 1
+            return Match(found[0] if is_one_record else self.genes[genes[0]].protein)
+        aliased = self._genes_by_alias.get(gene_of(name), set())
+        if len(aliased) > 1:
+            return Match(None, f"an alias of {len(aliased)} genes")
+        return Match(self.genes[min(aliased)].protein) if aliased else Match(None, NOT_FOUND)
 
     def gene_named(self, name: str) -> str:
         isoform = self.find(name).isoform
@@ -62,11 +102,57 @@ class Proteome:
 
     def find_any(self, names: Iterable[str]) -> Match:
         """By the first of a protein's names that is known. A record's own ID means that record."""
+        failure = Match(None, NOT_FOUND)
         for name in names:
-            if isoform := self.by_id.get(name) or self.find(name).isoform:
-                return Match(isoform)
-        return Match(None, NOT_FOUND)
+            match = Match(self.by_id[name]) if name in self.by_id else self.find(name)
+            if match.isoform:
+                return match
+            if failure.problem == NOT_FOUND:
+                failure = match
+        return failure
 
 
-def read_proteome(fasta: Path) -> Proteome:
-    return Proteome(read_fasta(fasta))
+def read_proteome(fasta: Path, gff: Path | None = None, names: Iterable[Path] = ()) -> Proteome:
+    proteome = Proteome(read_fasta(fasta), read_annotation(gff) if gff else None)
+    for table in names:
+        proteome.add_names(table)
+    if proteome.hides_genes:
+        log.warning(
+            f"{fasta.name}: these headers do not tell which proteins are isoforms of one gene, so "
+            "each counts as a gene. Give the annotation with --gff, or `gff` in config.yaml."
+        )
+    return proteome
+
+
+def _with_genes(records: Sequence[Record], headers: list[Facts]) -> list[Facts]:
+    """Fill in the gene where the header names none."""
+    untagged = [position for position, header in enumerate(headers) if not header.gene]
+    genes = genes_by_convention([records[position] for position in untagged])
+    for position, gene in zip(untagged, genes, strict=True):
+        headers[position] = Facts(gene, *headers[position][1:])
+    return headers
+
+
+def _isoform(record: Record, about: Facts) -> Isoform:
+    aliases = _others(about.protein_aliases, record.id)
+    return Isoform(record.id, about.gene, record.sequence, record.key, record.problem, aliases)
+
+
+def _gene(name: str, members: list[tuple[Isoform, Facts]]) -> Gene:
+    symbols: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    description, location = "", None
+    for _, about in members:
+        symbols += about.symbols
+        aliases += about.gene_aliases
+        description = description or about.description
+        location = location.widened_to(about.location) if location else about.location
+    symbol = symbols[0] if symbols else ""
+    isoforms = tuple([isoform for isoform, _ in members])
+    return Gene(name, isoforms, symbol, description, location, _others(symbols + aliases, symbol))
+
+
+def _others(names: tuple[str, ...], *main_names: str) -> tuple[str, ...]:
+    if not names:
+        return ()
+    return tuple(name for name in dict.fromkeys(names) if name and name not in main_names)

@@ -1,41 +1,83 @@
-"""The ways in which one gene, transcript or protein is written."""
+"""The ways in which one gene, transcript or protein is written.
+
+Every rule works on lines, so that a whole proteome's IDs take one pass of each.
+"""
 
 import re
+from collections.abc import Collection
 
-from rhizoflow.io.accessions import accession_in
+_Rules = list[tuple[re.Pattern[str], str]]
 
-# Applied in order to an upper-case ID. No rule joins two annotation versions, whose genes differ.
-_SPELLINGS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"^(GENE|TRANSCRIPT):|^ZEAMMB73_", ""),
-        (r"^\d{3,7}\.(?=[A-Z])", ""),  # STRING's taxon
-        (r"(\.P)?(\.WM82\.A\d\.V\d|\.V\d\.\d)$|(?<=\d)\.P$", ""),  # Phytozome's suffixes
-        (r"^SOBIC\.(\d{3}G)", r"SORBI_3\1"),
-        (r"^GLYMA[._]", "GLYMA"),
-        (r"^([A-Z]{2}\d{6})\.(\d+_FG)", r"\1\2"),  # the paper's lists have lost this dot
-        (r"_FGP(\d+)$", r"_FGT\1"),  # maize proteins are numbered as their transcripts
-        (r"(?<=\d)_P(\d+)$", r"_T\1"),
-    ]
-]
-_ISOFORM_MARKS = [
-    (re.compile(r"_FGT(\d+)$"), r"_FG\1"),
-    (re.compile(r"(?<=\d)[_.]T\d+$"), ""),
-    (re.compile(r"(\dG\d{5,})(\.\d+)+$"), r"\1"),  # AT1G01010.2, but not contig7.2
-]
+
+def _compiled(*rules: tuple[str, str]) -> _Rules:
+    return [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in rules]
+
+
+# What a file's maker puts around an ID.
+_WRAPPINGS = _compiled(
+    (r"^(?i:(gene|transcript|mrna|rna|cds|protein|uniprotkb):|(gene|rna|cds)-(?=[a-z]))", ""),
+    (r"^(?i:sp|tr)\|([^|\n]+).*", r"\1"),  # UniProt
+    (r"^\d{3,7}\.(?=[A-Za-z])", ""),  # STRING's taxon
+    (r"\.(?i:((p\.)?(wm82\.a\d\.v\d|v\d\.\d))|(?<=\d\.)p)$", ""),  # Phytozome
+)
+# For an upper-case ID. No rule joins two annotation versions, whose genes differ.
+_VARIANTS = _compiled(
+    (r"^ZEAMMB73_", ""),
+    (r"^SOBIC\.(\d{3}G)", r"SORBI_3\1"),
+    (r"^GLYMA[._]", "GLYMA"),
+    (r"^([A-Z]{2}\d{6})\.(\d+_FG)", r"\1\2"),  # the paper's lists have lost this dot
+    (r"_FGP(\d+)$", r"_FGT\1"),  # maize proteins are numbered as their transcripts
+    (r"_(?<=\d_)P(\d+)$", r"_T\1"),
+)
+# Marks that always mean an isoform. For those that only may, see `conventions`.
+_ISOFORM_MARKS = _compiled(
+    (r"_FG[TP](\d+)$", r"_FG\1"),  # maize v2 and v3
+    (r"^(Os\d\d)t(\d{7})(-\d+)?$", r"\1g\2"),  # RAP-DB
+    (r"^(OS\d\d)T(\d{7})(-\d+)?$", r"\1G\2"),
+    (r"_(?i:(?<=\d_)i\d+(\.p\d+)?)$", ""),  # Trinity, and TransDecoder after it
+    (r"[._-](?i:(?<=\d.)(t\d+|mrna[._-]?\d+))$", ""),  # AUGUSTUS, funannotate, MAKER
+    (r"_(?<=\d_)P\d{2,3}$|-(?<=\d-)[RP][A-Z]$", ""),  # maize; MAKER and FlyBase
+    (r"^([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})-\d+$", r"\1"),  # UniProt
+)
+# A number after a locus code: AT1G01010.2, but not contig7.2 or contig00007.2.
+_LOCUS_SUFFIX = _compiled((r"([Gg](?<![Ii][Gg])(?<![Tt][Gg])\d{4,}(LC)?)(\.\d+)+$", r"\1"))
+_LOCUS_SUFFIX += _compiled((r"^((?i:AT[CM]G)\d{5})\.\d+$", r"\1"))
+
+
+def _rewritten(text: str, rules: _Rules) -> str:
+    for pattern, replacement in rules:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def _lines(text: str, names: Collection[str]) -> list[str]:
+    return text.split("\n") if names else []
+
+
+def unwrapped(name: str) -> str:
+    """`AT1G01010` for `gene:AT1G01010`."""
+    return _rewritten(name, _WRAPPINGS)
 
 
 def spelling(name: str) -> str:
     """One form for all the ways to write an ID."""
-    name = accession_in(name) or name.upper()
-    for pattern, replacement in _SPELLINGS:
-        name = pattern.sub(replacement, name)
-    return name
+    return _rewritten(unwrapped(name).upper(), _VARIANTS)
 
 
 def gene_of(name: str) -> str:
     """The spelling of the gene that a gene, transcript or protein ID belongs to."""
-    name = spelling(name)
-    for pattern, replacement in _ISOFORM_MARKS:
-        name = pattern.sub(replacement, name)
-    return name
+    return _rewritten(spelling(name), _ISOFORM_MARKS + _LOCUS_SUFFIX)
+
+
+def spellings(names: Collection[str]) -> list[str]:
+    return _lines(spelling("\n".join(names)), names)
+
+
+def genes_of(names: Collection[str]) -> list[str]:
+    return _lines(gene_of("\n".join(names)), names)
+
+
+def without_isoform_marks(names: Collection[str]) -> list[str]:
+    """Each ID's gene, as the file would write it."""
+    rules = _WRAPPINGS + _ISOFORM_MARKS + _LOCUS_SUFFIX
+    return _lines(_rewritten("\n".join(names), rules), names)

@@ -1,17 +1,20 @@
 """The one place where FASTA is read."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from Bio.SeqIO.FastaIO import SimpleFastaParser
-
 from rhizoflow.errors import UserError
-from rhizoflow.io.sequences import LOOKS_LIKE_DNA, clean, problem_with, sequence_key
+from rhizoflow.io.sequences import LOOKS_LIKE_DNA, clean, is_prose, problem_with, sequence_key
 from rhizoflow.io.text import check_input, check_is_data, open_text
 
 MAX_RECORDS = 1_000_000
 _MAX_RECORD_CHARACTERS = 1_000_000
+_BLOCK = 1 << 20
+# Concatenated files leave a byte-order mark before a header.
+_HEADER_START = re.compile(r"\n[ \t\ufeff]*>")
+_COMMENT = re.compile(r"^[ \t\ufeff]*[;#].*", re.MULTILINE)
 
 
 class Record(NamedTuple):
@@ -25,21 +28,6 @@ class Record(NamedTuple):
         return "" if self.problem else sequence_key(self.sequence)
 
 
-def _content_lines(path: Path, lines: Iterable[str]) -> Iterator[str]:
-    header, size = "", 0
-    for line in lines:
-        # Concatenated files leave a byte-order mark before a header.
-        line = line.lstrip(" \t\ufeff")
-        header, size = (line, 0) if line.startswith(">") else (header, size + len(line))
-        if header and size > _MAX_RECORD_CHARACTERS:  # here, before a whole chromosome is held
-            raise UserError(
-                f"{path}: record {header[1:61].strip()} is past the limit of "
-                f"{_MAX_RECORD_CHARACTERS:,} characters. Is it DNA?"
-            )
-        if line.strip() and not line.startswith((";", "#")):
-            yield line
-
-
 def is_fasta(path: Path) -> bool:
     with open_text(path) as text:
         return any(line.lstrip().startswith(">") for line in text.read(1 << 16).splitlines())
@@ -48,42 +36,108 @@ def is_fasta(path: Path) -> bool:
 def stream_fasta(path: Path) -> Iterator[Record]:
     """Every record of a file of any size, such as a sequence database."""
     check_is_data(path)
-    with open_text(path) as text:
-        first = next(_content_lines(path, text), "")
-    if not first.startswith(">"):
-        raise UserError(
-            f"{path}: FASTA starts with a '>' header, but this starts with {first.strip()[:40]!r}."
-        )
-    with open_text(path) as text:
-        records = SimpleFastaParser(_content_lines(path, text))
-        for number, (title, raw) in enumerate(records, start=1):
-            name, _, description = " ".join(title.split()).partition(" ")
-            if ">" in raw:
-                raise UserError(
-                    f"{path}: a header starts in the middle of a line, in record {name[:60]}. "
-                    "Were files joined without a line break between them?"
-                )
-            sequence = clean(raw)
-            yield Record(name or f"record-{number}", description, sequence, problem_with(sequence))
+    for name, description, raw in _entries(path):
+        yield _record(name, description, raw)
 
 
-def read_fasta(path: Path) -> Iterator[Record]:
+def read_fasta(path: Path) -> list[Record]:
     """Every record of a user's protein file, with the checks that concern the whole file."""
     check_input(path)
-    sequence_of: dict[str, int] = {}
-    count = nucleotide_records = 0
-    for count, record in enumerate(stream_fasta(path), start=1):
-        if count > MAX_RECORDS:
+    records: list[Record] = []
+    dotted: dict[int, str] = {}
+    alignment = _AlignmentSigns()
+    for name, description, raw in _entries(path):
+        if len(records) == MAX_RECORDS:
             raise UserError(f"{path}: past the limit of {MAX_RECORDS:,} records. Split the file.")
-        if sequence_of.setdefault(record.id, hash(record.sequence)) != hash(record.sequence):
+        alignment.add(raw)
+        if "." in raw and "-" not in raw and not is_prose(raw):
+            dotted[len(records)] = raw
+        records.append(_record(name, description, raw))
+    if not alignment.is_alignment:  # gffread writes a stop as a dot
+        for position, raw in dotted.items():
+            name, description, _, _ = records[position]
+            records[position] = _record(name, description, raw.replace(".", "*"))
+    _check_records(path, records)
+    return records
+
+
+class _AlignmentSigns:
+    """An alignment's rows are of one width, and its gaps are dashes or come in runs."""
+
+    def __init__(self) -> None:
+        self._widths: set[int] = set()
+        self._rows = 0
+        self._has_gaps = False
+
+    def add(self, raw: str) -> None:
+        if len(self._widths) <= 1:
+            self._rows += 1
+            self._widths.add(len("".join(raw.split())))
+            self._has_gaps |= "-" in raw or ".." in raw
+
+    @property
+    def is_alignment(self) -> bool:
+        return self._rows > 1 and len(self._widths) == 1 and self._has_gaps
+
+
+def _record(name: str, description: str, raw: str) -> Record:
+    sequence = clean(raw)
+    if "X" in sequence and is_prose(raw):
+        return Record(name, description, "", f"no sequence, but {' '.join(raw.split())[:40]!r}")
+    return Record(name, description, sequence, problem_with(sequence))
+
+
+def _check_records(path: Path, records: list[Record]) -> None:
+    sequence_of: dict[str, str] = {}
+    for record in records:
+        if sequence_of.setdefault(record.id, record.sequence) != record.sequence:
             raise UserError(
                 f"{path}: the ID {record.id[:60]} names two different sequences. "
                 "An ID is the first word of a header; give each sequence its own."
             )
-        nucleotide_records += record.problem == LOOKS_LIKE_DNA
-        yield record
-    if nucleotide_records > count / 2:
+    if sum(record.problem == LOOKS_LIKE_DNA for record in records) > len(records) / 2:
         raise UserError(f"{path}: these sequences are DNA or RNA. Give their protein translations.")
+
+
+def _entries(path: Path) -> Iterator[tuple[str, str, str]]:
+    """Each record's ID, description, and sequence as written."""
+    pieces = _pieces(path)
+    preamble = _COMMENT.sub("", next(pieces)).strip("\ufeff \t\n")
+    if preamble:
+        start = preamble.partition("\n")[0][:40]
+        raise UserError(f"{path}: FASTA starts with a '>' header, but this starts with {start!r}.")
+    number = 0
+    for number, piece in enumerate(pieces, start=1):
+        header, _, raw = piece.partition("\n")
+        name, _, description = " ".join(header.split()).partition(" ")
+        if len(raw) > _MAX_RECORD_CHARACTERS:
+            raise UserError(
+                f"{path}: record {name[:60]} is past the limit of "
+                f"{_MAX_RECORD_CHARACTERS:,} characters. Is it DNA?"
+            )
+        if ";" in raw or "#" in raw:
+            raw = _COMMENT.sub("", raw)
+        if ">" in raw:
+            raise UserError(
+                f"{path}: a header starts in the middle of a line, in record {name[:60]}. "
+                "Were files joined without a line break between them?"
+            )
+        yield name or f"record-{number}", description, raw
+    if not number:
+        raise UserError(f"{path}: there is no FASTA record in it, only comments.")
+
+
+def _pieces(path: Path) -> Iterator[str]:
+    """What precedes the first `>`, then each record. Whole blocks split much faster than lines."""
+    unfinished = "\n"
+    with open_text(path) as text:
+        while block := text.read(_BLOCK):
+            *finished, unfinished = _HEADER_START.split(unfinished + block)
+            yield from finished
+            if len(unfinished) > 2 * _MAX_RECORD_CHARACTERS:  # before a chromosome is held
+                yield unfinished
+                raise UserError(f"{path}: a header or comment is past the limit of 2 MB.")
+    yield unfinished
 
 
 def write_fasta(path: Path, sequences: Iterable[tuple[object, str]]) -> None:

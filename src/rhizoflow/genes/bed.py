@@ -1,0 +1,62 @@
+"""BED files, of genes or of regions. They count from 0, and leave out the end."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from rhizoflow.errors import UserError, some_of
+from rhizoflow.genes.gene import Facts, Location
+
+log = logging.getLogger(__name__)
+
+_POSITION = re.compile(r"\d{1,12}|\d{1,3}(,\d{3}){1,3}|\d(\.\d+)?[eE]\+?0?\d")  # R writes 1e+05
+_STRANDS = {"+": "+", "-": "-"}
+
+
+def bed_rows(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[Location, str]]:
+    """Each row's place and name. The first row may be a heading."""
+    for row, (number, line) in enumerate(lines):
+        cells = _cells(line)
+        chromosome, start, end, name, score, strand = (cells + [""] * 6)[:6]
+        if not (_POSITION.fullmatch(start) and _POSITION.fullmatch(end)):
+            if row == 0 and re.search("start|begin|from|left", start, re.IGNORECASE):
+                continue
+            raise UserError(
+                f"{path}: line {number} ({line.strip()[:40]!r}) is neither GFF nor BED, whose "
+                "columns are chromosome, start, end and name."
+            )
+        first, last = (int(float(text.replace(",", ""))) for text in (start, end))
+        if first > last:
+            raise UserError(f"{path}: line {number} ends before it starts.")
+        direction = _STRANDS.get(strand) or _STRANDS.get(score, "")
+        yield Location(chromosome, min(first + 1, last), last, direction), name
+
+
+def _cells(line: str) -> list[str]:
+    if "\t" in line:
+        cells = line.split("\t")
+    else:
+        cells = line.split() if len(line.split(None, 3)) >= 3 else re.split("[,;]", line)
+    return [cell.strip().strip('"') for cell in cells]
+
+
+def read_bed_genes(path: Path, lines: Iterable[tuple[int, str]]) -> dict[str, Facts]:
+    """By name. A name may be a gene's or a transcript's, so BED does not say what a gene is."""
+    locations: dict[str, Location] = {}
+    scattered = []
+    for location, name in bed_rows(path, lines):
+        if name in ("", "."):
+            continue
+        earlier = locations.get(name, location)
+        if earlier.chromosome != location.chromosome:
+            scattered.append(name)
+        locations[name] = earlier.widened_to(location)
+    if not locations:
+        raise UserError(f"{path}: a BED file of genes needs their IDs in its fourth column.")
+    if scattered:
+        log.warning(
+            f"{path.name} puts {some_of(dict.fromkeys(scattered))} on several chromosomes. "
+            "The first is used."
+        )
+    return {name: Facts(location=location) for name, location in locations.items()}

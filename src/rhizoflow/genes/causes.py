@@ -1,0 +1,62 @@
+"""Why most of a list finds nothing in a proteome."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from rhizoflow.errors import some_of
+from rhizoflow.genes.conventions import NCBI_PROTEIN
+from rhizoflow.genes.proteome import Proteome
+from rhizoflow.genes.spellings import genes_of
+from rhizoflow.io.accessions import accession_in
+
+_SAMPLE = 200
+_NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
+_PLACE = re.compile(r"(?i:chr)\w{1,3}(_\d+)?|\w+:\d[\d,]*((-|\.\.)[\d,]+)?")
+_SYMBOL = re.compile(r"[A-Za-z][A-Za-z-]{1,9}(\d{1,3}([.;-]\d{1,2})?[A-Za-z]{0,2}\d?)?")
+# Annotations of one species mostly start alike, as Zm00001d and Zm00001eb. These do not.
+_SAME_SPECIES = [("GRMZM", "ZM"), ("LOC_OS", "OS"), ("SORBI", "SB"), ("MTR", "ME"), ("VIT_", "VI")]
+
+
+def why_not_found(proteome: Proteome, names: Iterable[str]) -> str:
+    """The likely cause, and what to do, for names that the proteome does not know."""
+    listed = [" ".join(name.split()) for name, _ in zip(names, range(_SAMPLE), strict=False)]
+    genes = list(proteome.genes)
+    sampled = genes[:: len(genes) // _SAMPLE + 1]
+    theirs = f"The proteome's genes look like {some_of(genes[:3])}"
+
+    if any(proteome.find(name).problem.startswith("ambiguous") for name in listed[:1]):
+        return f"{listed[0]} is {proteome.find(listed[0]).problem}. Give the gene's ID."
+    if proteome.hides_genes and not _mostly(NCBI_PROTEIN.fullmatch, listed):
+        return (
+            f"The proteome has only protein accessions ({some_of(genes[:3])}). "
+            "Give its annotation with --gff, or `gff` in config.yaml, to find genes in it."
+        )
+    if _mostly(_NUMBER.fullmatch, listed) and not _mostly(str.isdigit, sampled):
+        return f"These are numbers, not gene IDs. {theirs}."
+    forms = set(map(_form, genes_of(sampled)))
+    if _mostly(lambda name: _form(name) in forms, genes_of(listed)):
+        return f"{theirs} too. Is it complete, and of the same annotation version?"
+    if _mostly(accession_in, listed):
+        return f"These are UniProt accessions. {theirs}; --names takes a table that has both."
+    if _mostly(_PLACE.fullmatch, listed):
+        return f"These are places, not genes: give them with --region. {theirs}."
+    if _mostly(_SYMBOL.fullmatch, listed):
+        if any(gene.symbol for gene in proteome.genes.values()):
+            return f"These look like symbols, but not like this annotation's. {theirs}."
+        return f"These look like symbols. {theirs}, and have none: add --gff or --names."
+    species = set(map(_species, genes_of(sampled)))
+    if _mostly(lambda name: _species(name) in species, genes_of(listed)):
+        return f"{theirs}. Are both of the same annotation version?"
+    return f"{theirs}. Are both of the same species, and from the same database?"
+
+
+def _mostly(test: Callable[[str], object], names: Sequence[str]) -> bool:
+    return sum(bool(test(name)) for name in names) > len(names) / 2
+
+
+def _form(name: str) -> str:
+    return re.sub(r"\d+", "0", name)
+
+
+def _species(name: str) -> str:
+    return next((short for start, short in _SAME_SPECIES if name.startswith(start)), name[:2])

@@ -1,0 +1,147 @@
+"""What FASTA headers say of their genes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rhizoflow.genes.gene import Facts, Location
+from rhizoflow.genes.spellings import unwrapped, without_isoform_marks
+from rhizoflow.io.fasta import Record
+
+_NOTHING = Facts()
+_STRANDS = {"1": "+", "-1": "-", "FORWARD": "+", "REVERSE": "-", "+": "+", "-": "-"}
+
+_NCBI_TAG = re.compile(r"\[(\w+)=((?:[^\[\]]|\[[^\]]*\])*)\]")
+_NCBI_CHROMOSOME = re.compile(r"lcl\|(.+)_(?:prot|cds)_")
+_UNIPROT = re.compile(r"(.*?) ?\bOS=(.+?)(?: OX=\d+)?(?: GN=(.+?))?(?: PE=\d.*)?")
+_TAIR_LOCATION = re.compile(r"(\w+):(\d+)-(\d+) (FORWARD|REVERSE)")
+_TAIR_FILLER = re.compile(r"no (symbol|full name) available|\d*")
+_TAG = re.compile(r"""(?:^|[\s;])([A-Za-z][\w-]*)[:=]("[^"]*"|[^\s;]+)""")
+_TAGGED_DESCRIPTION = re.compile(r'\b(?:description|desc|def|product)[:=](?:"([^"]*)"|(.*))')
+_TAGGED_LOCATION = re.compile(
+    r"\b\w+:[^\s:]*:([^\s:]+):(\d+):(\d+):(-?1)\b"  # Ensembl
+    r"|\bloc:([^\s|]+)\|(\d+)-(\d+)\|([+-])"  # gffread
+)
+_GENE_TAGS = ("locus", "locus_tag", "gene_id", "geneid", "gene", "parent")
+_SYMBOL_TAGS = ("gene_symbol", "symbol", "gene_name")
+_PROTEIN_TAGS = ("transcript", "transcript_id", "mrna", "protein_id", "polypeptide", "id")
+_MACHINE_TAGS = ("aed", "pacid", "cds", "len", "length")
+_CREDIT = re.compile(r"\s*\[(Source:[^\]]*|[A-Z][a-z]+ [a-z][^\]]*)\]$")  # a source or a species
+
+
+def read_headers(records: Sequence[Record]) -> list[Facts]:
+    headers = [_read_header(record) for record in records]
+    _group_uniprot_entries(records, headers)
+    return headers
+
+
+def without_credit(description: str) -> str:
+    return _CREDIT.sub("", description) if description.endswith("]") else description
+
+
+def _read_header(record: Record) -> Facts:
+    text = record.description
+    if not text:
+        return _NOTHING
+    first_word = text.partition(" ")[0]
+    if "~~" in first_word:
+        return _transdecoder(first_word)
+    if text.startswith("|"):
+        return _tair(text)
+    if "OS=" in text and (entry := _UNIPROT.fullmatch(text)):
+        return Facts(symbols=(entry[3],) if entry[3] else (), description=entry[1])
+    if "[" in text and (tags := dict(_NCBI_TAG.findall(text))):
+        return _ncbi(record, tags)
+    if record.id.startswith((f"{first_word}-", f"{first_word}.")):  # funannotate
+        return Facts(first_word, description=text.partition(" ")[2])
+    return _tagged(text)
+
+
+def _transdecoder(word: str) -> Facts:
+    gene, _, protein = word.partition("~~")
+    transcript = re.sub(r"\.p\d+$", "", protein)
+    if gene == f"GENE.{transcript}":  # it was given no genes, and made one of each transcript
+        (gene,) = without_isoform_marks([transcript])
+    return Facts(gene, protein_aliases=(transcript,))
+
+
+def _tair(text: str) -> Facts:
+    symbols: list[str] = []
+    description, location = "", None
+    for field in map(str.strip, text.split("|")):
+        if field.startswith("Symbols:"):
+            symbols = [symbol.strip() for symbol in field.removeprefix("Symbols:").split(",")]
+        elif place := _TAIR_LOCATION.match(field):
+            location = _location(*place.groups())
+        elif not _TAIR_FILLER.fullmatch(field):
+            description = description or field
+    real_symbols = tuple(symbol for symbol in symbols if not _TAIR_FILLER.fullmatch(symbol))
+    return Facts("", real_symbols, description, location)
+
+
+def _ncbi(record: Record, tags: dict[str, str]) -> Facts:
+    """`[gene=]` is a symbol, which two loci may share. It is the gene only as a last resort."""
+    reference = re.search(r"GeneID:(\d+)", tags.get("db_xref", ""))
+    number = reference[1] if reference else tags.get("GeneID", "")
+    untagged = record.description.partition("[")[0].strip()
+    symbol = tags.get("gene") or (untagged if "GeneID" in tags else "")
+    numbered_locus = f"LOC{number}" if number else ""
+    location = None
+    chromosome = _NCBI_CHROMOSOME.match(record.id)
+    if chromosome and (ends := re.findall(r"\d+", tags.get("location", ""))):
+        strand = "-" if "complement" in tags["location"] else "+"
+        location = Location(chromosome[1], min(map(int, ends)), max(map(int, ends)), strand)
+    return Facts(
+        gene=tags.get("locus_tag") or numbered_locus or symbol,
+        symbols=(symbol,) if symbol else (),
+        description=tags.get("protein") or ("" if untagged == symbol else untagged),
+        location=location,
+        gene_aliases=(number, numbered_locus) if number else (),
+        protein_aliases=(tags["protein_id"],) if "protein_id" in tags else (),
+    )
+
+
+def _tagged(text: str) -> Facts:
+    """Ensembl's `gene:X`, Phytozome's `locus=X` and the like; else the text is a description."""
+    described = _TAGGED_DESCRIPTION.search(text)
+    description = ""
+    if described:
+        description = described[1] or described[2] or ""
+        text = text.replace(described[0], "")
+    tags = {name.lower(): value.strip('"') for name, value in _TAG.findall(text)}
+    genes = [unwrapped(tags[name]) for name in _GENE_TAGS if name in tags]
+    symbols = tuple(tags[name] for name in _SYMBOL_TAGS if name in tags)
+    aliases = tuple(tags[name] for name in _PROTEIN_TAGS if name in tags)
+    place = _TAGGED_LOCATION.search(text)
+    if not (described or genes or aliases or place or tags.keys() & _MACHINE_TAGS):
+        description = text
+    return Facts(
+        gene=genes[0] if genes else "",
+        symbols=symbols + tuple(genes[1:]),  # `gene=` beside `locus_tag=` is a symbol
+        description=without_credit(description.strip()),
+        location=_location(*filter(None, place.groups())) if place else None,
+        protein_aliases=aliases,
+    )
+
+
+def _location(chromosome: str, start: str, end: str, strand: str) -> Location:
+    return Location(chromosome, int(start), int(end), _STRANDS[strand])
+
+
+def _group_uniprot_entries(records: Sequence[Record], headers: list[Facts]) -> None:
+    """Entries with one `GN=` are one gene, unless that would join species or reviewed entries.
+
+    Swiss-Prot has one entry for each gene, so two with one name are two loci.
+    """
+    positions_by_symbol = defaultdict(list)
+    species_by_symbol = defaultdict(set)
+    for position, record in enumerate(records):
+        if " GN=" in record.description and (entry := _UNIPROT.fullmatch(record.description)):
+            positions_by_symbol[entry[3]].append(position)
+            species_by_symbol[entry[3]].add(entry[2])
+    for symbol, positions in positions_by_symbol.items():
+        ids = [records[position].id for position in positions]
+        reviewed = {unwrapped(name).partition("-")[0] for name in ids if name.startswith("sp|")}
+        if len(reviewed) <= 1 and len(species_by_symbol[symbol]) == 1:
+            for position in positions:
+                headers[position] = headers[position]._replace(gene=symbol)

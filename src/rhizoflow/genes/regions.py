@@ -1,0 +1,146 @@
+"""Stretches of a genome, as users write them, and the genes in them."""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+from rhizoflow.errors import UserError, some_of
+from rhizoflow.genes.bed import bed_rows
+from rhizoflow.genes.gene import Gene, Location
+from rhizoflow.genes.gff import data_lines
+from rhizoflow.genes.proteome import Proteome
+
+log = logging.getLogger(__name__)
+
+_GROUPED_DIGITS = r"\d{1,3}(?:[,_' ]\d{3})+|\d{1,3}(?:\.\d{3}){2,}"
+_DECIMAL = r"\d{1,12}(?:\.\d+)?(?:e\+?0?\d)?"
+_POSITION = rf"({_GROUPED_DIGITS}|{_DECIMAL}) ?([kmg]?)(?:bp?)?"
+_DASH = r"[-\u2010-\u2015\u2212: ]|\.\.+"
+_STRAND_OR_LENGTH = r"(?::-?1|:[+-])?(?: ?\(.*\))?"  # which a genome browser adds
+_REGION = re.compile(
+    rf"(\S+?)(?: ?: ?| ){_POSITION} ?(?:{_DASH}) ?{_POSITION}{_STRAND_OR_LENGTH}", re.IGNORECASE
+)
+_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
+_CHROMOSOME_PREFIX = re.compile(r"^(chromosome|chrom|chr|ch(?=\d))?[ _.-]?0*(?=\w)")
+_ORGANELLES = {"pt": "c", "chloroplast": "c", "mt": "m", "mitochondria": "m"}
+
+
+class Region(NamedTuple):
+    """Counted from 1, with both ends included."""
+
+    chromosome: str
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return f"{self.chromosome}:{self.start:,}-{self.end:,}"
+
+
+def chromosome_key(name: str) -> str:
+    """The same for `Chr1`, `chr01` and `1`."""
+    key = _CHROMOSOME_PREFIX.sub("", name.lower())
+    return _ORGANELLES.get(key, key)
+
+
+def parse_region(text: str) -> Region:
+    region = _REGION.fullmatch(" ".join(text.split()))
+    if not region:
+        raise UserError(
+            f"{text[:60]!r} is neither a region, such as Chr1:24,680,000-24,900,000, nor a file."
+        )
+    chromosome, start_text, start_unit, end_text, end_unit = region.groups()
+    start, end = _number(start_text), _number(end_text) * _UNITS[end_unit.lower()]
+    if not start_unit and start * _UNITS[end_unit.lower()] <= end:  # 24.6-24.9 Mb
+        start_unit = end_unit
+    start *= _UNITS[start_unit.lower()]
+    if start % 1 or end % 1:
+        raise UserError(f"The region {text} is not in whole bases. Add a unit, as in 24.6-24.9Mb.")
+    if start > end:
+        raise UserError(f"The region {text} ends before it starts.")
+    return Region(chromosome, int(start), int(end))
+
+
+def _number(text: str) -> Decimal:
+    separators = r"[,_' .]" if text.count(".") > 1 else r"[,_' ]"
+    return Decimal(re.sub(separators, "", text))
+
+
+def read_regions(texts: Iterable[str | Path]) -> list[Region]:
+    """Each is a region, or a file of regions: BED, or one a line."""
+    regions = []
+    for text in texts:
+        if isinstance(text, Path) or (not _REGION.fullmatch(text) and Path(text[:250]).exists()):
+            regions += _read_file(Path(text))
+        else:
+            regions.append(parse_region(text))
+    return list(dict.fromkeys(regions))
+
+
+def _read_file(path: Path) -> list[Region]:
+    lines = list(data_lines(path))
+    if lines and ":" in lines[0][1].split()[0]:
+        return [parse_region(line.partition("\t")[0]) for _, line in lines]
+    regions = [Region(*location[:3]) for location, _ in bed_rows(path, lines)]
+    if not regions:
+        raise UserError(f"{path}: there is no region in it.")
+    return regions
+
+
+def genes_in(proteome: Proteome, regions: Sequence[Region]) -> list[Gene]:
+    """Those that overlap any region, each once: region by region, along the chromosome."""
+    placed: dict[str, list[tuple[Location, Gene]]] = defaultdict(list)
+    for gene in proteome.genes.values():
+        if gene.location:
+            placed[gene.location.chromosome].append((gene.location, gene))
+    if not placed:
+        raise UserError("The proteins' headers have no coordinates. Add --gff to select a region.")
+    for genes in placed.values():
+        genes.sort(key=lambda entry: entry[0])
+
+    found: dict[str, Gene] = {}
+    complaints = []
+    for region in regions:
+        chromosome = chromosome_named(region.chromosome, placed, proteome)
+        inside = {
+            gene.id: gene
+            for location, gene in placed.get(chromosome, [])
+            if location.start <= region.end and location.end >= region.start
+        }
+        found |= inside
+        if not inside:
+            complaints.append(_why_empty(region, chromosome, placed))
+    if complaints and not found:
+        raise UserError(complaints[0])
+    for complaint in complaints[:10]:
+        log.warning(complaint)
+    if len(complaints) > 10:
+        log.warning(f"{len(complaints) - 10:,} more regions have no gene.")
+    return list(found.values())
+
+
+def chromosome_named(name: str, chromosomes: Iterable[str], proteome: Proteome) -> str:
+    """The proteome's own name for a chromosome, or the empty string."""
+    names = {chromosome: chromosome for chromosome in chromosomes} | proteome.chromosome_aliases
+    if name in names:
+        return names[name]
+    key = chromosome_key(name)
+    alike = {written for alias, written in names.items() if chromosome_key(alias) == key}
+    if len(alike) > 1:
+        raise UserError(f"The chromosome {name} may be any of {some_of(sorted(alike))}.")
+    return min(alike, default="")
+
+
+def _why_empty(
+    region: Region, chromosome: str, placed: dict[str, list[tuple[Location, Gene]]]
+) -> str:
+    largest_first = sorted(placed, key=lambda name: -len(placed[name]))
+    shown = sorted(largest_first[:25], key=lambda name: (len(name), name)) + largest_first[25:]
+    existing = f"The chromosomes are {some_of(shown, 25)}."
+    if chromosome not in placed:
+        return f"No gene lies in {region}: there is no chromosome {region.chromosome}. {existing}"
+    first, last = placed[chromosome][0][0].start, placed[chromosome][-1][0].end
+    return f"No gene lies in {region}: those of {chromosome} span {first:,}-{last:,}. {existing}"
