@@ -8,7 +8,7 @@ from rhizoflow.errors import UserError
 from rhizoflow.io.fasta import read_fasta
 from rhizoflow.io.sequences import AMINO_ACIDS, clean, sequence_key
 
-CLEAN = ">a first\nMKVLAAGIW\n>b\nMSTNPKPQR\n"
+CLEAN = ">a first\nMKVLAAGIWHE\n>b\nMSTNPKPQRDF\n"
 
 
 def read(tmp_path, content, name="proteins.fasta"):
@@ -24,15 +24,15 @@ def read(tmp_path, content, name="proteins.fasta"):
         "\ufeff" + CLEAN.replace(">b", "\ufeff>b"),
         gzip.compress(CLEAN.encode()),
         CLEAN.replace("first", "protéine").encode("cp1252"),
-        "; a comment\n\n> a\nmkvl\n\naagiw*\n\n  >b\t\n1 MSTNP\xa0KPQR 9",
-        ">a\nMK--VL..AAGIW*-\n>b\nMSTNPKPQR.\n",
+        "; a comment\n\n> a\nmkvl\n\naagiwhe*\n\n  >b\t\n1 MSTNP\xa0KPQRDF 9",
+        ">a\nMK--VL..AAGIWHE*-\n>b\nMSTNPKPQRDF.\n",
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
     records = read(tmp_path, content)
     assert [(r.id, r.sequence, r.problem) for r in records] == [
-        ("a", "MKVLAAGIW", ""),
-        ("b", "MSTNPKPQR", ""),
+        ("a", "MKVLAAGIWHE", ""),
+        ("b", "MSTNPKPQRDF", ""),
     ]
 
 
@@ -60,7 +60,7 @@ def test_layout_never_changes_a_sequence(sequence, data):
 
 def test_a_bad_record_costs_only_itself(tmp_path):
     dna = "ACGT" * 10
-    records = read(tmp_path, f">empty\n>stop\nMK*V\n>odd\nMK?V\n>dna\n{dna}\n>good\nMKV\n")
+    records = read(tmp_path, f">empty\n>stop\nMK*V\n>odd\nMK?V\n>dna\n{dna}\n>good\nMKVLAAGIWHE\n")
     assert [record.problem for record in records] == [
         "empty sequence",
         "stop codon at position 3",
