@@ -1,5 +1,6 @@
 """Threads over work that releases the interpreter: programs, torch and scikit-learn."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -23,4 +24,5 @@ def map_in_threads(
         while running:
             yield running.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        # After a signal, saving what is finished cannot wait for a task that may take minutes.
+        pool.shutdown(wait=not isinstance(sys.exception(), KeyboardInterrupt), cancel_futures=True)

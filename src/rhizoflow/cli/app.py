@@ -24,7 +24,10 @@ app = typer.Typer(
 Preset = StrEnum("Preset", ["custom", "example", "rgpdb", "paper", "ppi"])
 Precision = StrEnum("Precision", ["auto", "float32", "bfloat16"])
 
-Output = Annotated[Path, Option("--output", "-o", help="The table to write.")]
+TableName = Annotated[
+    Path,
+    Option("--output", "-o", help="The table to write: TSV, .csv, .xlsx, .gz, or - for stdout."),
+]
 ModelFolder = Annotated[Path | None, Option(help="A model folder, in place of the shipped one.")]
 Threads = Annotated[int | None, Option(min=1, help="By default all cores, up to 8.")]
 Arithmetic = Annotated[Precision, Option(help="bfloat16 is faster on recent CPUs.")]
@@ -57,7 +60,7 @@ def main(
 @app.command()
 def predict(
     proteins: Annotated[Path, Argument(help="Protein FASTA, plain or gzipped.")],
-    output: Output,
+    output: TableName,
     genes: Annotated[Path | None, Option(help="Score only the genes of this list.")] = None,
     model: ModelFolder = None,
     report: Annotated[Path | None, Option(help="Also write this HTML page.")] = None,
@@ -71,11 +74,13 @@ def predict(
 ) -> None:
     """Score proteins. After an interruption, the same command resumes."""
     with exit_on_mistake():
-        from rhizoflow.cli.predict import check_outputs, write_prediction
+        from rhizoflow.cli.outputs import PAGE, SCORES, Output, check_outputs
+        from rhizoflow.cli.predict import write_prediction
         from rhizoflow.prediction.pipeline import EXPLAINED_IN_A_PAGE, Request
         from rhizoflow.prediction.whereabouts import Whereabouts
 
-        check_outputs([output, report], inputs=[proteins, genes])
+        table, page = Output(output, SCORES), Output(report, PAGE) if report else None
+        check_outputs([table, page], inputs=[proteins, genes])
         folders = {"pssm": import_pssm, "embedding": import_embedding, "contacts": import_contacts}
         imports = {kind: folder for kind, folder in folders.items() if folder}
         request = Request(
@@ -86,13 +91,13 @@ def predict(
             whereabouts=Whereabouts(tuple(language_model or ()), database, imports),
             allowance=Allowance(threads or available_cores(), precision.value),
         )
-        write_prediction(request, output, report)
+        write_prediction(request, table, page)
 
 
 @app.command()
 def predict_pairs(
     proteins: Annotated[Path, Option(help="FASTA with the pairs' proteins, or the proteome.")],
-    output: Output,
+    output: TableName,
     pairs: Annotated[Path | None, Argument(help="A table of pairs to score.")] = None,
     shortlist: Annotated[
         Path | None, Option(help="In place of pairs: predict's table, or a list of IDs.")
@@ -111,24 +116,27 @@ def predict_pairs(
     with exit_on_mistake():
         if (pairs is None) == (shortlist is None):
             raise UserError("Give either a table of pairs or --shortlist.")
-        from rhizoflow.cli.predict import check_outputs, resumable, write_pairs
+        from rhizoflow.cli.outputs import PAIRS, Output, check_outputs
+        from rhizoflow.cli.predict import write_pairs
+        from rhizoflow.cli.resuming import resumable
         from rhizoflow.genes.proteome import read_proteome
         from rhizoflow.prediction.pair_scorer import PairScorer
         from rhizoflow.prediction.pairs import score_pairs
         from rhizoflow.prediction.partners import rank_partners
         from rhizoflow.prediction.whereabouts import Whereabouts
 
-        check_outputs([output], inputs=[pairs, proteins, shortlist])
+        destination = Output(output, PAIRS)
+        check_outputs([destination], inputs=[pairs, proteins, shortlist])
         whereabouts = Whereabouts(tuple(language_model or ()))
         allowance = Allowance(threads or available_cores(), precision.value)
-        with resumable(output, store) as working_store:
+        with resumable(destination, store) as working_store:
             scorer = PairScorer(model or SHIPPED_PAIR_MODEL, working_store, whereabouts, allowance)
             proteome = read_proteome(proteins)
             if shortlist:
                 table = rank_partners(scorer, proteome, shortlist, candidates, top)
             elif pairs:
                 table = score_pairs(scorer, proteome, pairs)
-            write_pairs(table, scorer.exported.calibration, output)
+            write_pairs(table, scorer.exported.calibration, destination)
 
 
 @app.command()

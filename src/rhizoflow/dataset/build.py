@@ -1,27 +1,15 @@
 """The second half of building a dataset: group related proteins and hold out the test split."""
 
-import logging
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-
-import numpy as np
-from pydantic import JsonValue
+from collections.abc import Mapping
 
 from rhizoflow.config.project import Config
-from rhizoflow.dataset.homology import cd_hit_clusters, mmseqs_families
+from rhizoflow.dataset.groups import stored_groups
 from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, Dataset, Protein, as_items
 from rhizoflow.dataset.splits import partition, rank
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.io import programs
-from rhizoflow.io.files import digest
-from rhizoflow.io.store import Recipe, Store
-
-log = logging.getLogger(__name__)
-
-GROUPING_VERSION = 1
-HOMOLOGY_PROGRAMS = {"families": "mmseqs", "cd-hit": "cd-hit"}
-_Grouping = Callable[[Mapping[str, str], float, int], dict[str, str]]
+from rhizoflow.io.store import Store
 
 
 def group_and_split(dataset: Dataset, config: Config, store: Store, threads: int = 1) -> None:
@@ -34,52 +22,30 @@ def group_and_split(dataset: Dataset, config: Config, store: Store, threads: int
     grouped = [p for p in dataset.proteins if p.status in (KEPT, DECOY, BETWEEN)]
     for protein in grouped:
         protein.group = protein.key
-    if program := HOMOLOGY_PROGRAMS.get(settings.homology):
-        dataset.programs[program] = programs.version(program)
     if settings.homology == "families":
-        _assign_families(grouped, settings.family_identity, store, threads)
+        version = _assign_families(grouped, settings.family_identity, store, threads)
+        dataset.programs["mmseqs"] = version
     elif settings.homology == "cd-hit":
-        clusters = _groups(cd_hit_clusters, kept, settings.cd_hit_identity, store, threads)
-        _keep_representatives(kept, clusters)
+        clusters = stored_groups("cd-hit", kept, settings.cd_hit_identity, store, threads)
+        dataset.programs["cd-hit"] = clusters.program_version
+        _keep_representatives(kept, clusters.by_key)
     _split(dataset, settings.test_fraction, f"{config.seed}/test")
 
 
 def group_pair_proteins(sets: PairSets, config: Config, store: Store, threads: int = 1) -> None:
-    sets.programs["mmseqs"] = programs.version("mmseqs")
-    for own in sets.by_name.values():
-        proteins = list(own.in_use.values())
-        _assign_families(proteins, config.dataset.family_identity, store, threads)
+    versions = set()
+    for pair_set in sets.by_name.values():
+        proteins = list(pair_set.in_use.values())
+        versions.add(_assign_families(proteins, config.dataset.family_identity, store, threads))
+    sets.programs["mmseqs"] = " and ".join(sorted(versions))
 
 
-def _assign_families(proteins: list[Protein], identity: float, store: Store, threads: int) -> None:
-    families = _groups(mmseqs_families, proteins, identity, store, threads)
+def _assign_families(proteins: list[Protein], identity: float, store: Store, threads: int) -> str:
+    """The version of MMseqs2 that found them."""
+    families = stored_groups("mmseqs", proteins, identity, store, threads)
     for protein in proteins:
-        protein.group = families[protein.key]
-
-
-def _groups(
-    grouping: _Grouping, proteins: list[Protein], identity: float, store: Store, threads: int
-) -> dict[str, str]:
-    """Kept in the store, so that renaming or reordering records does not cluster them again."""
-    sequences = {protein.key: protein.sequence for protein in proteins}
-    keys = sorted(sequences)
-    settings: dict[str, JsonValue] = {
-        "method": grouping.__name__,
-        "identity": identity,
-        "version": GROUPING_VERSION,
-    }
-    recipe, entry_key = (
-        Recipe("groups", settings, f"{grouping.__name__} at {identity}"),
-        digest(keys),
-    )
-    if entry_key in (shelf := store.shelf(recipe)):
-        return {k: keys[n] for k, n in zip(keys, shelf.entry(entry_key)["values"], strict=True)}
-    log.info(f"Grouping {len(keys):,} proteins by sequence identity")
-    groups = grouping(sequences, identity, threads)
-    position = {key: number for number, key in enumerate(keys)}
-    with store.writer(recipe) as writer:
-        writer.add(entry_key, {"values": np.array([position[groups[key]] for key in keys])})
-    return groups
+        protein.group = families.by_key[protein.key]
+    return families.program_version
 
 
 def _keep_representatives(proteins: list[Protein], clusters: Mapping[str, str]) -> None:

@@ -1,25 +1,64 @@
 """Rhizoflow's own tables, which are safe to open in a spreadsheet."""
 
+import gzip
 import re
+import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
+from xopen import xopen
 
+from rhizoflow.errors import UserError
 from rhizoflow.io.files import replacing
 
 # Apostrophes that the text itself starts with count too, so that the guard can be undone.
 _FORMULA_START = r"'*[-=+@\t\r]"
+_FORMULA = re.compile(_FORMULA_START)
+_LONGEST_HEADINGS = 100_000
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
-    """TSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
+    """TSV, unless the name ends in .csv or .xlsx. A further .gz compresses it."""
+    name = path.name.lower()
+    if name.removesuffix(".gz").endswith(".xlsx"):
+        from rhizoflow.io.excel import MAX_ROWS, workbook_of
+
+        if len(table) > MAX_ROWS:
+            raise UserError(f"{path.name}: Excel holds {MAX_ROWS:,} rows, not {len(table):,}.")
+        content = workbook_of(table)
+    else:
+        separator = "," if name.removesuffix(".gz").endswith(".csv") else "\t"
+        content = _as_text(table, separator).encode()
+    with replacing(path) as scratch:
+        scratch.write_bytes(gzip.compress(content, 6, mtime=0) if name.endswith(".gz") else content)
+
+
+def _as_text(table: pd.DataFrame, separator: str) -> str:
+    """Text that a spreadsheet would run as a formula starts with an apostrophe."""
     safe = table.copy(deep=False)
     for name, column in table.items():
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            column = column.astype(object)
         if pd.api.types.infer_dtype(column) == "string":
-            safe[name] = column.mask(column.str.match(_FORMULA_START, na=False), "'" + column)
-    with replacing(path) as scratch:
-        safe.to_csv(scratch, sep="\t", index=False, lineterminator="\n", float_format="%.8g")
+            risky = [text for text in column.dropna().unique() if _FORMULA.match(text)]
+            if risky:
+                safe[name] = column.mask(column.isin(risky), "'" + column.astype("str"))
+    return str(safe.to_csv(sep=separator, index=False, lineterminator="\n", float_format="%.8g"))
+
+
+def headings_of(path: Path) -> list[str]:
+    """The first row of a table in any format of `write_table`, whatever its name."""
+    try:
+        if zipfile.is_zipfile(path):
+            from rhizoflow.io.excel import workbook_headings
+
+            return workbook_headings(path)
+        with path.open("rb") as raw, xopen(raw, "rb", threads=0) as file:
+            first_line = file.readline(_LONGEST_HEADINGS).decode("utf-8-sig")
+    except Exception:  # each parser has its own errors for a file that is not its kind
+        return []
+    return re.split("[\t,]", first_line.rstrip("\r\n"))
 
 
 def unguarded(cell: str) -> str:

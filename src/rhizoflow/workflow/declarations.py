@@ -10,7 +10,7 @@ from rhizoflow import __version__
 from rhizoflow.config.fields import files_named_in
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.config.project import Config
-from rhizoflow.dataset.build import GROUPING_VERSION
+from rhizoflow.dataset.groups import GROUPING_VERSION
 from rhizoflow.errors import UserError, exit_on_mistake
 from rhizoflow.features.pssm.database import database_files
 from rhizoflow.features.recipes import VERSIONS

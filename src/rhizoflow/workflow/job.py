@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.errors import exit_on_mistake
 from rhizoflow.progress import messages_to
+from rhizoflow.signals import unwinding_on_sigterm
 from rhizoflow.workflow.project import Project, RuleInputs
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ def job(snakemake: "Snakemake") -> Iterator[Project]:
     log_file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
     logging.captureWarnings(True)
     with (
+        unwinding_on_sigterm(),
         messages_to(logging.StreamHandler()),
         messages_to(log_file),
         messages_to(log_file, "py.warnings"),
