@@ -8,6 +8,7 @@ import numpy as np
 from rhizoflow.atlas.arrays import Arrays, linear, unpack_names
 from rhizoflow.atlas.nearest import CONFIDENT_HITS
 from rhizoflow.atlas.postings import picked
+from rhizoflow.atlas.reference import BETWEEN, SPECIFIC
 from rhizoflow.atlas.relatives import NEIGHBOURS, Found, Relatives
 from rhizoflow.atlas.result import AtlasScores, Basis
 from rhizoflow.atlas.words import chunks
@@ -27,7 +28,7 @@ class _Neighbours:
     strength: np.ndarray
     log_odds: np.ndarray  # from the gene's own measurements, else NaN
     percentile: np.ndarray
-    specific: np.ndarray
+    label: np.ndarray
     known: np.ndarray
 
 
@@ -74,13 +75,14 @@ class AtlasModel:
         is_measured = strength >= SAME_GENE
         has_relative = (family >= 0) | neighbours.strength.any(axis=(1, 2))
         is_near = neighbours.strength >= _NEAR * neighbours.strength[:, :, :1]
-        measured_gene = _of_strongest(neighbours.name, neighbours, has_expression, "")
+        is_same_gene = has_expression & is_measured[:, None, None]
         return AtlasScores(
             log_odds=log_odds,
             probability=np.exp(-np.logaddexp(0, -log_odds)),
             call=log_odds > self.threshold,
             basis=_BASES[has_relative.astype(int) + is_measured],
-            measured_gene=np.where(is_measured, measured_gene, ""),
+            measured_gene=_of_strongest(neighbours.name, neighbours, is_same_gene, ""),
+            measured_label=_of_strongest(neighbours.label, neighbours, is_same_gene, BETWEEN),
             known_gene=_of_strongest(neighbours.name, neighbours, neighbours.known & is_near, ""),
             family=picked(self._family_names, family, ""),
             species=self.species,
@@ -91,7 +93,7 @@ class AtlasModel:
             nearest_gene=neighbours.name[:, :, :SHOWN_NEIGHBOURS].copy(),
             nearest_strength=neighbours.strength[:, :, :SHOWN_NEIGHBOURS].copy(),
             nearest_percentile=neighbours.percentile[:, :, :SHOWN_NEIGHBOURS].copy(),
-            nearest_specific=neighbours.specific[:, :, :SHOWN_NEIGHBOURS].copy(),
+            nearest_specific=neighbours.label[:, :, :SHOWN_NEIGHBOURS] == SPECIFIC,
         )
 
     def _neighbours(self, found: Found) -> _Neighbours:
@@ -114,7 +116,7 @@ class AtlasModel:
             strength=np.stack(strengths, axis=1),
             log_odds=values("log_odds", np.nan).astype(np.float64),
             percentile=values("percentile", np.nan),
-            specific=values("specific", False),
+            label=values("label", BETWEEN),
             known=values("known", False),
         )
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
+
+from rhizoflow.atlas.arrays import Arrays, nested, pack_names, part, unpack_names
 
 SPECIFIC, ELSEWHERE, BETWEEN = 1, 0, -1
 
@@ -26,9 +29,52 @@ class ReferenceSpecies:
     sequences: Mapping[str, str] = field(default_factory=dict)
     families: Mapping[str, str] = field(default_factory=dict)
     tables: Sequence[ExpressionTable] = ()
+    labels: Mapping[str, int] = field(default_factory=dict)  # of every gene in the tables
     known_genes: Collection[str] = ()  # shown as evidence, and no part of any score
 
     @property
     def is_complete(self) -> bool:
         """With both sequences and expression, it can be scored and judged."""
         return bool(self.sequences and self.tables)
+
+    def to_arrays(self) -> Arrays:
+        """The same content gives the same arrays, in whatever order it was read."""
+        arrays = {
+            "name": pack_names([self.name]),
+            "known_genes": pack_names(sorted(self.known_genes)),
+            "labels": np.array([self.labels[gene] for gene in sorted(self.labels)], np.int8),
+            "labelled_genes": pack_names(sorted(self.labels)),
+            **nested("sequences", _pack_mapping(self.sequences)),
+            **nested("families", _pack_mapping(self.families)),
+        }
+        for number, table in enumerate(self.tables):
+            order = sorted(range(len(table.genes)), key=table.genes.__getitem__)
+            columns = {"target": table.target, "other": table.other, "labels": table.labels}
+            rows = {name: np.ascontiguousarray(values[order]) for name, values in columns.items()}
+            arrays |= nested(f"table{number}", rows | {"genes": pack_names(sorted(table.genes))})
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
+        tables: list[ExpressionTable] = []
+        while table := part(f"table{len(tables)}", arrays):
+            genes = unpack_names(table["genes"])
+            tables.append(ExpressionTable(genes, table["target"], table["other"], table["labels"]))
+        labelled_genes = unpack_names(arrays["labelled_genes"])
+        return cls(
+            name=unpack_names(arrays["name"])[0],
+            sequences=_unpack_mapping(part("sequences", arrays)),
+            families=_unpack_mapping(part("families", arrays)),
+            tables=tables,
+            labels=dict(zip(labelled_genes, arrays["labels"].tolist(), strict=True)),
+            known_genes=unpack_names(arrays["known_genes"]),
+        )
+
+
+def _pack_mapping(mapping: Mapping[str, str]) -> Arrays:
+    keys = sorted(mapping)
+    return {"keys": pack_names(keys), "values": pack_names([mapping[key] for key in keys])}
+
+
+def _unpack_mapping(arrays: Arrays) -> dict[str, str]:
+    return dict(zip(unpack_names(arrays["keys"]), unpack_names(arrays["values"]), strict=True))

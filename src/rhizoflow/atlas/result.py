@@ -27,6 +27,7 @@ class AtlasScores:
     call: np.ndarray
     basis: np.ndarray  # the values of `Basis`
     measured_gene: np.ndarray  # the reference gene, where the basis is `measured`
+    measured_label: np.ndarray  # its label in training: 1 or 0, else -1
     known_gene: np.ndarray  # a near relative with a known function in the tissue
     family: np.ndarray
 

@@ -45,4 +45,5 @@ def simulated_species(name, seed, families=120, tables=1, has_sequences=True):
         dict(zip(genes, sequences, strict=False)),
         {gene: f"family{number}" for number, gene in enumerate(genes)},
         measured,
+        dict(zip(genes, measured[0].labels.tolist(), strict=True)) if measured else {},
     )

@@ -8,9 +8,10 @@ from safetensors.numpy import load, save
 
 from rhizoflow.atlas import words
 from rhizoflow.atlas.fitting.fit import fit_atlas
-from rhizoflow.atlas.fitting.traits import agreed_labels
+from rhizoflow.atlas.folder import Atlas, AtlasFacts, is_atlas, save_atlas
 from rhizoflow.atlas.model import AtlasModel
-from rhizoflow.atlas.reference import BETWEEN, ELSEWHERE, SPECIFIC, ExpressionTable
+from rhizoflow.atlas.reference import BETWEEN, ELSEWHERE, SPECIFIC
+from rhizoflow.errors import UserError
 from tests.unit.atlas.simulate import mutated, random_proteins, simulated_species
 
 IS_SPECIFIC = np.arange(120) % 10 == 0
@@ -24,7 +25,11 @@ def reference():
     for table, genes in zip(cress.tables, ([5, 6], [5]), strict=True):
         table.target[genes], table.labels[genes] = 2000, SPECIFIC
     return [
-        replace(cress, known_genes={"cress010"}),
+        replace(
+            cress,
+            labels=cress.labels | {"cress005": SPECIFIC, "cress006": BETWEEN},
+            known_genes={"cress010"},
+        ),
         simulated_species("grass", seed=2),
         simulated_species("bean", seed=3, has_sequences=False),
         simulated_species("kale", seed=4, tables=0),
@@ -33,7 +38,7 @@ def reference():
 
 @pytest.fixture(scope="module")
 def model(reference):
-    return AtlasModel(load(save(fit_atlas(reference).model.arrays)))
+    return AtlasModel(load(save(fit_atlas(reference).arrays)))
 
 
 def test_a_new_species_is_ranked_by_its_relatives(model):
@@ -61,6 +66,7 @@ def test_a_reference_gene_is_scored_by_all_its_own_tables(model, reference):
     scores = model.score([both, one_table, neither, both[:-1] + "W"])
     assert set(scores.basis) == {"measured"}
     assert scores.measured_gene.tolist() == ["cress005", "cress006", "cress007", "cress005"]
+    assert scores.measured_label.tolist() == [SPECIFIC, BETWEEN, ELSEWHERE, SPECIFIC]
     assert scores.log_odds[3] == scores.log_odds[0] > scores.log_odds[1] > scores.log_odds[2]
 
 
@@ -81,25 +87,27 @@ def test_a_score_depends_on_no_other_protein(model, monkeypatch):
 
 
 def test_known_genes_are_no_part_of_the_score(model, reference):
-    without = fit_atlas([replace(species, known_genes=()) for species in reference]).model
+    without = fit_atlas([replace(species, known_genes=()) for species in reference])
     assert np.array_equal(without.score(NEW_SPECIES).log_odds, model.score(NEW_SPECIES).log_odds)
 
 
 def test_two_species_are_enough():
     pair = [simulated_species("cress", seed=1), simulated_species("grass", seed=2)]
-    log_odds = fit_atlas(pair).model.score(NEW_SPECIES).log_odds
+    log_odds = fit_atlas(pair).score(NEW_SPECIES).log_odds
     assert log_odds[IS_SPECIFIC].min() > log_odds[~IS_SPECIFIC].max()
 
 
-def test_a_label_needs_every_table_that_lists_the_gene():
-    values = np.zeros((3, 1))
-    first = ExpressionTable(["a", "b", "c"], values, values, np.array([1, 1, 0]))
-    second = ExpressionTable(["a", "b", "d"], values, values, np.array([1, 0, 1]))
-    labels = agreed_labels([first, second]).to_dict()
-    assert labels == {"a": SPECIFIC, "b": BETWEEN, "c": ELSEWHERE, "d": SPECIFIC}
+def test_a_model_folder_is_checked_when_it_is_opened(model, tmp_path):
+    assert not is_atlas(tmp_path)
+    save_atlas(tmp_path, model, AtlasFacts("root", ["cress"], [], {}))
+    assert is_atlas(tmp_path)
+    assert Atlas.load(tmp_path).model.threshold == model.threshold
+    (tmp_path / "weights.safetensors").write_bytes(b"")
+    with pytest.raises(UserError, match="damaged"):
+        Atlas.load(tmp_path)
 
 
 def test_scoring_imports_no_learner():
-    code = "import sys, rhizoflow.atlas.model; print(*sys.modules)"
+    code = "import sys, rhizoflow.atlas.folder; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"torch", "sklearn", "lightgbm", "pandas"} & set(modules)

@@ -1,7 +1,6 @@
 """Fitting a whole atlas. Each species' training rows rest on the other species alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,6 @@ from scipy.special import logit
 from rhizoflow.atlas.arrays import Arrays, linear, nested, pack_names
 from rhizoflow.atlas.fitting.learners import logistic_weights
 from rhizoflow.atlas.fitting.measured import (
-    TablePair,
     measured_scores,
     measured_weights,
     table_pairs,
@@ -19,20 +17,14 @@ from rhizoflow.atlas.fitting.relatives import fit_relatives
 from rhizoflow.atlas.fitting.species import PreparedSpecies
 from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE, class_weights
 from rhizoflow.atlas.model import AtlasModel
-from rhizoflow.atlas.reference import ELSEWHERE, SPECIFIC, ReferenceSpecies
+from rhizoflow.atlas.reference import BETWEEN, ELSEWHERE, SPECIFIC, ReferenceSpecies
 from rhizoflow.atlas.words import chunks
 
 ALGORITHM = 1  # part of a stored fit's key: raise it when the same inputs would fit otherwise
 FALSE_CALLS = 0.03  # in the worst training species, which leaves room under 5% for a new one
 
 
-@dataclass(frozen=True)
-class AtlasFit:
-    model: AtlasModel
-    table_pairs: dict[str, list[TablePair]]  # by species: on these, `measured` can be judged
-
-
-def fit_atlas(reference: Sequence[ReferenceSpecies]) -> AtlasFit:
+def fit_atlas(reference: Sequence[ReferenceSpecies]) -> AtlasModel:
     """It takes a complete species, and besides it one with sequences and one with expression."""
     family_names = sorted({name for source in reference for name in source.families.values()})
     numbers = {name: number for number, name in enumerate(family_names)}
@@ -47,10 +39,8 @@ def fit_atlas(reference: Sequence[ReferenceSpecies]) -> AtlasFit:
         member.name: pd.Series(linear(rows, regression), member.labels.index)
         for member, rows in zip(complete, evidence, strict=True)
     }
-    pairs = {
-        member.name: table_pairs(member.source.tables, inferred[member.name]) for member in complete
-    }
-    weights = measured_weights([pair for of_species in pairs.values() for pair in of_species])
+    pairs = [table_pairs(member.source.tables, inferred[member.name]) for member in complete]
+    weights = measured_weights([pair for of_species in pairs for pair in of_species])
 
     prevalence = np.mean([np.mean(of_species == SPECIFIC) for of_species in labels])
     prior = logit(prevalence)
@@ -61,6 +51,7 @@ def fit_atlas(reference: Sequence[ReferenceSpecies]) -> AtlasFit:
         "species": pack_names([member.name for member in measured]),
         "families/names": pack_names(family_names),
         "regression": regression,
+        "measured_weights": weights,
         "prevalence": np.array([prevalence]),
         "threshold": np.array([threshold]),
         **nested("families", _family_members(measured)),
@@ -69,7 +60,7 @@ def fit_atlas(reference: Sequence[ReferenceSpecies]) -> AtlasFit:
         log_odds = prior + measured_scores(member.source.tables, inferred[member.name], weights)
         arrays |= nested(f"values/{member.name}", _gene_values(member, log_odds))
     contiguous = {name: np.ascontiguousarray(values) for name, values in arrays.items()}
-    return AtlasFit(AtlasModel(contiguous), pairs)
+    return AtlasModel(contiguous)
 
 
 def _evidence_from_others(
@@ -114,9 +105,10 @@ def _gene_values(member: PreparedSpecies, log_odds: pd.Series) -> Arrays:
     # No sequence can tell identical genes apart, so they share a score.
     log_odds = log_odds.reindex(member.genes).groupby(np.array(member.sequences, dtype=object))
     preference = member.expression.traits["preference"].reindex(member.genes)
+    labels = member.expression.labels.reindex(member.genes, fill_value=BETWEEN)
     return {
         "log_odds": log_odds.transform("mean").to_numpy(np.float32),
         "percentile": (100 * preference).to_numpy(np.float16),
-        "specific": (member.expression.labels.reindex(member.genes) == SPECIFIC).to_numpy(),
+        "label": labels.to_numpy(np.int8),
         "known": pd.Index(member.genes).isin(list(member.source.known_genes)),
     }

@@ -18,7 +18,7 @@ from rhizoflow.atlas.relatives import GENE_TRAITS, Relatives
 
 # The words that a family keeps. These set the size of a model, at about 2 bytes a word.
 _LEAST_WORDS = 30
-_WORDS_PER_ROOT_OF_MEMBERS = 85
+_WORDS_PER_ROOT_OF_MEMBERS = 92
 
 
 def fit_relatives(species: Sequence[PreparedSpecies]) -> Relatives:

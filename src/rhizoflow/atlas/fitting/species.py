@@ -35,7 +35,7 @@ class PreparedSpecies:
 
     @cached_property
     def expression(self) -> Expression:
-        return Expression.of(self.source.tables)
+        return Expression.of(self.source)
 
     @cached_property
     def expression_families(self) -> np.ndarray:

@@ -1,6 +1,5 @@
 """A gene's expression as numbers that mean the same in every table and species."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from rhizoflow.atlas.reference import BETWEEN, SPECIFIC, ExpressionTable
+from rhizoflow.atlas.reference import BETWEEN, SPECIFIC, ExpressionTable, ReferenceSpecies
 
 EXPRESSED = 2
 TRAINING_PREVALENCE = 0.1  # every species is weighted to it, however strict its tables are
@@ -43,12 +42,6 @@ def traits_of(table: ExpressionTable) -> pd.DataFrame:
     )
 
 
-def agreed_labels(tables: Sequence[ExpressionTable]) -> pd.Series:
-    """By gene, the label that all the tables which list it agree on."""
-    labels = pd.concat([pd.Series(table.labels, table.genes) for table in tables]).groupby(level=0)
-    return labels.min().where(labels.min() == labels.max(), BETWEEN)
-
-
 @dataclass(frozen=True)
 class Expression:
     """One species' tables together. Every part has the same genes, in sorted order."""
@@ -58,8 +51,8 @@ class Expression:
     profiles: np.ndarray  # each tissue against the target, and the traits
 
     @classmethod
-    def of(cls, tables: Sequence[ExpressionTable]) -> Self:
-        labels = agreed_labels(tables)
+    def of(cls, species: ReferenceSpecies) -> Self:
+        tables, labels = species.tables, pd.Series(species.labels).sort_index()
         traits = pd.concat(map(traits_of, tables)).groupby(level=0).mean()
         profiles = []
         for table in tables:
