@@ -55,8 +55,12 @@ def test_rotation_forest_beats_a_tree_and_threads_do_not_change_it():
     "spec",
     [
         ModelSpec("pair-kernel", (), {"regularisation": 1}),
-        ModelSpec("two-branch-dnn", (), {"components": 6}),
-        ModelSpec("pair-profiles", (), {"classifier": "rof", "parameters": {"n_subsets": 6}}),
+        ModelSpec("two-branch-dnn", (), {"transform": "dht", "components": 6}),
+        ModelSpec(
+            "pair-profiles",
+            (),
+            {"transform": "dst", "classifier": "rof", "parameters": {"n_subsets": 6}},
+        ),
     ],
     ids=lambda spec: spec.name,
 )
@@ -68,7 +72,7 @@ def test_a_pair_model_learns_a_rule_that_holds_for_new_proteins(spec):
 
 
 def test_the_svd_is_fitted_on_the_training_proteins_alone():
-    settings = {"components": 6, "classifier": "knn", "parameters": {}}
+    settings = {"transform": "dht", "components": 6, "classifier": "knn", "parameters": {}}
     fitted = build_model(ModelSpec("pair-profiles", (), settings), Compute()).fit(TRAIN, NEW, 1)
     expected = np.mean([partner.values for partner in PARTNERS[:80]], axis=0)
     assert fitted.reduction[0].mean_ == pytest.approx(expected)
