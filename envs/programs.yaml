@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - bioconda
   - nodefaults
-# Ranges, since ARM has only the later builds. Both ends give the same PSSMs and families.
+# Ranges, since Bioconda has only later builds for ARM. Both ends give the same PSSMs and families.
 dependencies:
   - blast >=2.12,<2.18
   - cd-hit =4.8.1

@@ -53,14 +53,19 @@ def fetch_all(uniprot_api: str | None) -> None:
         fetch_everything(project)
         models.add(model_folder(project.config.predict.model))
         uniprot = project.config.uniprot
-    for folder in models:
-        if (folder / "model.json").exists():  # the project's may not be trained yet
-            Whereabouts().weights(read_manifest(folder).extraction)
-    _fetch_names(uniprot_api or uniprot.api)
+    try:
+        for folder in models:
+            if (folder / "model.json").exists():  # the project's may not be trained yet
+                Whereabouts().weights(read_manifest(folder).extraction)
+    except UserError:
+        _fetch_names(uniprot_api or uniprot.api)  # some networks block only Hugging Face
+        raise
+    if _fetch_names(uniprot_api or uniprot.api):
+        log.info("Everything is downloaded.")
 
 
-def _fetch_names(uniprot_api: str) -> None:
-    """Last, and never an error, since runs and predictions work without them."""
+def _fetch_names(uniprot_api: str) -> bool:
+    """Whether they came. It is no error if not, since runs and predictions work without them."""
     from rhizoflow.io.uniprot_names import download_names
     from rhizoflow.io.web import Unavailable
 
@@ -69,11 +74,11 @@ def _fetch_names(uniprot_api: str) -> None:
     except (UserError, OSError) as failure:
         cause = failure.cause if isinstance(failure, Unavailable) else failure
         log.warning(
-            f"Everything is downloaded but the names of reference genes, from {uniprot_api} "
-            f"({cause}). Predictions show their IDs until `rhizoflow fetch` gets them."
+            f"Could not get the names of reference genes from {uniprot_api} ({cause}). "
+            "Predictions work without them, and show IDs."
         )
-    else:
-        log.info("Everything is downloaded.")
+        return False
+    return True
 
 
 def manage_store(path: Path | None, remove: str | None) -> None:

@@ -62,7 +62,7 @@ def test_an_interrupted_download_is_finished_later(server):
 
 
 def test_a_silent_host_is_given_up(server, monkeypatch):
-    monkeypatch.setattr(hub, "TIMEOUT_SECONDS", 0.1)
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 0.1)
     server.faults = ["silence"]
     with pytest.raises(UserError, match=r"could not be downloaded \(.*timed out"):
         find_weights(NAME)

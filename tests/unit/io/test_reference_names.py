@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from rhizoflow.cli import projects
+from rhizoflow.errors import UserError
 from rhizoflow.io.reference_names import ReferenceName, reference_names, unnamed_species
 from rhizoflow.io.uniprot_names import download_names
 
@@ -70,11 +71,21 @@ def test_fetch_gets_a_projects_files_though_the_names_fail(server, tmp_path, mon
     )
     server.files["new.fasta"], server.faults = b">a\nMKV\n", [None, None, 403]
     projects.fetch_all(None)
-    assert "but the names of reference genes" in caplog.messages[-1]
+    assert "Could not get the names of reference genes" in caplog.messages[-1]
     assert len(list(tmp_path.rglob("new.fasta"))) == 1
     assert unnamed_species() == ["rice", "maize"]
     projects.fetch_all(None)
     assert (caplog.messages[-1], unnamed_species()) == ("Everything is downloaded.", [])
+
+
+def test_fetch_gets_the_names_though_a_model_fails(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "model.json").write_text("")
+    for shipped in ("SHIPPED_MODEL", "SHIPPED_PAIR_MODEL"):
+        monkeypatch.setattr(projects, shipped, tmp_path)
+    with pytest.raises(UserError, match="damaged"):
+        projects.fetch_all(server.url)
+    assert unnamed_species() == []
 
 
 def test_reading_names_or_addresses_imports_no_client():

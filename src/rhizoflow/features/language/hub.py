@@ -18,7 +18,6 @@ PINNED_REVISIONS = {
 VOCABULARY_FILES = ("vocab.txt", "spiece.model", "tokenizer.json")
 # In order of preference. torch reads the second kind with its restricted, tensors-only loader.
 WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
-TIMEOUT_SECONDS = 30
 
 
 def cached_folder(name: str, revision: str) -> Path | None:
@@ -34,13 +33,13 @@ def cached_folder(name: str, revision: str) -> Path | None:
 
 def download(name: str, revision: str) -> Path:
     """File by file, because `snapshot_download` waits without end on a host that is silent."""
-    from huggingface_hub import HfApi
+    from huggingface_hub import HfApi, constants
 
     log.info(f"Downloading the language model {name} from Hugging Face. This happens once.")
     api = HfApi()
     try:
-        listing = api.model_info(name, revision=revision, timeout=TIMEOUT_SECONDS).siblings or []
-        for file in _needed([entry.rfilename for entry in listing]):
+        model = api.model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+        for file in _needed([entry.rfilename for entry in model.siblings or []]):
             api.hf_hub_download(name, file, revision=revision)
     except Exception as error:  # the hub's errors share no narrower base class
         raise not_available(name, str(error).partition("\n")[0] or type(error).__name__) from error
