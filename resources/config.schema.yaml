@@ -79,6 +79,16 @@ $defs:
 
           drawn.'
         title: Proteome
+      gff:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: 'The proteome''s [annotation](genes.md#what-a-gene-is) as GFF3,
+          GTF or BED. It says which
+
+          proteins are one gene, and what that gene is called.'
+        title: Gff
       string_aliases:
         anyOf:
         - {type: string}
@@ -535,6 +545,16 @@ $defs:
 
           drawn.'
         title: Proteome
+      gff:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: 'The proteome''s [annotation](genes.md#what-a-gene-is) as GFF3,
+          GTF or BED. It says which
+
+          proteins are one gene, and what that gene is called.'
+        title: Gff
       string_aliases:
         anyOf:
         - {type: string}
@@ -624,6 +644,7 @@ properties:
     $ref: '#/$defs/DatasetConfig'
     default:
       proteome: null
+      gff: null
       string_aliases: null
       string_sequences: null
       supported_genes: null

@@ -32,6 +32,9 @@ class SpeciesConfig(Section):
     proteome: File | None = None
     """Protein FASTA in which gene IDs are looked up, and from which negatives and decoys are
     drawn."""
+    gff: File | None = None
+    """The proteome's [annotation](genes.md#what-a-gene-is) as GFF3, GTF or BED. It says which
+    proteins are one gene, and what that gene is called."""
     string_aliases: File | None = None
     """STRING's `protein.aliases` file. Gene IDs are looked up here before the proteome."""
     string_sequences: File | None = None

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from rhizoflow.config.project import Config
 from rhizoflow.dataset.groups import stored_groups
+from rhizoflow.dataset.holdout import hold_out
 from rhizoflow.dataset.pairs.records import PairSets
-from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, Dataset, Protein, as_items
-from rhizoflow.dataset.splits import partition, rank
+from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, Dataset, Protein
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.store import Store
 
@@ -17,19 +17,22 @@ def group_and_split(dataset: Dataset, config: Config, store: Store, threads: int
     kept = dataset.with_status(KEPT)
     for label, name in ((1, "positive"), (0, "negative")):
         if not any(protein.label == label for protein in kept):
-            reasons = sorted({p.status for p in dataset.proteins if p.label == label})
+            reasons = sorted(
+                {protein.status for protein in dataset.proteins if protein.label == label}
+            )
             raise UserError(f"No {name} is left to train on ({some_of(reasons) or 'none given'}).")
-    grouped = [p for p in dataset.proteins if p.status in (KEPT, DECOY, BETWEEN)]
+    grouped = [protein for protein in dataset.proteins if protein.status in (KEPT, DECOY, BETWEEN)]
     for protein in grouped:
         protein.group = protein.key
     if settings.homology == "families":
         version = _assign_families(grouped, settings.family_identity, store, threads)
         dataset.programs["mmseqs"] = version
+        _join_isoforms(grouped)
     elif settings.homology == "cd-hit":
         clusters = stored_groups("cd-hit", kept, settings.cd_hit_identity, store, threads)
         dataset.programs["cd-hit"] = clusters.program_version
         _keep_representatives(kept, clusters.by_key)
-    _split(dataset, settings.test_fraction, f"{config.seed}/test")
+    hold_out(dataset, settings.test_fraction, f"{config.seed}/test")
 
 
 def group_pair_proteins(sets: PairSets, config: Config, store: Store, threads: int = 1) -> None:
@@ -48,32 +51,29 @@ def _assign_families(proteins: list[Protein], identity: float, store: Store, thr
     return families.program_version
 
 
+def _join_isoforms(proteins: list[Protein]) -> None:
+    """Isoforms can overlap too little to be a family, yet one gives the other away."""
+    members_of_group, members_of_gene = defaultdict(list), defaultdict(list)
+    for protein in proteins:
+        members_of_group[protein.group].append(protein)
+        if protein.gene:
+            members_of_gene[protein.species, protein.gene].append(protein)
+    for isoforms in members_of_gene.values():
+        joined, *others = sorted({protein.group for protein in isoforms})
+        for group in others:
+            for protein in members_of_group.pop(group):
+                protein.group = joined
+                members_of_group[joined].append(protein)
+
+
 def _keep_representatives(proteins: list[Protein], clusters: Mapping[str, str]) -> None:
+    def preference(protein: Protein) -> tuple[bool, int, str]:
+        return protein.label != 1, -len(protein.sequence), protein.key
+
     members = defaultdict(list)
     for protein in proteins:
         members[clusters[protein.key]].append(protein)
     for cluster in members.values():
-        best, *others = sorted(cluster, key=lambda p: (p.label != 1, -len(p.sequence), p.key))
+        best, *others = sorted(cluster, key=preference)
         for other in others:
             other.drop("redundant by CD-HIT", f"represented by {best.id}")
-
-
-def _split(dataset: Dataset, test_fraction: float, salt: str) -> None:
-    kept = dataset.with_status(KEPT)
-    given = {(protein.split, protein.label) for protein in kept if protein.split}
-    if not given:
-        test, _ = partition(as_items(kept), [test_fraction, 1 - test_fraction], salt)
-        test_keys = {item.key for item in test}
-        for protein in kept:
-            protein.split = "test" if protein.key in test_keys else "train"
-    elif len(given) < 4 or not all(protein.split for protein in kept):
-        raise UserError(
-            "config.yaml: if one source gives its `split`, all must, "
-            "with positives and negatives in both `train` and `test`."
-        )
-    # Genes between the classes follow their family, or are drawn like one if it has no label.
-    split_of = {protein.group: protein.split for protein in kept}
-    for protein in dataset.with_status(BETWEEN):
-        is_drawn = int.from_bytes(rank(protein.group, salt)) / 2**64 < test_fraction
-        if split_of.get(protein.group, "test" if is_drawn else "") == "test":
-            protein.split = "test"

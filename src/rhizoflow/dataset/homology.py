@@ -61,4 +61,6 @@ def mmseqs_families(sequences: Mapping[str, str], identity: float, threads: int)
     )
     _, components = scipy.sparse.csgraph.connected_components(links, directed=False)
     names: dict[int, str] = {}
-    return {key: names.setdefault(c, key) for key, c in zip(keys, components, strict=True)}
+    for key, component in zip(keys, components, strict=True):
+        names.setdefault(component, key)
+    return {key: names[component] for key, component in zip(keys, components, strict=True)}

@@ -1,4 +1,4 @@
-"""Drawing proteins from a proteome that resemble the positives in all but function.
+"""Drawing genes from a proteome that resemble the positives in all but function.
 
 Unmatched negatives let a model score where a sequence came from instead of what it does.
 """
@@ -6,8 +6,9 @@ Unmatched negatives let a model score where a sequence came from instead of what
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from rhizoflow.dataset.proteins import Protein
+from rhizoflow.dataset.proteins import KEPT, NOT_DRAWN, Protein
 from rhizoflow.dataset.species import Species
 from rhizoflow.dataset.splits import rank
 from rhizoflow.genes.gene import Isoform
@@ -15,52 +16,67 @@ from rhizoflow.genes.gene import Isoform
 LENGTH_BIN_RATIO = 1.15
 
 
-def _length_bin(sequence: str) -> int:
-    return int(math.log(len(sequence), LENGTH_BIN_RATIO))
+class _Stratum(NamedTuple):
+    is_supported: bool
+    length_bin: int
 
 
-def gene_in(species: Species, protein: Protein) -> str:
-    return species.gene_by_key.get(protein.key) or species.gene_named(protein.id)
+def _length_bin(length: int) -> int:
+    return int(math.log(length, LENGTH_BIN_RATIO))
 
 
-def draw_matched(
-    species: Species,
-    positives: Sequence[Protein],
-    each: int,
-    taken: Sequence[Protein],
-    lengths: range,
-    salt: str,
-) -> list[Isoform]:
-    """For each positive, `each` other genes with its annotation support and about its length.
+class Matcher:
+    """Draws for one species' positives. A gene counts once, however many isoforms are given."""
 
-    Fewer come back if the proteome runs out. No gene of a `taken` protein is drawn.
-    """
-    excluded_genes = {gene_in(species, protein) for protein in taken if protein.key}
-    seen_keys = {protein.key for protein in taken}
-    pools: dict[tuple[bool, int], list[Isoform]] = defaultdict(list)
-    representatives = [gene.protein for gene in species.proteome.genes.values()]
-    for record in sorted(representatives, key=lambda isoform: isoform.id):
-        gene = record.gene
-        is_usable = not record.problem and len(record.sequence) in lengths
-        if is_usable and gene not in excluded_genes and record.key not in seen_keys:
-            seen_keys.add(record.key)
-            pools[species.is_supported(gene), _length_bin(record.sequence)].append(record)
-    for pool in pools.values():
-        pool.sort(key=lambda record: rank(record.key, salt))
+    def __init__(
+        self, species: Species, positives: Sequence[Protein], lengths: range, seed: int
+    ) -> None:
+        self.species, self._lengths, self._seed = species, lengths, seed
+        longest_of_gene: dict[str, Protein] = {}
+        for protein in sorted(positives, key=lambda protein: len(protein.sequence)):
+            if protein.species == species.name:
+                longest_of_gene[protein.gene or protein.key] = protein
+        self.positives = list(longest_of_gene.values())
 
-    genes = [gene_in(species, positive) for positive in positives]
-    demand = Counter(
-        (not gene or species.is_supported(gene), _length_bin(positive.sequence))
-        for positive, gene in zip(positives, genes, strict=True)
-        for _ in range(each)
-    )
-    drawn = []
-    # Every bin is served from its own pool before any borrows from its neighbours.
-    for distance in range(_length_bin("X" * lengths.stop) + 1):
-        for supported, own_bin in sorted(demand):
-            for length_bin in sorted({own_bin - distance, own_bin + distance}):
-                pool = pools[supported, length_bin]
-                while pool and demand[supported, own_bin]:
-                    drawn.append(pool.pop())
-                    demand[supported, own_bin] -= 1
-    return drawn
+    def draw(self, per_positive: int, dataset: Sequence[Protein], status: str) -> list[Protein]:
+        """Genes with a positive's annotation support and about its length, for negatives or decoys.
+
+        Fewer come back if the proteome runs out. No gene that the dataset uses is drawn.
+        """
+        pools = self._pools(dataset, f"{self._seed}/{status}")
+        demand: Counter[_Stratum] = Counter()
+        for positive in self.positives:
+            demand[self._stratum(self.species.gene_of(positive), positive.sequence)] += per_positive
+        drawn = []
+        # Every stratum is served from its own pool before any borrows from its neighbours.
+        for distance in range(_length_bin(self._lengths.stop) + 1):
+            for stratum in sorted(demand):
+                for offset in sorted({-distance, distance}):
+                    pool = pools[_Stratum(stratum.is_supported, stratum.length_bin + offset)]
+                    while pool and demand[stratum]:
+                        drawn.append(pool.pop())
+                        demand[stratum] -= 1
+        label, species = 0 if status == KEPT else None, self.species.name
+        return [
+            Protein(isoform.id, label, "", status, species, "proteome").take(isoform)
+            for isoform in drawn
+        ]
+
+    def _pools(self, dataset: Sequence[Protein], salt: str) -> dict[_Stratum, list[Isoform]]:
+        """The proteins of the genes that are free, in the order of the draw."""
+        taken = [protein for protein in dataset if protein.label or protein.status != NOT_DRAWN]
+        taken_genes = {gene for protein in taken for gene in self.species.genes_like(protein)}
+        taken_keys = {protein.key for protein in taken}
+        pools: dict[_Stratum, list[Isoform]] = defaultdict(list)
+        representatives = [gene.protein for gene in self.species.proteome.genes.values()]
+        for isoform in sorted(representatives, key=lambda isoform: isoform.id):
+            is_usable = not isoform.problem and len(isoform.sequence) in self._lengths
+            if is_usable and isoform.gene not in taken_genes and isoform.key not in taken_keys:
+                taken_keys.add(isoform.key)
+                pools[self._stratum(isoform.gene, isoform.sequence)].append(isoform)
+        for pool in pools.values():
+            pool.sort(key=lambda isoform: rank(isoform.key, salt))
+        return pools
+
+    def _stratum(self, gene: str, sequence: str) -> _Stratum:
+        return _Stratum(not gene or self.species.is_supported(gene), _length_bin(len(sequence)))

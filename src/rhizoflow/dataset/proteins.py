@@ -26,10 +26,13 @@ class Protein:
     group: str = ""
     key: str = ""
     sequence: str = ""
+    gene: str = ""  # empty if unknown
 
     def take(self, record: Record | Isoform) -> Self:
         """Adopt a record's sequence, or its problem."""
         self.sequence, self.key = record.sequence, record.key
+        if isinstance(record, Isoform):
+            self.gene = record.gene
         if record.problem:
             self.drop(record.problem)
         return self
@@ -52,13 +55,15 @@ class Dataset:
     @property
     def in_use(self) -> dict[str, Protein]:
         """By key: the kept proteins, the decoys, and the scored ones between the classes."""
-        return {p.key: p for p in self.proteins if p.split or p.status == DECOY}
+        used = (protein for protein in self.proteins if protein.split or protein.status == DECOY)
+        return {protein.key: protein for protein in used}
 
     def items(self, split: str) -> list[Item]:
-        return as_items(p for p in self.with_status(KEPT) if p.split == split)
+        return as_items(protein for protein in self.with_status(KEPT) if protein.split == split)
 
 
 def as_items(proteins: Iterable[Protein], unlabelled_as: int = 0) -> list[Item]:
     return sorted(
-        Item(p.key, unlabelled_as if p.label is None else p.label, p.group) for p in proteins
+        Item(protein.key, unlabelled_as if protein.label is None else protein.label, protein.group)
+        for protein in proteins
     )

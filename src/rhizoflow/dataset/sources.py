@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rhizoflow.config.dataset import Source, UniProtConfig
-from rhizoflow.dataset.proteins import KEPT, Protein
+from rhizoflow.dataset.proteins import Protein
 from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.genes.proteome import NOT_FOUND
+from rhizoflow.genes.causes import why_not_found
+from rhizoflow.genes.proteome import NOT_FOUND, Match, Proteome
 from rhizoflow.io.accessions import accession_in
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import Record, is_fasta, read_fasta, stream_fasta
@@ -19,9 +20,9 @@ from rhizoflow.io.workbooks import is_workbook
 
 class Sources:
     def __init__(
-        self, species: Sequence[Species], uniprot: UniProtConfig, downloads: Downloads
+        self, all_species: Sequence[Species], uniprot: UniProtConfig, downloads: Downloads
     ) -> None:
-        self._species, self._settings, self._downloads = species, uniprot, downloads
+        self._all_species, self._settings, self._downloads = all_species, uniprot, downloads
         self._uniprot = UniProt(uniprot.api, downloads)
 
     def read(self, sources: Sequence[Source], label: int) -> list[Protein]:
@@ -29,56 +30,57 @@ class Sources:
         return [protein for source in sources for protein in self._read(source, label)]
 
     def _read(self, source: Source, label: int) -> list[Protein]:
-        def row(name: str) -> Protein:
+        def row(name: str, origin: str) -> Protein:
             return Protein(name, label, source.split or "", species=source.species, source=origin)
 
         if source.uniprot:
-            origin, records = "UniProt", read_fasta(self._uniprot.search(source.uniprot))
-            return [row(accession_in(record.id)).take(record) for record in records]
+            records = read_fasta(self._uniprot.search(source.uniprot))
+            return [row(accession_in(record.id), "UniProt").take(record) for record in records]
         assert source.file is not None
         path = self._downloads.fetch(source.file)
-        origin = path.name
         if not is_workbook(path) and is_fasta(path):
-            return [row(record.id).take(record) for record in read_fasta(path)]
-        proteins = [row(name) for name in read_ids(path, self._gene_named)]
-        self._map(proteins, source.species, path)
+            isoforms = Proteome(read_fasta(path)).isoforms
+            return [row(isoform.id, path.name).take(isoform) for isoform in isoforms]
+
+        named = [species for species in self._all_species if species.name == source.species]
+        searched = named or self._all_species
+        proteomes = [species.proteome for species in searched if species.settings.proteome]
+
+        def gene_named(name: str) -> str:
+            return next(filter(None, (proteome.gene_named(name) for proteome in proteomes)), "")
+
+        proteins = [row(name, path.name) for name in read_ids(path, gene_named)]
+        self._find_sequences(proteins, searched, path)
         return proteins
 
-    def _gene_named(self, name: str) -> str:
-        with_proteome = (species for species in self._species if species.settings.proteome)
-        return next(filter(None, (species.gene_named(name) for species in with_proteome)), "")
-
-    def _map(self, proteins: list[Protein], species_name: str, path: Path) -> None:
-        problems = {id(protein): NOT_FOUND for protein in proteins}
-        pending = proteins
-        named = [species for species in self._species if species.name == species_name]
-        for species in named or self._species:
-            for reference in species.references([p.id for p in pending]) if pending else []:
-                for protein in pending:
-                    found, problem = reference.find(protein.id)
-                    if found:
-                        protein.note = "" if found.id == protein.id else found.id
-                        protein.species = protein.species or species.name
-                        protein.take(found)
-                    elif problem != NOT_FOUND:
-                        problems[id(protein)] = problem
-                pending = [p for p in pending if p.status == KEPT and not p.sequence]
-        self._map_accessions([protein for protein in pending if accession_in(protein.id)])
-        unmapped = [protein for protein in pending if not protein.sequence]
-        for protein in unmapped:
-            protein.drop(problems[id(protein)])
-        if len(unmapped) > len(proteins) / 2:
-            advice = (
-                "Are the list and the proteome of the same annotation version?"
-                if self._species
-                else "Gene IDs need dataset.proteome, and FASTA needs '>' headers."
-            )
+    def _find_sequences(
+        self, proteins: list[Protein], searched: Sequence[Species], path: Path
+    ) -> None:
+        names = [protein.id for protein in proteins]
+        references = {species.name: species.references(names) for species in searched}
+        unplaced = []
+        for protein in proteins:
+            species, (isoform, problem) = _look_up(protein.id, references, path)
+            if isoform:
+                protein.note = "" if isoform.id == protein.id else isoform.id
+                protein.species = protein.species or species
+                protein.take(isoform)
+            else:
+                unplaced.append((protein, problem))
+        self._ask_uniprot([protein for protein, _ in unplaced if accession_in(protein.id)])
+        missing = []
+        for protein, problem in unplaced:
+            if not protein.sequence:
+                protein.drop(problem)
+                missing.append(protein.id)
+        if len(missing) > len(proteins) / 2:
+            proteomes = [proteome for found in references.values() for proteome in found]
             raise UserError(
-                f"{path}: {len(unmapped):,} of {len(proteins):,} IDs match no protein "
-                f"({some_of((protein.id for protein in unmapped), 3)}). {advice}"
+                f"{path}: {len(missing):,} of {len(proteins):,} IDs match no protein "
+                f"({some_of(missing, 3)}). {_cause(missing, proteomes)}"
             )
 
-    def _map_accessions(self, proteins: list[Protein]) -> None:
+    def _ask_uniprot(self, proteins: list[Protein]) -> None:
         if not proteins:
             return
         accessions = [accession_in(protein.id) for protein in proteins]
@@ -93,3 +95,30 @@ class Sources:
             raw, protein.note = answers[accession]
             if sequence := clean(raw):
                 protein.take(Record(accession, "", sequence, problem_with(sequence)))
+
+
+def _look_up(name: str, references: dict[str, list[Proteome]], path: Path) -> tuple[str, Match]:
+    """The species that knows a name, and what it finds."""
+    found, failure = {}, Match(None, NOT_FOUND)
+    for species, proteomes in references.items():
+        for proteome in proteomes:
+            match = proteome.find(name)
+            if match.isoform:
+                found[species] = match.isoform
+                break
+            if match.problem != NOT_FOUND:
+                failure = match
+    if len({isoform.sequence for isoform in found.values()}) > 1:
+        raise UserError(
+            f"{path}: {name[:60]} is a gene of both {' and '.join(list(found)[:2])}. "
+            "Give this source its `species`."
+        )
+    return next(((species, Match(isoform)) for species, isoform in found.items()), ("", failure))
+
+
+def _cause(missing: Sequence[str], proteomes: Sequence[Proteome]) -> str:
+    if sum(bool(accession_in(name)) for name in missing) > len(missing) / 2:
+        return "UniProt, or the release of it that config.yaml names, lacks these accessions."
+    if not proteomes:
+        return "Gene IDs need dataset.proteome, and FASTA needs '>' headers."
+    return why_not_found(proteomes[-1], missing)

@@ -44,12 +44,12 @@ def partition(items: Sequence[Item], shares: Sequence[float], salt: str) -> list
 
     # Positives are the scarce class, so they place their groups; purely negative ones fill up.
     for label in (1, 0):
-        own = [group for group in ranked if max(item.label for item in group) == label]
-        sizes = [sum(item.label == label for item in group) for group in own]
+        placed = [group for group in ranked if max(item.label for item in group) == label]
+        sizes = [sum(item.label == label for item in group) for group in placed]
         held = [sum(item.label == label for item in part) for part in parts]
         total = sum(sizes) + sum(held)
         room = [max(0, share * total - count) for share, count in zip(shares, held, strict=True)]
-        for group, part in zip(own, _deal(sizes, room), strict=True):
+        for group, part in zip(placed, _deal(sizes, room), strict=True):
             parts[part] += group
 
     if any(len({item.label for item in part}) < 2 for part in parts):

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from rhizoflow.dataset.proteins import BETWEEN, KEPT, NOT_DRAWN, Dataset
+from rhizoflow.config.project import Config
+from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, NOT_DRAWN, Dataset
 from rhizoflow.dataset.table import protein_table
 from rhizoflow.evaluation.experiments import (
     COMPOSITION_ONLY,
@@ -17,6 +18,7 @@ from rhizoflow.evaluation.predictions import TEST_BETWEEN, TEST_IMBALANCED, sele
 from rhizoflow.models.calibration import Calibration, log_odds
 
 ALL_SPECIES = "all"
+_UNLABELLED = -1
 _MOSTLY = 0.75  # a control that reaches this share of the gain over chance explains most of it
 
 
@@ -63,6 +65,22 @@ def verdict(audit: pd.DataFrame, main: str) -> str:
     )
 
 
+def why_no_decoy_test(audit: pd.DataFrame, proteins: pd.DataFrame, config: Config) -> str:
+    """The reason that it was left out, or the empty string if it ran."""
+    if DECOYS in set(audit["experiment"]):
+        return ""
+    if not any(section.proteome for section in config.dataset.species_sections):
+        return "it needs a proteome to draw decoys from"
+    if config.imports.folders:
+        return "imported features do not cover the decoys"
+    decoys = int((proteins["status"] == DECOY).sum())
+    left = f"only {decoys}, too few for the folds" if decoys else "none"
+    return (
+        "decoys are the proteome's genes that are not otherwise in use, "
+        f"and this dataset leaves {left}"
+    )
+
+
 def calls_table(
     predictions: pd.DataFrame, main: str, calibration: Calibration, dataset: Dataset
 ) -> pd.DataFrame:
@@ -74,14 +92,15 @@ def calls_table(
     tested = predictions[is_tested & (predictions["experiment"] == main)]
     tested = tested.assign(
         called=log_odds(tested["probability"].to_numpy()) > calibration.threshold,
-        label=tested["label"].fillna(-1),
+        label=tested["label"].fillna(_UNLABELLED),
     )
-    given = protein_table(dataset).fillna({"label": -1})
+    given = protein_table(dataset).fillna({"label": _UNLABELLED})
     given = given[given["status"].isin([KEPT, BETWEEN, NOT_DRAWN])]
     rows = []
     for species in [ALL_SPECIES, *sorted(set(tested["species"]) - {""})]:
         population = _of_species(given, species)
-        rates = _of_species(tested, species).groupby("label")["called"].mean().reindex([1, 0, -1])
+        by_label = _of_species(tested, species).groupby("label")["called"]
+        rates = by_label.mean().reindex([1, 0, _UNLABELLED])
         counts = population["label"].value_counts()
         calls = (rates * counts)[counts.index]
         if not {0, 1} <= set(counts.index):  # the negatives are of no known species

@@ -67,15 +67,21 @@ def audit_experiments(config: Config) -> list[Experiment]:
 
 
 def compared_experiments(config: Config) -> list[Experiment]:
-    main_protocol = main_experiment(config).protocol
-    experiments = []
+    main = main_experiment(config)
+    experiments: dict[str, Experiment] = {}
     for compared in config.compare:
         model = config.model.changed(**compared.model.given_keys())
         embedding = config.embedding.changed(**compared.embedding.given_keys())
         spec = model_spec(config.changed(model=model, embedding=embedding))
-        protocol = replace(main_protocol, **compared.protocol.model_dump(exclude_none=True))
-        experiments.append(Experiment(compared.label, spec, protocol))
-    return experiments
+        protocol = replace(main.protocol, **compared.protocol.model_dump(exclude_none=True))
+        label = compared.label
+        if label in experiments:
+            raise UserError(f"config.yaml: compare has the label {label} twice. Give each its own.")
+        differs_from_main = (spec, protocol) != (main.model, main.protocol)
+        if label in CONTROLS or (label == main.name and differs_from_main):
+            raise _label_taken(label)
+        experiments[label] = Experiment(label, spec, protocol)
+    return list(experiments.values())
 
 
 def merge_experiments(experiments: Iterable[Experiment]) -> list[Experiment]:
@@ -83,9 +89,14 @@ def merge_experiments(experiments: Iterable[Experiment]) -> list[Experiment]:
     merged: dict[str, Experiment] = {}
     for experiment in experiments:
         first = merged.setdefault(experiment.name, experiment)
-        if first.model != experiment.model:
-            raise UserError(f"config.yaml: compare has the label {first.name}, which is taken.")
+        same_draws = first.with_resamples(0).protocol == experiment.with_resamples(0).protocol
+        if first.model != experiment.model or not same_draws:
+            raise _label_taken(first.name)
         resamples = max(first.protocol.resamples, experiment.protocol.resamples)
         tested = first.tested or experiment.tested
         merged[experiment.name] = replace(first, tested=tested).with_resamples(resamples)
     return list(merged.values())
+
+
+def _label_taken(label: str) -> UserError:
+    return UserError(f"config.yaml: compare has the label {label}, which is taken.")

@@ -11,6 +11,7 @@ from rhizoflow.evaluation.fits import CV, FINAL, TEST, Fit, Folds, cross_validat
 
 NEW_SPECIES = "held-out-species"
 _FEWEST_OF_A_SPECIES = 10  # of each class, for it to be held out
+_FEWEST_DECOYS = 20  # with fewer, their AUROC is mostly noise
 
 
 class ProteinFolds(Folds):
@@ -20,33 +21,43 @@ class ProteinFolds(Folds):
         self._drawn: dict[tuple[Protocol, str, int, bool], list[Fit]] = {}
 
     def of(self, experiment: Experiment) -> list[Fit]:
-        protocol, export = experiment.protocol, experiment.export
-        resamples = {CV: protocol.resamples, TEST: protocol.resamples * experiment.tested}
-        if export:
-            members = min(protocol.resamples, export.members)
-            resamples |= {NEW_SPECIES: 1, FINAL: members * export.include_test}
-        stops_early = experiment.model.registration.neural
-        return [
-            fit
-            for evaluation, count in resamples.items()
-            for resample in range(1, count + 1)
-            for fit in self._fits(replace(protocol, resamples=0), evaluation, resample, stops_early)
-        ]
+        """A decoy test that lacks decoys has none, since the model does not depend on it."""
+        protocol = experiment.protocol
+        is_decoy_test = protocol.labels == "decoys"
+        if is_decoy_test and not self._has_enough_decoys():
+            return []
+        # The number of resamples does not change any one of them, so experiments share them.
+        shared, stops_early = replace(protocol, resamples=0), experiment.model.registration.neural
+        fits = []
+        try:
+            for evaluation, count in _resamples_of(experiment).items():
+                for resample in range(1, count + 1):
+                    fits += self._fits(shared, evaluation, resample, stops_early)
+        except UserError as error:
+            if is_decoy_test:
+                return []
+            validation = " and a validation split" if stops_early else ""
+            raise UserError(
+                f"Too few proteins for {protocol.folds} folds{validation}: {error} "
+                "Add proteins or lower protocol.folds."
+            ) from error
+        return fits
 
-    def _fits(self, protocol: Protocol, evaluation: str, resample: int, stops: bool) -> list[Fit]:
-        if (name := (protocol, evaluation, resample, stops)) not in self._drawn:
-            try:
-                if stops:
-                    whole = self._fits(protocol, evaluation, resample, False)
-                    self._drawn[name] = [with_validation(fit, protocol) for fit in whole]
-                else:
-                    self._drawn[name] = list(self._draw(protocol, evaluation, resample))
-            except UserError as error:
-                raise UserError(
-                    f"Too few proteins for {protocol.folds} folds and a validation split: {error} "
-                    "Add proteins or lower protocol.folds."
-                ) from error
-        return self._drawn[name]
+    def _has_enough_decoys(self) -> bool:
+        positives = sum(item.label for item in self._train)
+        return len(self._dataset.with_status(DECOY)) >= min(positives, _FEWEST_DECOYS)
+
+    def _fits(
+        self, protocol: Protocol, evaluation: str, resample: int, stops_early: bool
+    ) -> list[Fit]:
+        key = (protocol, evaluation, resample, stops_early)
+        if key not in self._drawn:
+            if stops_early:
+                whole = self._fits(protocol, evaluation, resample, stops_early=False)
+                self._drawn[key] = [with_validation(fit, protocol) for fit in whole]
+            else:
+                self._drawn[key] = list(self._draw(protocol, evaluation, resample))
+        return self._drawn[key]
 
     def _draw(self, protocol: Protocol, evaluation: str, resample: int) -> Iterator[Fit]:
         salt = f"{protocol.seed}/{resample}"
@@ -79,6 +90,19 @@ class ProteinFolds(Folds):
             others = sorted(set(items) - set(held_out))
             if name and _has_enough_of_each_class(held_out) and _has_enough_of_each_class(others):
                 yield Fit(NEW_SPECIES, 1, number, others, held_out)
+
+
+def _resamples_of(experiment: Experiment) -> dict[str, int]:
+    """How many each of its evaluations has."""
+    resamples, export = experiment.protocol.resamples, experiment.export
+    counts = {CV: resamples}
+    if experiment.tested:
+        counts[TEST] = resamples
+    if export:
+        counts[NEW_SPECIES] = 1
+    if export and export.include_test:
+        counts[FINAL] = min(resamples, export.members)
+    return counts
 
 
 def _has_enough_of_each_class(items: list[Item]) -> bool:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from rhizoflow.errors import UserError
 from rhizoflow.genes.features import Feature, facts_by_name
 from rhizoflow.genes.gene import Facts, Location
+from rhizoflow.io.archives import Content
 from rhizoflow.io.text import check_is_data, open_text
 
 _COLUMNS = 9
@@ -23,8 +24,8 @@ _PARENT = re.compile(r"Parent=([^;,\n]+)")
 
 def data_lines(path: Path) -> Iterator[tuple[int, str]]:
     """With their numbers; without comments, a browser's settings, or sequences at the end."""
-    check_is_data(path)
-    with open_text(path) as text:
+    check_is_data(path, Content.ANNOTATION)
+    with open_text(path, Content.ANNOTATION) as text:
         for number, line in enumerate(text, start=1):
             if line.startswith(("#", ">", "track ", "browser ")):
                 if line.startswith("##FASTA") or (line[0] == ">" and number > 1):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rhizoflow.evaluation.audit import ALL_SPECIES, verdict
+from rhizoflow.evaluation.audit import ALL_SPECIES, verdict, why_no_decoy_test
 from rhizoflow.evaluation.experiments import COMPOSITION_ONLY
 from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.metrics import METRICS
@@ -60,6 +60,7 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> None:
         "report.html",
         main=main,
         verdict=verdict(audit, main),
+        why_no_decoy_test=why_no_decoy_test(audit, proteins, config),
         metric_names=METRICS,
         headline=select(overall, experiment=main, metric="auroc").to_dict("records"),
         metrics=by_row(metrics[metrics["experiment"] == main]),
