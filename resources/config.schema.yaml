@@ -474,6 +474,23 @@ $defs:
         default: null
         description: FASTA file that the `predict` target scores.
         title: Proteins
+      gff:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Its annotation. This and the next five keys are the options of
+          `rhizoflow predict`.
+        title: Gff
+      names:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: Tables of genes with symbols or descriptions.
+        title: Names
       genes:
         anyOf:
         - {type: string}
@@ -481,6 +498,25 @@ $defs:
         default: null
         description: Score only the genes of this list.
         title: Genes
+      regions:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: Score only the genes in these regions, each as `Chr1:100-900`
+          or a BED file.
+        title: Regions
+      expression:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Your own expression table, to show beside the scores.
+        title: Expression
+      partners: {default: 0, description: How many partners each of the best genes
+          is given., minimum: 0, title: Partners, type: integer}
       model: {default: shipped, description: 'A model folder, `shipped`, or `results/model`
           for the project''s own.', title: Model, type: string}
     title: PredictConfig
@@ -732,7 +768,15 @@ properties:
       regularisation: 0.2
   predict:
     $ref: '#/$defs/PredictConfig'
-    default: {proteins: null, genes: null, model: shipped}
+    default:
+      proteins: null
+      gff: null
+      names: []
+      genes: null
+      regions: []
+      expression: null
+      partners: 0
+      model: shipped
   shard_size:
     $ref: '#/$defs/ShardSizes'
     default: {pssm: 1000, embedding: 5000, fits: 60}

@@ -10,6 +10,7 @@ rule predict:
     localrule: True
     conda:
         PROGRAMS
+    threads: 2
     params:
         settings=declared.predict_settings,
     script:

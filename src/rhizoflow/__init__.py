@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rhizoflow.prediction.api import predict, predict_pairs, predict_partners
+    from rhizoflow.api import predict, predict_pairs, predict_partners
 
 __version__ = "0.2.0"
 __all__ = ["predict", "predict_pairs", "predict_partners"]
@@ -14,4 +14,4 @@ def __getattr__(name: str) -> object:
     """Imports torch only for those who predict."""
     if name not in __all__:
         raise AttributeError(name)
-    return getattr(import_module("rhizoflow.prediction.api"), name)
+    return getattr(import_module("rhizoflow.api"), name)

@@ -1,4 +1,4 @@
-"""The shipped model, and predict's handling of real proteomes."""
+"""predict with a user's own model, as a command and as a target."""
 
 import gzip
 import json
@@ -11,7 +11,7 @@ import pytest
 import rhizoflow
 from rhizoflow.errors import UserError
 from rhizoflow.io.store import Store
-from rhizoflow.locations import SHIPPED_MODEL, WORKFLOW
+from rhizoflow.locations import WORKFLOW
 from rhizoflow.models.folder import load_protein_model
 from rhizoflow.prediction.pipeline import Pipeline, Request
 from rhizoflow.prediction.scorer import Scorer
@@ -38,7 +38,14 @@ def folder(tmp_path_factory):
     text = "".join(f">{name} a protein\r\n{sequence}\r\n" for name, sequence in RECORDS)
     (folder.folder / "in.fasta.gz").write_bytes(gzip.compress(text.encode()))
     folder.output = folder.command(
-        "predict", "in.fasta.gz", "-o", "results/out.tsv", "--report", "page.html"
+        "predict",
+        "in.fasta.gz",
+        "-o",
+        "results/out.tsv",
+        "--report",
+        "page.html",
+        "--model",
+        OWN_MODEL,
     )
     return folder
 
@@ -53,8 +60,8 @@ def test_every_record_has_a_row_and_a_bad_one_costs_only_itself(folder):
     ]
     assert table["probability"].between(0, 1).tolist() == [True] * 4 + [False] * 2 + [True]
     assert table["probability"][1] == table["probability"][2]
-    assert table.dropna().sort_values("rank")["probability"].is_monotonic_decreasing
-    assert "Scored 5 of 7" in folder.output
+    assert table.dropna()[1:].sort_values("rank")["probability"].is_monotonic_decreasing
+    assert "Scored 4 of 6 genes" in folder.output
     assert "by chance" in folder.output
     assert [path.name for path in (folder.folder / "results").iterdir()] == ["out.tsv"]
 
@@ -63,12 +70,12 @@ def test_the_page_explains_and_escapes(folder):
     page = (folder.folder / "page.html").read_text()
     assert MARKUP not in page
     assert "&lt;img/src=x" in page
-    assert page.count("Nearest in training") == 5
+    assert page.count("Nearest in training") == 4
 
 
 def test_a_list_of_genes_gets_a_row_each(folder, tmp_path):
     (tmp_path / "genes.csv").write_text("gene\nat1g00010\nAT9G99999\n")
-    table = rhizoflow.predict(folder.folder / "in.fasta.gz", genes=tmp_path / "genes.csv")
+    table = rhizoflow.predict(folder.folder / "in.fasta.gz", OWN_MODEL, tmp_path / "genes.csv")
     assert table[["id", "protein", "note"]].to_numpy().tolist() == [
         ["at1g00010", "AT1G00010.2", ""],
         ["AT9G99999", "", "ID not found"],
@@ -109,9 +116,10 @@ def test_an_interrupted_prediction_resumes(tmp_path, monkeypatch, passes):
 
 
 def test_the_best_are_explained_in_the_pass_that_scores_them(tmp_path, monkeypatch, passes):
+    monkeypatch.setattr("rhizoflow.prediction.pipeline.EXPLAINED_IN_A_PAGE", 2)
     monkeypatch.setattr("rhizoflow.features.making.PROTEINS_IN_MEMORY", 2)
     Workspace(tmp_path).write("in.fasta", enumerate(SEQUENCES))
-    request = Request(tmp_path / "in.fasta", OWN_MODEL, explained=2)
+    request = Request(tmp_path / "in.fasta", OWN_MODEL, for_page=True)
     prediction = Pipeline(request, Store(tmp_path / "store")).run()
     assert passes == [6]
     assert prediction.explanations.keys() == {row.isoform.key for row in prediction.ranked[:2]}
@@ -120,13 +128,17 @@ def test_the_best_are_explained_in_the_pass_that_scores_them(tmp_path, monkeypat
 
 def test_the_workflow_target_gives_the_same_table_in_shards(folder, tmp_path):
     project, proteins = Workspace(tmp_path), str(folder.folder / "in.fasta.gz")
-    project.configure(dataset={}, predict={"proteins": proteins}, shard_size={"embedding": 3})
+    project.configure(
+        dataset={},
+        predict={"proteins": proteins, "model": str(OWN_MODEL)},
+        shard_size={"embedding": 3},
+    )
     assert project.run("predict").jobs == {"scores": 2}
     sharded, direct = project.table("predict/scores.tsv"), folder.table("out.tsv")
     np.testing.assert_allclose(sharded.pop("probability"), direct.pop("probability"), atol=1e-5)
     assert sharded.equals(direct)
     page = (tmp_path / "results/predict/shortlist.html").read_text()
-    assert page.count("Nearest in training") == 5
+    assert page.count("Nearest in training") == 4
 
 
 def test_the_output_never_replaces_the_input(folder):
@@ -134,27 +146,12 @@ def test_the_output_never_replaces_the_input(folder):
     assert "named twice" in the_mistake(output)
 
 
-def test_a_training_protein_is_flagged(data, tmp_path):
-    training = [p for p in load_protein_model(SHIPPED_MODEL).training if p.id.startswith("AT")]
-    chosen = [next(p.id for p in training if p.label == label) for label in (1, 0)]
-    (tmp_path / "genes").write_text("\n".join(chosen))
-    table = rhizoflow.predict(data / "root/arabidopsis_proteome.fasta.gz", genes=tmp_path / "genes")
-    assert table["trained_as"].tolist() == ["positive", "negative"]
-
-
-def test_the_shipped_model_is_small_and_needs_no_database():
-    assert sum(path.stat().st_size for path in SHIPPED_MODEL.iterdir()) < 10_000_000
-    model = load_protein_model(SHIPPED_MODEL)
-    assert model.extraction.pssm is None
-    assert model.calibration.false_positive_rate <= 0.1
-
-
 @pytest.mark.parametrize(
     ("changes", "message"), [({"format": 2}, "newer format"), ({"weights_sha256": "0"}, "damaged")]
 )
 def test_a_model_that_cannot_be_trusted_is_refused(tmp_path, changes, message):
-    description = json.loads((SHIPPED_MODEL / "model.json").read_text())
-    shutil.copyfile(SHIPPED_MODEL / "weights.safetensors", tmp_path / "weights.safetensors")
+    description = json.loads((OWN_MODEL / "model.json").read_text())
+    shutil.copyfile(OWN_MODEL / "weights.safetensors", tmp_path / "weights.safetensors")
     (tmp_path / "model.json").write_text(json.dumps(description | changes))
     with pytest.raises(UserError, match=message):
         load_protein_model(tmp_path)

@@ -31,6 +31,13 @@ TableName = Annotated[
 ModelFolder = Annotated[Path | None, Option(help="A model folder, in place of the shipped one.")]
 Threads = Annotated[int | None, Option(min=1, help="By default all cores, up to 8.")]
 Arithmetic = Annotated[Precision, Option(help="bfloat16 is faster on recent CPUs.")]
+AnnotationFile = Annotated[
+    Path | None,
+    Option(help="GFF3, GTF or BED: which proteins are one gene, its place and its name."),
+]
+NameTables = Annotated[
+    list[Path] | None, Option(help="A table of genes with symbols or descriptions. Repeatable.")
+]
 LanguageModels = Annotated[
     list[Path] | None, Option(exists=True, help="A folder with the language model's weights.")
 ]
@@ -62,6 +69,20 @@ def predict(
     proteins: Annotated[Path, Argument(help="Protein FASTA, plain or gzipped.")],
     output: TableName,
     genes: Annotated[Path | None, Option(help="Score only the genes of this list.")] = None,
+    region: Annotated[
+        list[str] | None,
+        Option(
+            help="Score only the genes in Chr1:100-900, or in a BED file's regions. Repeatable."
+        ),
+    ] = None,
+    gff: AnnotationFile = None,
+    names: NameTables = None,
+    expression: Annotated[
+        Path | None, Option(help="Your own table of genes by tissues, to show beside the scores.")
+    ] = None,
+    partners: Annotated[
+        int, Option(min=0, max=100, help="Find this many partners for each of the best genes.")
+    ] = 0,
     model: ModelFolder = None,
     report: Annotated[Path | None, Option(help="Also write this HTML page.")] = None,
     threads: Threads = None,
@@ -72,22 +93,27 @@ def predict(
     import_embedding: Annotated[Path | None, _folder_option("embeddings")] = None,
     import_contacts: Annotated[Path | None, _folder_option("contact maps")] = None,
 ) -> None:
-    """Score proteins. After an interruption, the same command resumes."""
+    """Rank genes by how likely they are to be expressed specifically in roots."""
     with exit_on_mistake():
-        from rhizoflow.cli.outputs import PAGE, SCORES, Output, check_outputs
         from rhizoflow.cli.predict import write_prediction
-        from rhizoflow.prediction.pipeline import EXPLAINED_IN_A_PAGE, Request
+        from rhizoflow.io.outputs import PAGE, SCORES, Output, check_outputs
+        from rhizoflow.prediction.pipeline import Request
         from rhizoflow.prediction.whereabouts import Whereabouts
 
         table, page = Output(output, SCORES), Output(report, PAGE) if report else None
-        check_outputs([table, page], inputs=[proteins, genes])
+        check_outputs([table, page], inputs=[proteins, genes, gff, expression, *(names or ())])
         folders = {"pssm": import_pssm, "embedding": import_embedding, "contacts": import_contacts}
         imports = {kind: folder for kind, folder in folders.items() if folder}
         request = Request(
             proteins=proteins,
             model=model or SHIPPED_MODEL,
+            gff=gff,
+            names=names or (),
             genes=genes,
-            explained=EXPLAINED_IN_A_PAGE if report else 0,
+            regions=region or (),
+            expression=expression,
+            partners=partners,
+            for_page=bool(report),
             whereabouts=Whereabouts(tuple(language_model or ()), database, imports),
             allowance=Allowance(threads or available_cores(), precision.value),
         )
@@ -116,10 +142,10 @@ def predict_pairs(
     with exit_on_mistake():
         if (pairs is None) == (shortlist is None):
             raise UserError("Give either a table of pairs or --shortlist.")
-        from rhizoflow.cli.outputs import PAIRS, Output, check_outputs
         from rhizoflow.cli.predict import write_pairs
         from rhizoflow.cli.resuming import resumable
         from rhizoflow.genes.proteome import read_proteome
+        from rhizoflow.io.outputs import PAIRS, Output, check_outputs
         from rhizoflow.prediction.pair_scorer import PairScorer
         from rhizoflow.prediction.pairs import score_pairs
         from rhizoflow.prediction.partners import rank_partners

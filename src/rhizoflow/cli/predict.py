@@ -4,13 +4,13 @@ import logging
 
 import pandas as pd
 
-from rhizoflow.cli.outputs import Output
 from rhizoflow.cli.resuming import resumable
+from rhizoflow.io.outputs import Output
 from rhizoflow.io.results import write_table
 from rhizoflow.models.calibration import Calibration
 from rhizoflow.prediction.pipeline import Pipeline, Request
-from rhizoflow.prediction.table import score_table, summary
-from rhizoflow.report.shortlist_page import write_shortlist
+from rhizoflow.prediction.summary import best_genes, summary
+from rhizoflow.prediction.table import score_table
 
 log = logging.getLogger(__name__)
 
@@ -21,9 +21,12 @@ def write_prediction(request: Request, output: Output, report: Output | None) ->
         with output.staged() as table:  # so a failure leaves the earlier table with its page
             write_table(table, score_table(prediction))
             if report:
+                from rhizoflow.report.shortlist_page import write_shortlist  # slow to import
+
                 with report.staged() as page:
                     write_shortlist(page, prediction)
-    log.info(f"{summary(prediction)} Wrote {output}.")
+    written = f"{output} and {report}" if report else output
+    log.info("\n".join([summary(prediction), *best_genes(prediction), f"Wrote {written}."]))
 
 
 def write_pairs(table: pd.DataFrame, calibration: Calibration, output: Output) -> None:

@@ -40,6 +40,7 @@ def require_project() -> None:
 
 def fetch_all(uniprot_api: str | None) -> None:
     """Outside a project, only what the shipped models need."""
+    from rhizoflow.atlas.folder import is_atlas
     from rhizoflow.models.folder import read_manifest
     from rhizoflow.papers.pair_parts import PAIR_PARTS
     from rhizoflow.prediction.whereabouts import Whereabouts
@@ -55,7 +56,8 @@ def fetch_all(uniprot_api: str | None) -> None:
         uniprot = project.config.uniprot
     try:
         for folder in models:
-            if (folder / "model.json").exists():  # the project's may not be trained yet
+            is_trained = (folder / "model.json").exists()  # the project's may not be yet
+            if is_trained and not is_atlas(folder):
                 Whereabouts().weights(read_manifest(folder).extraction)
     except UserError:
         _fetch_names(uniprot_api or uniprot.api)  # some networks block only Hugging Face

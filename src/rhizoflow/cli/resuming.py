@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from rhizoflow.cli.outputs import Output
+from rhizoflow.io.outputs import Output
 from rhizoflow.io.packs import PackWriter
 from rhizoflow.io.store import Recipe, Shelf, Store
 from rhizoflow.signals import unwinding_on_sigterm

@@ -81,6 +81,12 @@ class DatasetConfig(SpeciesConfig):
         return [self, *self.species.values()]
 
     @property
+    def labelled_tissue(self) -> str:
+        """What the positives are specific to, if expression tables label them."""
+        sections = [section for section in self.species_sections if section.expression]
+        return ", ".join(dict.fromkeys(name for section in sections for name in section.tissues))
+
+    @property
     def has_labels(self) -> bool:
         has_expression = any(section.expression for section in self.species_sections)
         return bool(self.positives or self.negatives or has_expression)

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from rhizoflow.config.dataset import DatasetConfig, UniProtConfig
 from rhizoflow.config.features import ContactsConfig, EmbeddingConfig, ImportsConfig, PssmConfig
-from rhizoflow.config.fields import File, Section
+from rhizoflow.config.fields import ONE_OR_MORE, File, Files, Section
 from rhizoflow.config.pairs import PairsConfig
 from rhizoflow.config.paper import PaperConfig
 from rhizoflow.config.training import (
@@ -22,8 +22,18 @@ from rhizoflow.config.training import (
 class PredictConfig(Section):
     proteins: File | None = None
     """FASTA file that the `predict` target scores."""
+    gff: File | None = None
+    """Its annotation. This and the next five keys are the options of `rhizoflow predict`."""
+    names: Files = []
+    """Tables of genes with symbols or descriptions."""
     genes: File | None = None
     """Score only the genes of this list."""
+    regions: Annotated[list[str], ONE_OR_MORE] = []
+    """Score only the genes in these regions, each as `Chr1:100-900` or a BED file."""
+    expression: File | None = None
+    """Your own expression table, to show beside the scores."""
+    partners: NonNegativeInt = 0
+    """How many partners each of the best genes is given."""
     model: str = "shipped"
     """A model folder, `shipped`, or `results/model` for the project's own."""
 

@@ -46,7 +46,7 @@ class Gene:
     @property
     def protein(self) -> Isoform:
         """The isoform that stands for the gene: the longest usable one, then the first by ID."""
-        return min(self.isoforms, key=_preference)
+        return min(self.isoforms, key=preference)
 
 
 class Facts(NamedTuple):
@@ -70,5 +70,5 @@ class Facts(NamedTuple):
         )
 
 
-def _preference(isoform: Isoform) -> tuple[bool, int, str]:
+def preference(isoform: Isoform) -> tuple[bool, int, str]:
     return bool(isoform.problem), -len(isoform.sequence), isoform.id

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
 
 
 def log_odds(probabilities: np.ndarray) -> np.ndarray:
-    return np.asarray(logit(np.clip(np.asarray(probabilities, dtype=np.float64), 1e-12, 1 - 1e-12)))
+    bounded = np.clip(np.asarray(probabilities, dtype=np.float64), 1e-12, 1 - 1e-12)
+    return np.asarray(np.log(bounded) - np.log1p(-bounded))
 
 
 @dataclass(frozen=True)
@@ -19,4 +19,6 @@ class Calibration:
     false_positive_rate: float  # of the held-out negatives, at that threshold
 
     def probability(self, scores: np.ndarray) -> np.ndarray:
-        return np.asarray(expit(self.slope * scores + self.intercept + logit(self.prevalence)))
+        calibrated = self.slope * scores + self.intercept + log_odds(np.array(self.prevalence))
+        with np.errstate(over="ignore"):  # scipy's logistic function is slow to import
+            return np.asarray(1 / (1 + np.exp(-calibrated)))

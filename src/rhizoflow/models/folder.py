@@ -35,9 +35,10 @@ class Manifest:
     calibration: Calibration
     extraction: Extraction
     weights_sha256: str
-    # Release 0.1.0 wrote neither of these. All its versions were 1.
+    # Release 0.1.0 wrote none of these. All its versions were 1.
     training_sha256: str | None = None
     model_versions: dict[str, int] = field(default_factory=dict)
+    tissue: str = ""
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class ExportedModel(Generic[Overview]):
     extraction: Extraction
     training: list[TrainingProtein]
     overview: Overview  # of the training data, to say what a query resembles or repeats
+    tissue: str = ""  # that the positives are specific to, if expression labelled them
 
     def save(self, folder: Path) -> None:
         weights = folder / "weights.safetensors"
@@ -91,6 +93,7 @@ class ExportedModel(Generic[Overview]):
             weights_sha256=file_digest(weights),
             training_sha256=file_digest(folder / "training.json"),
             model_versions=self.spec.versions,
+            tissue=self.tissue,
         )
         write_json(folder / "model.json", manifest)
 
@@ -125,7 +128,13 @@ def _load(folder: Path, overview_type: type[Overview]) -> ExportedModel[Overview
     if len(training) != overview.protein_count:
         raise UserError(f"{folder}: training.json is damaged or is another model's.")
     return ExportedModel(
-        manifest.model, members, manifest.calibration, manifest.extraction, training, overview
+        manifest.model,
+        members,
+        manifest.calibration,
+        manifest.extraction,
+        training,
+        overview,
+        manifest.tissue,
     )
 
 

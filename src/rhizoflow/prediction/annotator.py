@@ -1,118 +1,30 @@
-"""A user's model at work. Its scores pass through a store, so they can be resumed or sharded."""
+"""What the pipeline asks of a model, whatever its kind."""
 
-import logging
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from pathlib import Path
+from typing import NamedTuple
 
-from pydantic import JsonValue
-
-from rhizoflow.features.recipes import VERSIONS, versions_of
+from rhizoflow.atlas.result import AtlasScores
 from rhizoflow.genes.gene import Isoform
-from rhizoflow.hardware import Allowance
-from rhizoflow.io.files import signature
-from rhizoflow.io.store import Recipe, Store
-from rhizoflow.models.folder import load_protein_model, model_identity
-from rhizoflow.prediction.result import Annotation, Explanation, Neighbour
-from rhizoflow.prediction.whereabouts import Whereabouts
-
-log = logging.getLogger(__name__)
-
-_LONGEST_WITH_CONTACTS = 10_000  # as in training: a contact map is quadratic in length
-# Every score's recipe has always had these, so they stay and stored scores keep their names.
-_FIRST_VERSIONS = {
-    **dict.fromkeys(["pssm-exact", "pssm-fast", "embedding", "pooled", "contacts"], 1),
-    **dict.fromkeys(["imported", "network", "domains"], 1),
-}
+from rhizoflow.prediction.result import Annotation, Explanation, ModelFacts
 
 
-def _keyed_versions(used: dict[str, int]) -> dict[str, JsonValue]:
-    """Only a version that the model uses can change its recipe."""
-    raised = {name: version for name, version in used.items() if version > 1}
-    return {"versions": {**_FIRST_VERSIONS, **raised}}
+class Annotations(NamedTuple):
+    by_key: dict[str, Annotation]
+    relatives: AtlasScores | None = None
 
 
-class Annotator:
-    """It runs the model only for what the store lacks."""
-
-    def __init__(
-        self, folder: Path, store: Store, whereabouts: Whereabouts, allowance: Allowance
-    ) -> None:
-        self.model = load_protein_model(folder)
-        self._store, self._whereabouts, self._allowance = store, whereabouts, allowance
-        imports = {kind: signature(path) for kind, path in whereabouts.imports.items()}
-        settings: dict[str, JsonValue] = {
-            "model": model_identity(folder),
-            "precision": allowance.precision,
-            "imports": dict(imports) or None,
-        }
-        spec = self.model.spec
-        used = spec.versions | versions_of(spec.features, self.model.extraction)
-        self.scores = Recipe("scores", settings | _keyed_versions(used), folder.name)
-        used["embedding"] = VERSIONS["embedding"]  # a pooled model is explained by residue
-        self._explanations = Recipe("explanations", settings | _keyed_versions(used), folder.name)
+class Annotator(ABC):
+    facts: ModelFacts
 
     def problem_with(self, protein: Isoform) -> str:
         """Why this model cannot score a usable protein, or the empty string."""
-        if len(protein.sequence) <= _LONGEST_WITH_CONTACTS:
-            return ""
-        if any(feature.kind == "contacts" for feature in self.model.spec.features):
-            return f"longer than this model's limit of {_LONGEST_WITH_CONTACTS:,} residues"
         return ""
 
-    def unscored(self, proteins: Sequence[Isoform]) -> list[Isoform]:
-        return self._to_compute(self.scores, proteins)
-
-    def annotate(self, proteins: Sequence[Isoform], explained: int = 0) -> dict[str, Annotation]:
-        """By key. The `explained` best are explained in the same pass of the language model."""
-        missing = self.unscored(proteins)
-        if 0 < len(missing) < len(proteins):
-            done = len(proteins) - len(missing)
-            log.info(f"Resuming: {done:,} of {len(proteins):,} are scored already")
-        self._run(missing, explained)
-        annotations = {}
-        for key, entry in self._store.shelf(self.scores).read(protein.key for protein in proteins):
-            log_odds, lacks_hits = entry["values"].tolist()
-            trained_as = self._trained_as(key)
-            remarks = ["no PSI-BLAST hit"] if lacks_hits else []
-            if trained_as:
-                remarks.append(f"in the training set as a {trained_as}")
-            annotations[key] = Annotation(log_odds, tuple(remarks), trained_as)
-        return annotations
+    @abstractmethod
+    def annotate(self, proteins: Sequence[Isoform], explained: int = 0) -> Annotations:
+        """Of distinct sequences. `explain` will then be asked about the `explained` best."""
 
     def explain(self, proteins: Sequence[Isoform]) -> dict[str, Explanation]:
-        """By key. Only one that an earlier run scored without explaining it is run again."""
-        missing = self._to_compute(self._explanations, proteins)
-        self._run(missing, explained=len(missing))
-        explanations = {}
-        keys = [protein.key for protein in proteins]
-        for key, entry in self._store.shelf(self._explanations).read(keys):
-            nearest = zip(entry["neighbours"].tolist(), entry["similarities"].tolist(), strict=True)
-            neighbours = [Neighbour(self.model.training[row], cosine) for row, cosine in nearest]
-            explanations[key] = Explanation(entry["contributions"], neighbours)
-        return explanations
-
-    def _to_compute(self, recipe: Recipe, proteins: Sequence[Isoform]) -> list[Isoform]:
-        missing = set(self._store.shelf(recipe).to_compute(protein.key for protein in proteins))
-        return [protein for protein in proteins if protein.key in missing]
-
-    def _run(self, proteins: Sequence[Isoform], explained: int) -> None:
-        if not proteins:
-            return
-        from rhizoflow.prediction.scorer import Scorer  # it imports torch; planning must not
-
-        compute = self._allowance.compute()
-        scorer = Scorer(self.model, self._whereabouts, compute)
-        with (
-            self._store.writer(self.scores, compute.describe()) as scores,
-            self._store.writer(self._explanations, compute.describe()) as explanations,
-        ):
-            for key, score, explanation in scorer.score(proteins, explained):
-                scores.add(key, score)
-                if explanation:
-                    explanations.add(key, explanation)
-
-    def _trained_as(self, key: str) -> str:
-        row = self.model.training_row(key)
-        if row is None:
-            return ""
-        return "positive" if self.model.training[row].label else "negative"
+        """By key, if the model reads residue by residue."""
+        return {}

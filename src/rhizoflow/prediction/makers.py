@@ -12,6 +12,7 @@ from rhizoflow.features.making import Maker
 from rhizoflow.features.pssm.maker import PssmMaker
 from rhizoflow.features.source import PSSM, Feature
 from rhizoflow.genes.gene import Isoform
+from rhizoflow.prediction.database import database_index
 from rhizoflow.prediction.whereabouts import Whereabouts
 
 
@@ -30,7 +31,7 @@ def makers_of(
             makers.append(ImportMaker(feature, files, extraction.imported_width))
         elif feature == PSSM:
             assert extraction.pssm is not None
-            index = whereabouts.database_index(extraction.pssm, compute.threads)
+            index = database_index(extraction.pssm, whereabouts.database, compute.threads)
             makers.append(PssmMaker(index, extraction.pssm, compute.threads))
         elif feature.model:
             by_language_model[feature.model].append(feature)

@@ -1,22 +1,30 @@
 """The one way from proteins to a result, for the command, Python and the workflow."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-import pandas as pd
-
+from rhizoflow.atlas.folder import is_atlas
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.genes.proteome import read_proteome
+from rhizoflow.genes.regions import read_regions
 from rhizoflow.hardware import Allowance
+from rhizoflow.io.reference_names import ReferenceName, reference_names, unnamed_species
 from rhizoflow.io.store import Store
 from rhizoflow.locations import SHIPPED_MODEL
-from rhizoflow.models.calibration import Calibration
 from rhizoflow.prediction.annotator import Annotator
-from rhizoflow.prediction.result import Annotation, Candidate, Prediction
-from rhizoflow.prediction.selection import Query, every_record, listed_genes
+from rhizoflow.prediction.atlas_annotator import AtlasAnnotator
+from rhizoflow.prediction.ranking import rank_genes
+from rhizoflow.prediction.result import Candidate, Prediction
+from rhizoflow.prediction.selection import select
 from rhizoflow.prediction.whereabouts import Whereabouts
+
+if TYPE_CHECKING:
+    from rhizoflow.dataset.expression.table import Expression
+
+log = logging.getLogger(__name__)
 
 EXPLAINED_IN_A_PAGE = 20
 
@@ -25,8 +33,13 @@ EXPLAINED_IN_A_PAGE = 20
 class Request:
     proteins: Path
     model: Path = SHIPPED_MODEL
+    gff: Path | None = None
+    names: Sequence[Path] = ()
     genes: Path | None = None
-    explained: int = 0  # how many of the best get an explanation
+    regions: Sequence[str | Path] = ()  # each a region, or a file of them
+    expression: Path | None = None
+    partners: int = 0  # for each of the best genes
+    for_page: bool = False  # which also needs explanations and the reference genes' names
     whereabouts: Whereabouts = field(default_factory=Whereabouts)
     allowance: Allowance = field(default_factory=Allowance)
 
@@ -35,61 +48,69 @@ class Pipeline:
     """Building one reads and checks all its inputs, before any long work."""
 
     def __init__(self, request: Request, store: Store) -> None:
-        self._request = request
-        self.annotator = Annotator(request.model, store, request.whereabouts, request.allowance)
-        proteome = read_proteome(request.proteins)
-        queries = listed_genes(proteome, request.genes) if request.genes else every_record(proteome)
-        self._queries = [self._checked(query) for query in queries]
-        usable = [query.isoform for query in self._queries if query.isoform and not query.problem]
-        self.proteins = _distinct(usable)
-        if self.annotator.unscored(self.proteins):
-            request.whereabouts.check(self.annotator.model.extraction)
+        self._request, self._store = request, store
+        self._regions = read_regions(request.regions)
+        self.annotator = open_annotator(request, store)
+        self._proteome = read_proteome(request.proteins, request.gff, request.names)
+        selected = select(self._proteome, request.genes, self._regions)
+        self._selected = [self._checked(candidate) for candidate in selected]
+        self.proteins = _distinct(row.isoform for row in self._selected if not row.note)
+        self._expression = self._read_expression(request.expression) if request.expression else None
 
     def run(self) -> Prediction:
-        request, calibration = self._request, self.annotator.model.calibration
-        annotations = self.annotator.annotate(self.proteins, request.explained)
-        candidates = _ranked(self._queries, annotations, calibration)
-        prediction = Prediction(request.proteins.name, candidates, calibration, bool(request.genes))
-        if not request.explained:
-            return prediction
-        best = prediction.ranked[: request.explained]
-        proteins = _distinct([candidate.isoform for candidate in best if candidate.isoform])
-        return replace(prediction, explanations=self.annotator.explain(proteins))
+        request = self._request
+        explained = EXPLAINED_IN_A_PAGE if request.for_page else 0
+        annotations = self.annotator.annotate(self.proteins, explained)
+        prediction = Prediction(
+            source=request.proteins.name,
+            model=self.annotator.facts,
+            candidates=rank_genes(self._selected, annotations.by_key),
+            gene_list=request.genes.name if request.genes else "",
+            regions=self._regions,
+            relatives=annotations.relatives,
+            expression=self._expression,
+        )
+        if request.for_page:
+            best = _distinct(candidate.isoform for candidate in prediction.ranked[:explained])
+            explanations, names = self.annotator.explain(best), _reference_names(prediction)
+            prediction = replace(prediction, explanations=explanations, reference_names=names)
+        return prediction
 
-    def _checked(self, query: Query) -> Query:
-        if (
-            query.isoform
-            and not query.problem
-            and (problem := self.annotator.problem_with(query.isoform))
-        ):
-            return query._replace(problem=problem)
-        return query
+    def _checked(self, candidate: Candidate) -> Candidate:
+        if candidate.note or not candidate.isoform:
+            return candidate
+        problem = self.annotator.problem_with(candidate.isoform)
+        return candidate._replace(note=problem) if problem else candidate
+
+    def _read_expression(self, path: Path) -> "Expression":
+        from rhizoflow.prediction.expression import read_own_expression  # slow to import
+
+        return read_own_expression(path, self._proteome, self.annotator.facts.tissue)
 
 
-def _distinct(proteins: Sequence[Isoform]) -> list[Isoform]:
+def open_annotator(request: Request, store: Store) -> Annotator:
+    if not is_atlas(request.model):
+        from rhizoflow.prediction.exported_annotator import ExportedAnnotator  # slow to import
+
+        return ExportedAnnotator(request.model, store, request.whereabouts, request.allowance)
+    if request.whereabouts != Whereabouts():
+        log.info("This model needs no language model, database or imported features.")
+    return AtlasAnnotator(request.model, request.allowance.threads)
+
+
+def _distinct(proteins: Iterable[Isoform | None]) -> list[Isoform]:
     """The first of each sequence."""
     by_key: dict[str, Isoform] = {}
-    for protein in proteins:
+    for protein in filter(None, proteins):
         by_key.setdefault(protein.key, protein)
     return list(by_key.values())
 
 
-def _ranked(
-    queries: Sequence[Query], annotations: Mapping[str, Annotation], calibration: Calibration
-) -> list[Candidate]:
-    found = [annotations.get(query.isoform.key) if query.isoform else None for query in queries]
-    log_odds = np.array([annotation.log_odds if annotation else np.nan for annotation in found])
-    probabilities = calibration.probability(log_odds).tolist()
-    ranks = pd.Series(log_odds).rank(method="min", ascending=False).tolist()
-    candidates = []
-    for query, annotation, probability, rank in zip(
-        queries, found, probabilities, ranks, strict=True
-    ):
-        if annotation is None:
-            candidates.append(Candidate(query.id, query.isoform, query.problem))
-            continue
-        note, is_called = "; ".join(annotation.remarks), annotation.log_odds > calibration.threshold
-        candidates.append(
-            Candidate(query.id, query.isoform, note, annotation, probability, is_called, int(rank))
-        )
-    return candidates
+def _reference_names(prediction: Prediction) -> dict[str, ReferenceName]:
+    relatives = prediction.relatives
+    if relatives is None:
+        return {}
+    if set(unnamed_species()) & set(relatives.nearest_species):
+        log.info("To have the reference genes named in the page, run `rhizoflow fetch` once.")
+    genes = {*relatives.nearest_gene.ravel(), *relatives.known_gene, *relatives.measured_gene}
+    return reference_names(genes - {""})

@@ -5,19 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rhizoflow.errors import UserError
-from rhizoflow.features.extraction import DatabaseUsed, Extraction
+from rhizoflow.features.extraction import Extraction
 from rhizoflow.features.language.weights import Weights, find_weights
-from rhizoflow.features.pssm.database import (
-    Index,
-    build_index,
-    database_identity,
-    find_index,
-    locate_database,
-)
-from rhizoflow.io import programs
-from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.store import Store
-from rhizoflow.locations import cache_folder
 
 
 @dataclass(frozen=True)
@@ -53,29 +42,8 @@ class Whereabouts:
             raise UserError(f"{names}: the model was trained on {' and '.join(found)}, not this.")
         return found
 
-    def database_path(self, used: DatabaseUsed) -> Path:
-        programs.require("psiblast")
-        downloads = Path(used.downloads)
-        if not downloads.is_dir():
-            downloads = cache_folder() / "downloads"
-        advice = "Give the database that the model was trained with as --database."
-        try:
-            path = locate_database(self.database or used.location, Downloads(downloads))
-        except UserError as error:
-            raise UserError(f"{error} {advice}") from error
-        if database_identity(path) != used.identity:
-            raise UserError(f"{path} has other content than at training. {advice}")
-        return path
-
-    def database_index(self, used: DatabaseUsed, threads: int) -> Index:
-        """The index that training left, or else one in the user's cache."""
-        if index := find_index(Store(used.store), used.identity, used.is_clustered):
-            return index
-        cache, database = Store(cache_folder() / "store"), self.database_path(used)
-        return build_index(cache, database, used.identity, used.is_clustered, threads)
-
     def check(self, extraction: Extraction) -> None:
-        """Find, and if need be download, all that the model needs."""
+        """Check the imported features, and find or download the language models."""
         for kind in set(extraction.only_imported) - self.imports.keys():
             raise UserError(
                 f"This model was trained on imported {kind} files. "
@@ -83,6 +51,4 @@ class Whereabouts:
             )
         for kind in self.imports.keys() - set(extraction.imported):
             raise UserError(f"This model was not trained on imported {kind} files.")
-        if extraction.pssm and "pssm" not in self.imports:
-            self.database_path(extraction.pssm)
         self.weights(extraction)

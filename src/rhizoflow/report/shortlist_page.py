@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rhizoflow.prediction.result import Candidate, Explanation, Neighbour, Prediction
-from rhizoflow.prediction.table import summary
+from rhizoflow.prediction.summary import summary
 from rhizoflow.report.pages import write_page
 
 LISTED = 2000
@@ -35,7 +35,7 @@ def write_shortlist(path: Path, prediction: Prediction) -> None:
         "shortlist.html",
         source=prediction.source,
         summary=summary(prediction),
-        calibration=prediction.calibration,
+        calibration=prediction.model,
         rows=ranked[:LISTED],
         scored=len(ranked),
         unscored=[candidate for candidate in prediction.candidates if not candidate.rank][:LISTED],

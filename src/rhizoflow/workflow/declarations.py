@@ -124,6 +124,8 @@ class Declarations:
         model = model_folder(self.config.predict.model)
         is_other = model.is_dir() and model != OWN_MODEL
         settings = self.settings("predict", "store", "precision", "shard_size")
+        region_files = [Path(name) for name in self.config.predict.regions if Path(name).is_file()]
+        settings["regions"] = [signature(path) for path in region_files]
         return settings | {"model": is_other and signature(model), "versions": _versions()}
 
     def plan_settings(self, wildcards: StageWildcards) -> Params:

@@ -1,6 +1,7 @@
 """The results that follow from the stored fits."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -28,7 +29,8 @@ def write_results(project: Project, paths: Mapping[str, Path]) -> None:
     study = ProteinStudy(
         experiments, project.protein_folds, project.fit_keys, store, dataset, features
     )
-    predictions, calibration = _write_predictions_and_model(study, project, paths)
+    tissue = project.config.dataset.labelled_tissue
+    predictions, calibration = _write_predictions_and_model(study, project, paths, tissue)
 
     main = experiments[0]
     write_table(paths["metrics"], summarise(metrics_by_fit(predictions)))
@@ -47,12 +49,12 @@ def write_pair_results(project: Project, paths: Mapping[str, Path]) -> None:
 
 
 def _write_predictions_and_model(
-    study: Study[Overview], project: Project, paths: Mapping[str, Path]
+    study: Study[Overview], project: Project, paths: Mapping[str, Path], tissue: str = ""
 ) -> tuple[pd.DataFrame, Calibration]:
     write_table(paths["predictions"], study.gather_predictions())
     predictions = read_evaluation_table(paths["predictions"])  # all else derives from the file
     model = study.export_model(predictions, extraction_of(study.experiments[0], project))
-    model.save(paths["model"].parent)
+    replace(model, tissue=tissue).save(paths["model"].parent)
     return predictions, model.calibration
 
 

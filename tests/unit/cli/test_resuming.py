@@ -5,16 +5,16 @@ import sys
 import numpy as np
 import pytest
 
-from rhizoflow.cli.outputs import SCORES, Output
 from rhizoflow.cli.resuming import resumable
 from rhizoflow.errors import UserError
+from rhizoflow.io.outputs import SCORES, Output
 from rhizoflow.io.store import Recipe, Store
 
 RECIPE = Recipe("scores", {})
 # Two tasks finish. The third gets the signal sent, and would then run for a minute.
 TERMINATED = """
 import os, pathlib, signal, sys, threading, time, numpy
-from rhizoflow.cli.outputs import SCORES, Output
+from rhizoflow.io.outputs import SCORES, Output
 from rhizoflow.cli.resuming import resumable
 from rhizoflow.io.store import Recipe
 from rhizoflow.parallel import map_in_threads

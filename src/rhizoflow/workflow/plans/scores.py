@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from rhizoflow.atlas.folder import is_atlas
 from rhizoflow.errors import UserError
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.hardware import Allowance
 from rhizoflow.locations import model_folder
-from rhizoflow.prediction.pipeline import EXPLAINED_IN_A_PAGE, Pipeline, Request
+from rhizoflow.prediction.exported_annotator import ExportedAnnotator
+from rhizoflow.prediction.pipeline import Pipeline, Request
 from rhizoflow.workflow.plans.embedding import language_model_needs
 from rhizoflow.workflow.plans.pssm import SECONDS_A_RESIDUE
 from rhizoflow.workflow.project import Project
@@ -19,26 +21,38 @@ class ScoresShard(Shard):
     proteins: list[Isoform]
 
 
-def configured_request(project: Project) -> Request:
+def configured_request(project: Project, threads: int = 1) -> Request:
     settings, fetch = project.config.predict, project.downloads.fetch
     if not settings.proteins:
         raise UserError("config.yaml: the target `predict` needs predict.proteins.")
     return Request(
         proteins=fetch(settings.proteins),
         model=model_folder(settings.model).absolute(),
+        gff=fetch(settings.gff) if settings.gff else None,
+        names=[fetch(address) for address in settings.names],
         genes=fetch(settings.genes) if settings.genes else None,
-        explained=EXPLAINED_IN_A_PAGE,
-        allowance=Allowance(precision=project.config.precision),
+        regions=settings.regions,
+        expression=fetch(settings.expression) if settings.expression else None,
+        partners=settings.partners,
+        for_page=True,
+        allowance=Allowance(threads, project.config.precision),
     )
 
 
 def plan(project: Project) -> Plan:
     request = configured_request(project)
-    pipeline = Pipeline(request, project.store)  # downloads happen here, on the submitting host
-    annotator, extraction = pipeline.annotator, pipeline.annotator.model.extraction
+    if is_atlas(request.model):
+        return Plan()  # the whole proteome takes less time than submitting one job
+    pipeline = Pipeline(request, project.store)
+    annotator = pipeline.annotator
+    assert isinstance(annotator, ExportedAnnotator)
+    extraction = annotator.model.extraction
+    unscored = annotator.unscored(
+        pipeline.proteins
+    )  # downloads happen here, on the submitting host
     result = Plan([Wanted(annotator.scores, [protein.key for protein in pipeline.proteins])])
     megabytes = sum(used.megabytes for used in extraction.language_models.values())
-    for run in cut(annotator.unscored(pipeline.proteins), project.config.shard_size.embedding):
+    for run in cut(unscored, project.config.shard_size.embedding):
         residues = sum(len(protein.sequence) for protein in run)
         memory, seconds = language_model_needs(megabytes, residues)
         if extraction.pssm:

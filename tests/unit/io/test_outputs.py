@@ -11,9 +11,9 @@ import pytest
 from typer.testing import CliRunner
 
 from rhizoflow.cli.app import app
-from rhizoflow.cli.outputs import PAGE, PAIRS, SCORES, Output, check_outputs
 from rhizoflow.errors import UserError
 from rhizoflow.io import excel
+from rhizoflow.io.outputs import PAGE, PAIRS, SCORES, Output, check_outputs
 from rhizoflow.io.results import write_table
 from tests.test_released import PROJECT, RELEASED
 
@@ -127,7 +127,7 @@ def test_a_link_to_redirected_standard_output_appends(tmp_path, monkeypatch):
     (tmp_path / "log").write_text("earlier\n")
     (tmp_path / "stdout").symlink_to("log")
     with (tmp_path / "log").open("a") as log:
-        monkeypatch.setattr("rhizoflow.cli.outputs._STANDARD_OUTPUT", log.fileno())
+        monkeypatch.setattr("rhizoflow.io.outputs._STANDARD_OUTPUT", log.fileno())
         write(tmp_path / "stdout")
     assert (tmp_path / "stdout").is_symlink()
     assert (tmp_path / "log").read_text().startswith("earlier\n" + TSV)

@@ -2,7 +2,7 @@
 
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.hardware import Allowance, available_cores
+from rhizoflow.io.outputs import PAGE, Output, check_outputs
 from rhizoflow.io.store import Store
 from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
 from rhizoflow.prediction.pair_scorer import PairScorer
@@ -18,6 +19,7 @@ from rhizoflow.prediction.partners import rank_partners
 from rhizoflow.prediction.pipeline import Pipeline, Request
 from rhizoflow.prediction.table import score_table
 from rhizoflow.prediction.whereabouts import Whereabouts
+from rhizoflow.report.shortlist_page import write_shortlist
 
 PathLike = Path | str
 
@@ -27,25 +29,43 @@ def predict(
     model: PathLike | None = None,
     genes: PathLike | None = None,
     *,
+    region: PathLike | Sequence[PathLike] = (),
+    gff: PathLike | None = None,
+    names: PathLike | Sequence[PathLike] = (),
+    expression: PathLike | None = None,
+    partners: int = 0,
+    report: PathLike | None = None,
     store: PathLike | None = None,
     whereabouts: Whereabouts | None = None,
     threads: int | None = None,
     precision: str = "auto",
 ) -> pd.DataFrame:
-    """A row for every record of a FASTA file, or for every gene of a list.
+    """The table of `rhizoflow predict`, whose options these are.
 
-    Without `model`, the shipped one is used. With a `store` folder, scores are kept there and
-    a later call computes only what is new.
+    Without `model`, the shipped one is used. With a `store` folder, a language model's scores are
+    kept there, and a later call computes only what is new.
     """
+    page = Output(Path(report), PAGE) if report else None
+    check_outputs([page], inputs=[])
     request = Request(
         proteins=Path(proteins),
         model=Path(model or SHIPPED_MODEL),
+        gff=Path(gff) if gff else None,
+        names=[Path(table) for table in _one_or_more(names)],
         genes=Path(genes) if genes else None,
+        regions=_one_or_more(region),
+        expression=Path(expression) if expression else None,
+        partners=partners,
+        for_page=bool(report),
         whereabouts=whereabouts or Whereabouts(),
         allowance=Allowance(threads or available_cores(), precision),
     )
     with _library_call(store) as working_store:
-        return score_table(Pipeline(request, working_store).run())
+        prediction = Pipeline(request, working_store).run()
+    if page:
+        with page.staged() as path:
+            write_shortlist(path, prediction)
+    return score_table(prediction)
 
 
 def predict_pairs(
@@ -95,6 +115,10 @@ def _pair_scorer(
     return PairScorer(
         Path(model or SHIPPED_PAIR_MODEL), store, whereabouts or Whereabouts(), allowance
     )
+
+
+def _one_or_more(values: PathLike | Sequence[PathLike]) -> Sequence[PathLike]:
+    return [values] if isinstance(values, Path | str) else values
 
 
 @contextmanager

@@ -1,0 +1,54 @@
+"""Ranks and calls are of genes, so that a gene with many isoforms gains nothing by them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from rhizoflow.genes.gene import Isoform, preference
+from rhizoflow.prediction.result import Annotation, Candidate
+
+
+def rank_genes(
+    selected: Sequence[Candidate], annotations: Mapping[str, Annotation]
+) -> list[Candidate]:
+    """A gene's isoforms share the rank and the call of its longest scored protein."""
+    scored = {
+        row: candidate.isoform
+        for row, candidate in enumerate(selected)
+        if candidate.isoform and not candidate.note
+    }
+    main_row = _main_rows(scored)
+    of_gene = {gene: annotations[scored[row].key] for gene, row in main_row.items()}
+    ranks = _ranks(np.array([annotation.log_odds for annotation in of_gene.values()]))
+    rank_of = dict(zip(of_gene, ranks, strict=True))
+
+    candidates = list(selected)
+    for row, isoform in scored.items():
+        annotation, gene = annotations[isoform.key], isoform.gene
+        candidates[row] = Candidate(
+            id=selected[row].id,
+            gene=selected[row].gene,
+            isoform=isoform,
+            note=annotation.note,
+            annotation=annotation,
+            rank=rank_of[gene],
+            is_called=of_gene[gene].is_called,
+            stands_for_gene=row == main_row[gene],
+        )
+    return candidates
+
+
+def _main_rows(scored: Mapping[int, Isoform]) -> dict[str, int]:
+    """By gene."""
+    main_row: dict[str, int] = {}
+    for row, isoform in scored.items():
+        best = main_row.setdefault(isoform.gene, row)
+        if best != row and preference(isoform) < preference(scored[best]):
+            main_row[isoform.gene] = row
+    return main_row
+
+
+def _ranks(scores: np.ndarray) -> list[int]:
+    """1 is the best. Equal scores share the better rank."""
+    better = np.searchsorted(np.sort(-scores), -scores, side="left")
+    return list(map(int, better + 1))

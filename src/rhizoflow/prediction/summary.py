@@ -1,0 +1,67 @@
+"""A prediction in a few sentences."""
+
+from rhizoflow.atlas.result import Basis
+from rhizoflow.prediction.result import Annotation, Candidate, Prediction
+
+NAMED_AT_THE_END = 5
+_DESCRIPTION_WIDTH = 48
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def summary(prediction: Prediction) -> str:
+    model, ranked = prediction.model, prediction.ranked
+    annotations = [candidate.annotation for candidate in ranked if candidate.annotation]
+    given = len({row.gene.id if row.gene else row.id for row in prediction.candidates})
+    called = sum(annotation.is_called for annotation in annotations)
+    called_what = f" {model.tissue}-specific" if model.tissue else ""
+    sentences = [
+        f"Scored {len(ranked):,} of {counted(given, 'gene')} and called {called:,}{called_what}."
+    ]
+    if annotations:
+        by_chance = sum(
+            model.calls_by_basis.get(annotation.basis, model.calls).false_positive_rate
+            for annotation in annotations
+        )
+        sentences.append(
+            f"If none were a true positive, about {by_chance:,.0f} "
+            f"({by_chance / len(annotations):.1%}) would be called by chance."
+        )
+    return " ".join([*sentences, *_not_predicted(annotations)])
+
+
+def _not_predicted(annotations: list[Annotation]) -> list[str]:
+    measured = sum(annotation.basis == Basis.MEASURED for annotation in annotations)
+    trained = sum(bool(annotation.trained_as) for annotation in annotations)
+    if measured == 1:
+        return ["1 is a reference gene, scored by its own measurements."]
+    if measured:
+        return [f"{measured:,} are reference genes, scored by their own measurements."]
+    if trained == 1:
+        return ["1 was in the training set, so its score is not a prediction."]
+    if trained:
+        return [f"{trained:,} were in the training set, so their scores are not predictions."]
+    return []
+
+
+def best_genes(prediction: Prediction) -> list[str]:
+    """Aligned lines with the rank, the probability and the names of the best few."""
+    best = prediction.ranked[:NAMED_AT_THE_END]
+    names = [_names(candidate) for candidate in best]
+    width = max(map(len, names), default=0)
+    lines = []
+    for candidate, name in zip(best, names, strict=True):
+        assert candidate.annotation is not None
+        assert candidate.gene is not None
+        description = candidate.gene.description[:_DESCRIPTION_WIDTH]
+        probability = candidate.annotation.probability
+        line = f"{candidate.rank:>3}. {name:<{width}}  {probability:.3f}  {description}"
+        lines.append("".join(filter(str.isprintable, line)).rstrip())  # no terminal escapes
+    return lines
+
+
+def _names(candidate: Candidate) -> str:
+    gene = candidate.gene
+    return f"{gene.symbol} ({gene.id})" if gene and gene.symbol else candidate.name
