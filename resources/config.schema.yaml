@@ -323,6 +323,14 @@ $defs:
         - {additionalProperties: true, type: object}
         description: FASTA files with their proteins.
         title: Proteins
+      gff:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Their annotation, as GFF3, GTF or BED, if the pairs name genes
+          that the headers do not.
+        title: Gff
       negatives:
         default: auto
         description: '`auto` takes the given ones. Without any it samples by `degree`,

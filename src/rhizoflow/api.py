@@ -11,6 +11,7 @@ import pandas as pd
 from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.hardware import Allowance, available_cores
 from rhizoflow.io.outputs import PAGE, Output, check_outputs
+from rhizoflow.io.pipes import forget_pipes
 from rhizoflow.io.store import Store
 from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
 from rhizoflow.prediction.pair_scorer import PairScorer
@@ -130,5 +131,6 @@ def _library_call(store: PathLike | None) -> Iterator[Store]:
         with tempfile.TemporaryDirectory() as scratch:
             yield Store(store or scratch)
     finally:
+        forget_pipes()
         if torch := sys.modules.get("torch"):
             torch.set_num_threads(callers_threads)

@@ -12,6 +12,8 @@ class PairDatasetConfig(Section):
     """Pair tables, or BioGRID, MITAB or STRING links files."""
     proteins: Files = Field(min_length=1)
     """FASTA files with their proteins."""
+    gff: File | None = None
+    """Their annotation, as GFF3, GTF or BED, if the pairs name genes that the headers do not."""
     negatives: Literal["auto", "given", "degree", "random", "compartments"] = "auto"
     """`auto` takes the given ones. Without any it samples by `degree`, and for the papers' methods
     by `compartments` or at `random`."""

@@ -5,15 +5,16 @@ from pathlib import Path
 
 from rhizoflow.errors import UserError
 from rhizoflow.io.identifiers import GeneFinder
-from rhizoflow.io.layout import find_layout
+from rhizoflow.io.layout import find_layout, refuse_other_formats
 from rhizoflow.io.numbers import is_number
-from rhizoflow.io.tables import Row
+from rhizoflow.io.tables import Row, cell_at
 
 
 def find_headings(
     path: Path, rows: Sequence[Row], find_gene: GeneFinder
 ) -> tuple[list[str], int, Sequence[Row]]:
     """A heading for each column, the column of genes, and the rows of data."""
+    refuse_other_formats(path, rows)
     layout = find_layout(rows, find_gene)
     headings, id_column, body = layout.headings, layout.id_column, rows[layout.start :]
     if not headings or not body:
@@ -39,7 +40,7 @@ def _refuse_genes_as_headings(path: Path, rows: Sequence[Row], find_gene: GeneFi
 def _is_lower_heading(row: Row, id_column: int, upper: Sequence[str]) -> bool:
     cells = [cell for cell in row.cells[id_column + 1 :] if cell]
     if not any(map(is_number, cells)):
-        return bool(cells) and row.cell(id_column) in ("", Row(0, [*upper]).cell(id_column))
+        return bool(cells) and row.cell(id_column) in ("", cell_at(upper, id_column))
     has_merged_cells = "" in upper[id_column + 1 :]
     return has_merged_cells and not row.cell(id_column) and all(map(str.isdigit, cells))
 
@@ -48,7 +49,7 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     """A merged cell is saved as its text, followed by empty cells."""
     headings, group = [], ""
     for column in range(max(len(upper), len(lower))):
-        above, below = (Row(0, [*cells]).cell(column) for cells in (upper, lower))
+        above, below = cell_at(upper, column), cell_at(lower, column)
         group = above or (group if below else "")
         headings.append(f"{group} {below}".strip())
     return headings

@@ -12,6 +12,8 @@ _ID_HEADING = re.compile(
     r"([ _.-]?(stable|model|list|ids?|identifiers?|accessions?|symbols?|names?|v\d))*",
     re.IGNORECASE,
 )
+_WRAPPING = "\"'\u201c\u201d\u2018\u2019>"  # quotes, and the mark of a FASTA header
+_JOINT = re.compile(r"[|/&()\[\]]|(?<=\d{4})-(?=[A-Z][A-Za-z])")  # a dash joins two neighbours
 _LETTERS_AND_DIGITS = re.compile(r"(?=\S*\d)(?![\d.,+-]+([eE][-+]?\d+)?$)\S*[A-Za-z]\S*")
 _PLACE = re.compile(r"chr(om(osome)?)?[_.]?\d+[A-D]?|\S+:[\d,]+(-|\.\.)[\d,]+\S*", re.IGNORECASE)
 
@@ -29,17 +31,37 @@ def shape_of(name: str) -> str:
     return re.sub(r"\d", "0", name.upper())
 
 
-def names_in(cell: str) -> list[str]:
-    """Every word if all are IDs. Otherwise the first, and the rest describes it."""
-    words = [word.strip("\"'“”‘’") for word in re.split(r"[\s,;]+", cell) if word]  # noqa: RUF001
-    return words if all(map(looks_like_id, words)) else words[:1]
+def no_gene(name: str) -> str:
+    """The `GeneFinder` of a caller that has no proteome."""
+    return ""
+
+
+def names_in(cell: str, find_gene: GeneFinder = no_gene) -> list[str]:
+    """Every word if all are IDs or known genes. Otherwise one, and the rest describes it."""
+    words = [name for word in re.split(r"[\s,;]+", cell) if (name := word.strip(_WRAPPING))]
+    parts = [part for word in words for part in _JOINT.split(word) if part]
+    if len(parts) < 2 or find_gene is no_gene:
+        return words if all(map(looks_like_id, words)) else words[:1]
+
+    name_by_gene: dict[str, str] = {}
+    is_list = len(parts) <= 3 or all(looks_like_id(part) or find_gene(part) for part in parts)
+    for part in parts if is_list else ():
+        if not part.isdigit() and (gene := find_gene(part)):
+            name_by_gene.setdefault(gene, part)
+    known = list(name_by_gene.values())
+    if len(known) < 2 and find_gene(cell):  # as the symbol PIP1;2, or sp|P12345|NAME
+        return [cell]
+    if not known:
+        return names_in(cell)
+    # An unknown word is a symbol or a description, unless it is made like a known ID.
+    shapes = {shape_of(name) for name in known if looks_like_id(name)}
+    return [
+        part
+        for part in parts
+        if part in known or (shape_of(part) in shapes and not find_gene(part))
+    ]
 
 
 def gene_in(cell: str, find_gene: GeneFinder) -> str:
     """The first known gene of a cell."""
-    return next(filter(None, map(find_gene, names_in(cell))), "")
-
-
-def no_gene(name: str) -> str:
-    """The `GeneFinder` of a caller that has no proteome."""
-    return ""
+    return next(filter(None, map(find_gene, names_in(cell, find_gene))), "")

@@ -1,24 +1,25 @@
-"""Where a table's headings and genes are, going by which cells hold genes that are known."""
+"""Where a table's headings and its column of genes are."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.identifiers import (
-    GeneFinder,
-    gene_in,
-    is_id_heading,
-    looks_like_id,
-    names_in,
-    no_gene,
-    shape_of,
+from rhizoflow.io.gene_columns import (
+    GeneColumn,
+    fullest,
+    id_like_columns,
+    known_gene_columns,
+    sample_of,
 )
+from rhizoflow.io.identifiers import GeneFinder, is_id_heading, looks_like_id, no_gene, shape_of
 from rhizoflow.io.numbers import MISSING, is_number
-from rhizoflow.io.tables import SAMPLE_ROWS, Row
+from rhizoflow.io.tables import Row, cell_at
 
-_ROWS_ABOVE_DATA = 20
+ROWS_ABOVE_DATA = 20  # at most
+
+_ATTRIBUTE = re.compile(r"\b(ID|Parent)=|\bgene_id ")
 _DEFAULT_HEADINGS = ("x", "V1", "0")  # R's and pandas' names for a column without one
 
 
@@ -27,85 +28,90 @@ class Layout:
     headings: list[str]  # one for each column, or none
     id_column: int
     start: int  # the position of the first row below the headings, or 0
-    rivals: list[int]  # other columns that hold as many genes, but other ones
+    rivals: list[int]  # other columns that hold as many genes, but different ones
 
 
 def find_layout(rows: Sequence[Row], find_gene: GeneFinder = no_gene) -> Layout:
-    sample = _sample(rows)
-    genes = _known_genes(sample, cache(find_gene))
-    has_known = any(genes)
-    if has_known:
-        first_known = min(min(column) for column in genes if column)
-        top = sample[: min(first_known, _ROWS_ABOVE_DATA)]
-    else:
-        top = sample[:_ROWS_ABOVE_DATA]
-    position = _heading_position(top, sample, genes)
+    """The column with most known genes, unless a heading names one that has half as many."""
+    sample = sample_of(rows)
+    known = fullest(known_gene_columns(sample, find_gene))
+    position = _heading_position(sample, known)
     start = 0 if position is None else position + 1
-    body = sample[start:]
-    headings = [] if position is None else _aligned(sample[position].cells, body)
-    if not has_known:
-        genes = [_id_like(body, column) for column in range(len(genes))]
-    id_column, rivals = _choose_column(headings, genes, has_known)
-    return Layout(headings, id_column, start, rivals)
+    headings = [] if position is None else _aligned(sample[position].cells, sample[start:])
+    named = [column for column, heading in enumerate(headings) if is_id_heading(heading)]
+
+    candidates = known or fullest(id_like_columns(sample[start:]))
+    if not known and named and not any(found.column in named for found in candidates):
+        return Layout(headings, named[0], start, [])
+    candidates = [found for found in candidates if found.column in named] or candidates
+    if not candidates:
+        return Layout(headings, int(headings[:1] == [""] and len(headings) == 2), start, [])
+    chosen = max(candidates, key=_count_genes) if known else _first_varied(candidates)
+    rivals = [
+        found.column
+        for found in candidates
+        if found.differs_from(chosen) and (known or found.shapes & chosen.shapes)
+    ]
+    return Layout(headings, chosen.column, start, rivals)
+
+
+def refuse_other_formats(path: Path, rows: Sequence[Row]) -> None:
+    """Files that are easily given in place of a table, and would be read as one."""
+    is_header = [row.cells[0].startswith(">") for row in rows[:100]]
+    if is_header[0] and not all(is_header):
+        raise UserError(f"{path}: this is FASTA, where a list or a table is needed.")
+    first = rows[0]
+    if first.cell(3).isdigit() and first.cell(4).isdigit() and _ATTRIBUTE.search(first.cell(8)):
+        raise UserError(f"{path}: this is GFF or GTF, which --gff takes, not a list or a table.")
 
 
 def refuse_rivals(path: Path, layout: Layout) -> None:
     if layout.rivals:
-        columns = " and ".join(str(column + 1) for column in [layout.id_column, *layout.rivals[:1]])
+        first, second = sorted([layout.id_column + 1, layout.rivals[0] + 1])
         raise UserError(
-            f"{path}: columns {columns} both hold IDs, but different ones. Put one on each line, "
-            "or write `gene` above the column that you mean, and only above that."
+            f"{path}: columns {first} and {second} both hold IDs, but different ones. Put one on "
+            "each line, or write `gene` above the column that you mean, and only above that."
         )
 
 
-def _sample(rows: Sequence[Row]) -> list[Row]:
-    """The first rows, and others from all over: a sorted table may start with unknown genes."""
-    later = rows[SAMPLE_ROWS:]
-    return [*rows[:SAMPLE_ROWS], *later[:: len(later) // SAMPLE_ROWS + 1]]
+def _count_genes(found: GeneColumn) -> int:
+    return len(found.gene_by_line)
 
 
-def _known_genes(rows: Sequence[Row], find_gene: GeneFinder) -> list[dict[int, str]]:
-    """For each column, the gene of each row that has a known one, by the row's position."""
-    columns: list[dict[int, str]] = [{} for _ in range(max(len(row.cells) for row in rows))]
-    # Some annotations number their genes, but a rank or a count may hit such an ID by chance.
-    for takes_numbers in (False, True):
-        for position, row in enumerate(rows):
-            for column, cell in enumerate(row.cells):
-                is_tried = cell.isdigit() if takes_numbers else not is_number(cell)
-                if is_tried and (gene := gene_in(cell, find_gene)):
-                    columns[column][position] = gene
-        if any(columns):
-            break
-    return columns
+def _first_varied(candidates: Sequence[GeneColumn]) -> GeneColumn:
+    """A scaffold's name looks like an ID too, but it repeats."""
+    varieties = [len(set(found.gene_by_line.values())) for found in candidates]
+    pairs = zip(candidates, varieties, strict=True)
+    return next(found for found, variety in pairs if 2 * variety >= max(varieties))
 
 
-def _id_like(rows: Sequence[Row], column: int) -> dict[int, str]:
-    """What may be IDs. A repeated one counts once, so that a chromosome's name counts little."""
-    first_row_of: dict[str, int] = {}
-    for position, row in enumerate(rows):
-        for name in filter(looks_like_id, names_in(row.cell(column))[:1]):
-            first_row_of.setdefault(name, position)
-    return {position: name for name, position in first_row_of.items()}
-
-
-def _heading_position(
-    top: Sequence[Row], sample: Sequence[Row], genes: Sequence[dict[int, str]]
-) -> int | None:
+def _heading_position(rows: Sequence[Row], known: Sequence[GeneColumn]) -> int | None:
     """The last row of headings above the data, since a title may read like one."""
+    known_lines = {line for found in known for line in found.gene_by_line}
     named = unnamed = None
-    for position, row in enumerate(top):
-        below = sample[position + 1 : position + 1 + _ROWS_ABOVE_DATA]
-        shapes = {shape_of(cell) for later in below for cell in later.cells if looks_like_id(cell)}
-        has_record_id = any(shape_of(cell) in shapes for cell in row.cells)
-        if any(map(is_id_heading, row.cells)) and not (has_record_id and _has_number(row)):
+    for position, row in enumerate(rows[:ROWS_ABOVE_DATA]):
+        below = rows[position + 1 : position + 1 + ROWS_ABOVE_DATA]
+        if row.line in known_lines or _is_like_records(row, below):
+            break
+        if any(map(is_id_heading, row.cells)):
             named = position
-            if not any(genes) and below and any(map(looks_like_id, below[0].cells)):
-                break
         elif _stands_above_numbers(row, below) or _is_default_heading(row, below):
             unnamed = position
-        elif has_record_id or (len(row.cells) > 1 and _has_number(row) and unnamed is not None):
+        elif (named, unnamed) != (None, None) and len(row.cells) > 1 and _has_number(row):
             break
     return unnamed if named is None else named
+
+
+def _is_like_records(row: Row, below: Sequence[Row]) -> bool:
+    """It has an ID of the shape of one below it. It is a record even if it says `gene`."""
+    if is_id_heading(row.cells[0]):
+        return False
+    return any(
+        shape_of(cell) == shape_of(later.cell(column))
+        for column, cell in enumerate(row.cells)
+        if looks_like_id(cell)
+        for later in below
+    )
 
 
 def _has_number(row: Row) -> bool:
@@ -113,12 +119,12 @@ def _has_number(row: Row) -> bool:
 
 
 def _stands_above_numbers(row: Row, below: Sequence[Row]) -> bool:
-    if not below or _has_number(row):
+    if not below or len(row.cells) < 2 or _has_number(row):
         return False
-    headings = Row(row.line, _aligned(row.cells, below))
-    numeric = [column for column, cell in enumerate(below[0].cells) if is_number(cell)]
-    worded = [column for column in numeric if headings.cell(column).lower() not in {"", *MISSING}]
-    return len(row.cells) > 1 and 2 * len(worded) >= len(numeric) > 0
+    headings = _aligned(row.cells, below)
+    above = [cell_at(headings, at) for at, cell in enumerate(below[0].cells) if is_number(cell)]
+    worded = [heading for heading in above if heading and heading.lower() not in MISSING]
+    return 2 * len(worded) >= len(above) > 0
 
 
 def _is_default_heading(row: Row, below: Sequence[Row]) -> bool:
@@ -127,36 +133,10 @@ def _is_default_heading(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _aligned(headings: list[str], body: Sequence[Row]) -> list[str]:
-    """R writes no heading above its row names."""
-    is_one_short = bool(body) and all(len(row.cells) == len(headings) + 1 for row in body)
-    if not is_one_short:
+    """R writes no heading above its row names, which are numbers or genes."""
+    if not body or any(len(row.cells) != len(headings) + 1 for row in body):
         return headings
     has_row_numbers = all(row.cells[0].isdigit() and not is_number(row.cells[1]) for row in body)
-    has_row_names = not is_id_heading(headings[0]) or all(
-        row.cells[0] == row.cells[1] for row in body
-    )
-    return ["", *headings] if has_row_numbers or has_row_names else headings
-
-
-def _choose_column(
-    headings: Sequence[str], genes: Sequence[dict[int, str]], has_known: bool
-) -> tuple[int, list[int]]:
-    """The column with most genes, unless a heading names one that has nearly as many."""
-    most = max(map(len, genes))
-    candidates = [column for column in range(len(genes)) if 2 * len(genes[column]) >= most]
-    named = [column for column in candidates if is_id_heading(Row(0, [*headings]).cell(column))]
-    candidates = named or candidates
-    if not has_known:
-        chosen = candidates[0]
-        shapes = set(map(shape_of, genes[chosen].values()))
-        candidates = [
-            column for column in candidates if shapes & set(map(shape_of, genes[column].values()))
-        ]
-    else:
-        chosen = max(candidates, key=lambda column: len(genes[column]))
-    return chosen, [column for column in candidates if _disagree(genes[chosen], genes[column])]
-
-
-def _disagree(first: dict[int, str], second: dict[int, str]) -> bool:
-    shared_rows = first.keys() & second.keys()
-    return 2 * sum(first[row] != second[row] for row in shared_rows) > len(shared_rows)
+    repeats_names = all(row.cells[0] == row.cells[1] for row in body)
+    is_shifted = has_row_numbers or repeats_names or not is_id_heading(headings[0])
+    return ["", *headings] if is_shifted else headings

@@ -4,18 +4,19 @@ import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.tables import MAX_ROWS, Row, tabbed_rows
+from rhizoflow.io.archives import Content
+from rhizoflow.io.mitab import is_mitab, mitab_rows
+from rhizoflow.io.pair_rows import NOT_PHYSICAL, NOT_PROTEINS, Names, PairRow
+from rhizoflow.io.tables import MAX_ROWS, tabbed_rows
 from rhizoflow.io.text import check_input, check_is_data, open_text
 
 log = logging.getLogger(__name__)
 
 MAX_LINKS = 100_000_000
-NOT_PHYSICAL = "not a physical interaction"
 
 _LINK_COLUMNS = {"protein1": "category", "protein2": "category", "combined_score": "float32"}
 _BIOGRID_NAMES = (
@@ -26,36 +27,26 @@ _BIOGRID_NAMES = (
     "Entrez Gene",
     "Official Symbol",
 )
-_MITAB_TYPE, _MITAB_NEGATIVE = 11, 35
-_MITAB_NAME = re.compile(r'(?:^|\|)(?!biogrid:|intact:|psi-mi:)[^:|]+:"?([^|"(]+)')
-_MITAB_NOT_PHYSICAL = re.compile("genetic|sensu|colocali[sz]ation", re.IGNORECASE)
-_ISOFORM_OR_CHAIN = re.compile(r"-(\d+|PRO_\d+)$")
-
-
-class PairRow(NamedTuple):
-    line: int
-    names: tuple[tuple[str, ...], ...]  # for each of the two proteins, the best name first
-    label: int = 1
-    split: str = ""
-    problem: str = ""
 
 
 def database_rows(path: Path, min_score: float) -> Iterator[PairRow] | None:
     """None if the file is in none of these formats."""
-    with open_text(path) as text:
+    with open_text(path, Content.TABLE) as text:
         start = text.read(1 << 16)
     if re.search(r"^protein1[ \t]protein2[ \t].*combined_score", start, re.MULTILINE):
         return _string_rows(path, min_score)
     if "BioGRID Interaction ID\t" in start:
+        check_input(path, MAX_ROWS, Content.TABLE)
         return _biogrid_rows(path)
-    if re.search(r'\t"?psi-mi:"*MI:|^#ID\(s\) interactor A\t', start, re.MULTILINE):
-        return _mitab_rows(path)
+    if is_mitab(start):
+        check_input(path, MAX_ROWS, Content.TABLE)
+        return mitab_rows(path)
     return None
 
 
 def read_string_links(path: Path) -> pd.DataFrame:
-    check_is_data(path)
-    with open_text(path) as text:
+    check_is_data(path, Content.TABLE)
+    with open_text(path, Content.TABLE) as text:
         try:
             links = pd.read_csv(
                 text,
@@ -86,36 +77,23 @@ def _string_rows(path: Path, min_score: float) -> Iterator[PairRow]:
 
 
 def _biogrid_rows(path: Path) -> Iterator[PairRow]:
-    check_input(path, MAX_ROWS)
     rows = tabbed_rows(path)
-    headings = next(row.cells for row in rows if "BioGRID Interaction ID" in row.cells[0])
+    headings = next((row.cells for row in rows if "BioGRID Interaction ID" in row.cells[0]), [])
     for row in rows:
-        cells = dict(zip(headings, row.cells, strict=False))
-        names = tuple(
-            tuple(
-                name
-                for kind in _BIOGRID_NAMES
-                for name in cells.get(f"{kind} Interactor {end}", "").split("|")
-                if name not in ("", "-")
-            )
-            for end in "AB"
-        )
-        is_genetic = cells.get("Experimental System Type", "").lower() == "genetic"
-        is_colocated = cells.get("Experimental System", "").lower() == "co-localization"
         if not row.cells[0].startswith("#"):
-            yield PairRow(row.line, names, problem=NOT_PHYSICAL * (is_genetic or is_colocated))
+            cells = dict(zip(headings, row.cells, strict=False))
+            names = _biogrid_names(cells, "A"), _biogrid_names(cells, "B")
+            yield PairRow(row.line, names, problem=_biogrid_problem(cells))
 
 
-def _mitab_rows(path: Path) -> Iterator[PairRow]:
-    def names(row: Row, end: int) -> tuple[str, ...]:
-        """From its ID, alternative IDs and aliases. An isoform also stands for its entry."""
-        found = (n.strip() for at in (0, 2, 4) for n in _MITAB_NAME.findall(row.cell(end + at)))
-        spelt = [own for name in found for own in (name, _ISOFORM_OR_CHAIN.sub("", name))]
-        return tuple(dict.fromkeys(spelt or filter(None, [row.cell(end).strip("-")])))
+def _biogrid_names(cells: dict[str, str], interactor: str) -> Names:
+    lists = (cells.get(f"{kind} Interactor {interactor}", "") for kind in _BIOGRID_NAMES)
+    return tuple(name for names in lists for name in names.split("|") if name not in ("", "-"))
 
-    check_input(path, MAX_ROWS)
-    for row in tabbed_rows(path):
-        if not row.cells[0].startswith("#"):
-            label = int(row.cell(_MITAB_NEGATIVE).lower() != "true")
-            problem = NOT_PHYSICAL if _MITAB_NOT_PHYSICAL.search(row.cell(_MITAB_TYPE)) else ""
-            yield PairRow(row.line, (names(row, 0), names(row, 1)), label, problem=problem)
+
+def _biogrid_problem(cells: dict[str, str]) -> str:
+    system = cells.get("Experimental System", "").lower()
+    if re.search(r"\b[rd]na\b", system):  # such a row names the RNA by its gene
+        return NOT_PROTEINS
+    is_genetic = cells.get("Experimental System Type", "").lower() == "genetic"
+    return NOT_PHYSICAL if is_genetic or system == "co-localization" else ""

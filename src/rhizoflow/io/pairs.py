@@ -1,39 +1,85 @@
 """The one place where pairs are read: a user's table, or a database's download."""
 
-import logging
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.identifiers import looks_like_id
-from rhizoflow.io.numbers import readings
-from rhizoflow.io.pair_databases import PairRow, database_rows
+from rhizoflow.io.formulas import unguarded
+from rhizoflow.io.identifiers import GeneFinder, looks_like_id, no_gene
+from rhizoflow.io.layout import refuse_other_formats
+from rhizoflow.io.numbers import is_number, readings
+from rhizoflow.io.pair_columns import PairColumns, find_pair_columns
+from rhizoflow.io.pair_databases import database_rows
+from rhizoflow.io.pair_rows import LOW_SCORE, NOT_PROTEINS, Names, PairRow
 from rhizoflow.io.tables import Row, read_rows
 from rhizoflow.io.workbooks import is_workbook
 
-log = logging.getLogger(__name__)
-
-_END = r"(protein|gene|interactor|partner|node|id|accession|uniprot|locus|seq|p)?( ?id)? ?"
-_HEADINGS = {
-    "first": rf"{_END}[a1]( id)?|bait|source|from",
-    "second": rf"{_END}[b2]( id)?|prey|target|to",
-    "label": r"labels?|class|interacts?|interacting|y",
-    "split": r"split|set|partition",
-}
 _LABEL_WORDS = dict.fromkeys(["true", "yes", "positive", "pos"], 1)
 _LABEL_WORDS |= dict.fromkeys(["false", "no", "negative", "neg"], 0)
 _LABEL_NUMBERS: dict[float, int] = {1: 1, 0: 0, -1: 0}
+_SIF_OTHER_MOLECULES = ("pd", "pr", "pm", "mp", "rc", "cr")  # DNA, reactions and metabolites
 
 
-def read_pairs(path: Path, min_score: float = 0, labelled: bool = True) -> list[PairRow]:
+def read_pairs(
+    path: Path, min_score: float = 0, labelled: bool = True, find_gene: GeneFinder = no_gene
+) -> list[PairRow]:
     """Without `labelled`, a table's other columns may hold anything."""
     of_database = None if is_workbook(path) else database_rows(path, min_score)
-    rows = list(of_database or _table_rows(path, labelled))
+    rows = list(of_database or _table_rows(path, min_score, labelled, find_gene))
     if not rows:
         raise UserError(f"{path}: found no pairs.")
     return rows
+
+
+def _table_rows(
+    path: Path, min_score: float, labelled: bool, find_gene: GeneFinder
+) -> Iterator[PairRow]:
+    def is_pair(row: Row) -> bool:
+        texts = [cell for cell in row.cells if not is_number(cell)]
+        return sum(bool(looks_like_id(cell) or find_gene(cell)) for cell in texts) >= 2
+
+    rows = read_rows(path, is_pair)
+    refuse_other_formats(path, rows)
+    if all(len(row.cells) == 1 for row in rows):
+        rows = [Row(row.line, row.cells[0].split()) for row in rows]
+    columns = find_pair_columns(path, rows, find_gene)
+    body = rows[columns.start :]
+    if columns.is_sif:
+        yield from _sif_rows(body)
+        return
+    if labelled and columns.label is None and columns.string_score is None:
+        _refuse_unnamed_labels(path, body, columns)
+    weak_lines = _weak_lines(body, columns, min_score)
+    for row in body:
+        first, second = (_names(row, end) for end in columns.ends)
+        label = _row_label(path, row, columns.label) if labelled else 1
+        split = "" if columns.split is None else row.cell(columns.split).lower()
+        problem = LOW_SCORE if row.line in weak_lines else ""
+        yield PairRow(row.line, (first, second), label, split, problem)
+
+
+def _names(row: Row, columns: Sequence[int]) -> Names:
+    """The first word of each cell, as of a FASTA header."""
+    cells = (unguarded(row.cell(column)).lstrip(">").split() for column in columns)
+    return tuple(words[0] for words in cells if words)
+
+
+def _sif_rows(rows: Sequence[Row]) -> Iterator[PairRow]:
+    """A node that stands alone in its line is a pair that lacks an ID."""
+    for row in rows:
+        problem = NOT_PROTEINS if row.cell(1).lower() in _SIF_OTHER_MOLECULES else ""
+        for column in range(2, max(len(row.cells), 3)):
+            yield PairRow(row.line, (_names(row, [0]), _names(row, [column])), problem=problem)
+
+
+def _weak_lines(rows: Sequence[Row], columns: PairColumns, min_score: float) -> set[int]:
+    """STRING's site gives scores up to 1, and its downloads up to 1000."""
+    if columns.string_score is None or not rows:
+        return set()
+    scores = {row.line: min(readings(row.cell(columns.string_score)), default=0) for row in rows}
+    scale = 1000 if max(scores.values()) <= 1 else 1
+    return {line for line, score in scores.items() if round(score * scale) < min_score}
 
 
 @lru_cache
@@ -43,56 +89,26 @@ def _label(cell: str) -> int | None:
     return _LABEL_WORDS.get(cell.lower())
 
 
-def _table_rows(path: Path, labelled: bool) -> Iterator[PairRow]:
-    rows = read_rows(path)
-    if all(len(row.cells) == 1 for row in rows):
-        rows = [Row(row.line, row.cells[0].split()) for row in rows]
-    columns, rows = _find_columns(path, rows)
-    if labelled and "label" not in columns:
-        _refuse_unnamed_labels(path, rows, set(columns.values()))
-    for row in rows:
-        cells = {role: row.cell(column) for role, column in columns.items()}
-        names = tuple(tuple(cells[end].lstrip(">").split()[:1]) for end in ("first", "second"))
-        label = _label(cells.get("label", "1")) if labelled else 1
-        if label is None:
-            raise UserError(
-                f"{path}: line {row.line} has the label {cells['label'][:30]!r}, not 1 or 0. "
-                "Name the columns protein_a, protein_b and label in the first row."
-            )
-        yield PairRow(row.line, names, label, cells.get("split", "").lower())
+def _row_label(path: Path, row: Row, column: int | None) -> int:
+    if column is None:
+        return 1
+    if (label := _label(row.cell(column))) is None:
+        raise UserError(
+            f"{path}: line {row.line} has the label {row.cell(column)[:30]!r}, not 1 or 0. "
+            "Name the columns protein_a, protein_b and label in the first row."
+        )
+    return label
 
 
-def _find_columns(path: Path, rows: list[Row]) -> tuple[dict[str, int], list[Row]]:
-    """The column of each role, and the rows of data."""
-    for position, row in enumerate(rows[:20]):
-        cells = [re.sub(r"[\W_]+", " ", cell.lower()).strip() for cell in row.cells]
-        columns = {
-            role: column
-            for role, pattern in _HEADINGS.items()
-            for column in reversed(range(len(cells)))
-            if re.fullmatch(pattern, cells[column])
-        }
-        # P1 and P2, or A and B, can be headings, but can also be proteins of later rows.
-        later = {cell for other in rows[position + 1 : position + 1000] for cell in other.cells}
-        if {"first", "second"} <= columns.keys():
-            ends = {row.cells[columns[end]] for end in ("first", "second")}
-            if "label" in columns or max(map(len, ends)) > 2 or not ends & later:
-                return columns, rows[position + 1 :]
-        if any(looks_like_id(cell) for cell in row.cells[:2]):
-            break
-    first = next((n for n, row in enumerate(rows) if len(row.cells) > 1), None)
-    if first is None:
-        raise UserError(f"{path}: a pair table needs two columns, protein_a and protein_b.")
-    for title in rows[:first]:
-        log.info(f"{path}: took line {title.line} for a title: {title.cells[0][:60]}")
-    width = max(len(row.cells) for row in rows)
-    return dict(zip(_HEADINGS, range(width), strict=False)), rows[first:]
-
-
-def _refuse_unnamed_labels(path: Path, rows: list[Row], known: set[int]) -> None:
+def _refuse_unnamed_labels(path: Path, rows: Sequence[Row], columns: PairColumns) -> None:
     """Without a label column every pair is a positive, which must not befall real negatives."""
-    for column in set(range(max((len(row.cells) for row in rows), default=0))) - known:
-        if {_label(row.cell(column)) for row in rows} == {0, 1}:
+    width = max((len(row.cells) for row in rows), default=0)
+    first_end, second_end = columns.ends
+    for column in range(width):
+        is_known = column in (*first_end, *second_end, columns.split)
+        is_row_number = column == 0 and [row.cell(0) for row in rows] == ["0", "1"]
+        labels = set() if is_known or is_row_number else {_label(row.cell(column)) for row in rows}
+        if labels == {0, 1}:
             raise UserError(
                 f"{path}: column {column + 1} looks like labels. "
                 "Head it `label`, or delete it if every pair interacts."

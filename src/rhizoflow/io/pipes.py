@@ -40,7 +40,7 @@ def rereadable(path: Path) -> Path:
 
 
 def forget_pipes() -> None:
-    """Call before a new piece of work: a pipe of the same name may now bring other bytes."""
+    """Call after a piece of work: a pipe of the same name may next bring other bytes."""
     while _copy_of_pipe:
         _copy_of_pipe.popitem()[1].unlink()
 

@@ -11,10 +11,8 @@ from xopen import xopen
 
 from rhizoflow.errors import UserError
 from rhizoflow.io.files import replacing
+from rhizoflow.io.formulas import FORMULA_START, unguarded
 
-# Apostrophes that the text itself starts with count too, so that the guard can be undone.
-_FORMULA_START = r"'*[-=+@\t\r]"
-_FORMULA = re.compile(_FORMULA_START)
 _LONGEST_HEADINGS = 100_000
 
 
@@ -41,7 +39,7 @@ def _as_text(table: pd.DataFrame, separator: str) -> str:
         if isinstance(column.dtype, pd.CategoricalDtype):
             column = column.astype(object)
         if pd.api.types.infer_dtype(column) == "string":
-            risky = [text for text in column.dropna().unique() if _FORMULA.match(text)]
+            risky = [text for text in column.dropna().unique() if FORMULA_START.match(text)]
             if risky:
                 safe[name] = column.mask(column.isin(risky), "'" + column.astype("str"))
     return str(safe.to_csv(sep=separator, index=False, lineterminator="\n", float_format="%.8g"))
@@ -59,11 +57,6 @@ def headings_of(path: Path) -> list[str]:
     except Exception:  # each parser has its own errors for a file that is not its kind
         return []
     return re.split("[\t,]", first_line.rstrip("\r\n"))
-
-
-def unguarded(cell: str) -> str:
-    """The text that `write_table` was given."""
-    return re.sub(f"^'(?={_FORMULA_START})", "", cell)
 
 
 def read_results(path: Path, text_columns: Iterable[str] = ("id",)) -> pd.DataFrame:

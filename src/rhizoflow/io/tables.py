@@ -30,7 +30,11 @@ class Row(NamedTuple):
     cells: list[str]
 
     def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
+        return cell_at(self.cells, column)
+
+
+def cell_at(cells: Sequence[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
 
 
 @dataclass(frozen=True)
@@ -78,15 +82,25 @@ def has_id(row: Row) -> bool:
 
 def read_sheet(path: Path, is_data: Callable[[Row], bool] = has_id) -> Sheet:
     """Of a workbook with several sheets, the one that has rows of data."""
-    if not is_workbook(path):
+    if is_workbook(path):
+        sheet = _fitting_sheet(path, is_data)
+    else:
         check_input(path, MAX_ROWS, Content.TABLE)
         with open_text(path, Content.TABLE) as text:
             lines = text.readlines()
-        return _as_sheet(path, lines, _find_delimiter(lines))
+        sheet = _as_sheet(path, lines, _find_delimiter(lines))
+    if next(sheet.rows(), None) is None:
+        raise UserError(f"{path}: the file has no rows.")
+    return sheet
 
+
+def _fitting_sheet(path: Path, is_data: Callable[[Row], bool]) -> Sheet:
     sheets = {name: _as_sheet(path, lines, "\t") for name, lines in sheets_as_lines(path)}
-    fitting = [name for name, sheet in sheets.items() if any(map(is_data, sheet.first_rows()))]
-    names = fitting or list(sheets)
+
+    def sheets_with(test: Callable[[Row], bool]) -> list[str]:
+        return [name for name, sheet in sheets.items() if any(map(test, sheet.first_rows()))]
+
+    names = sheets_with(is_data) or sheets_with(has_id) or list(sheets)
     if len(names) > 1:
         raise UserError(
             f"{path}: {len(names)} sheets hold data ({some_of(names)}). "
@@ -115,10 +129,7 @@ def _as_sheet(path: Path, lines: list[str], delimiter: str) -> Sheet:
             lines[position] = re.sub("#+", "", line, count=1)
         elif not _is_content(line):
             lines[position] = "\n"
-    sheet = Sheet(path, lines, delimiter)
-    if next(sheet.rows(), None) is None:
-        raise UserError(f"{path}: the file has no rows.")
-    return sheet
+    return Sheet(path, lines, delimiter)
 
 
 def _is_content(line: str) -> bool:
@@ -134,8 +145,10 @@ def _commented_heading(lines: Sequence[str], delimiter: str) -> int | None:
             break
         if _COMMENT.match(line):
             is_record = any(re.search(r"\d{3}|^[\d.]+$", cell) for cell in cells)
-            is_tabbed_heading = delimiter == "\t" and sum(map(bool, cells)) > 1
-            if not is_record and (is_tabbed_heading or any(map(is_id_heading, cells))):
+            # Commas and spaces also part the phrases of a remark.
+            are_headings = delimiter == "\t" or not re.search(r"\s", line.strip("# \n"))
+            has_columns = are_headings and sum(map(bool, cells)) > 1
+            if not is_record and (has_columns or any(map(is_id_heading, cells))):
                 found = position
     return found
 

@@ -57,7 +57,7 @@ def score_pairs(scorer: PairScorer, proteome: Proteome, path: Path) -> pd.DataFr
 def _read_queries(proteome: Proteome, path: Path) -> list[PairQuery]:
     find = cache(proteome.find_any)  # a protein is in many pairs
     queries = []
-    for row in read_pairs(path, labelled=False):
+    for row in read_pairs(path, labelled=False, find_gene=proteome.gene_named):
         shown, proteins, problems = [], [], []
         for names in row.names:
             shown.append(names[0] if names else "")

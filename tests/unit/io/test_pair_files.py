@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.pair_databases import NOT_PHYSICAL
+from rhizoflow.io.pair_rows import LOW_SCORE, NOT_PHYSICAL, NOT_PROTEINS
 from rhizoflow.io.pairs import read_pairs
 
 CLEAN = [("AT1G01010", "AT2G02020", 1), ("AT3G03030", "AT1G01010", 0)]
@@ -101,3 +101,76 @@ def test_mitab_gives_names_types_and_negatives(tmp_path, heading):
     rows = read(tmp_path, text)
     assert rows[0].names == (("Q0WV96-2", "Q0WV96", "AT1G01010.1"), ("At2g02020", "a:b"))
     assert [(row.label, row.problem) for row in rows] == [(1, ""), (0, ""), (1, NOT_PHYSICAL)]
+
+
+def find_gene(name):
+    return {"NAC": "AT1G01010", "ARF": "AT2G02020", "SCR": "AT3G03030"}.get(
+        name, name if name.startswith("AT") else ""
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AT1G01010\tpp\tAT2G02020\nAT3G03030\tpp\tAT1G01010\n",
+        "AT1G01010 pp AT2G02020\nAT3G03030 pp AT1G01010\n",
+        "AT1G01010\tinteracts with\tAT2G02020\nAT3G03030\tinteracts with\tAT1G01010\n",
+        "fromNode\ttoNode\tweight\nAT1G01010\tAT2G02020\t0.3\nAT3G03030\tAT1G01010\t0.2\n",
+        '"protein_a"\t"protein_b"\n"1"\t"AT1G01010"\t"AT2G02020"\n"2"\t"AT3G03030"\t"AT1G01010"\n',
+        '"V1" "V2"\n"1" "AT1G01010" "AT2G02020"\n"2" "AT3G03030" "AT1G01010"\n',
+        ",kinase,substrate\n0,AT1G01010,AT2G02020\n1,AT3G03030,AT1G01010\n",
+        "1\tAT1G01010\tAT2G02020\n2\tAT3G03030\tAT1G01010\n",
+        "Koeder;Beute;Wert\nAT1G01010;AT2G02020;0,3\nAT3G03030;AT1G01010;0,9\n",
+    ],
+)
+@pytest.mark.parametrize("options", [{}, {"find_gene": find_gene}])
+def test_networks_as_tools_write_them(tmp_path, text, options):
+    assert simple(read(tmp_path, text, **options)) == [(*pair[:2], 1) for pair in CLEAN]
+
+
+def test_the_columns_of_known_genes_are_the_pair(tmp_path):
+    text = "bait\tprey\tone\tabout\tother\nx\ty\tAT1G01010\tNAC\tARF\nx\tz\tAT3G03030\tSCR\tNAC\n"
+    first, _ = read(tmp_path, text, find_gene=find_gene)
+    assert first.names == (("AT1G01010", "NAC"), ("ARF",))
+    with pytest.raises(UserError, match="columns 2, 3, 4 all hold genes"):
+        read(tmp_path, "1,NAC,ARF,SCR\n2,ARF,SCR,NAC\n", find_gene=find_gene)
+
+
+def test_a_sif_line_may_have_several_targets_or_none_or_be_about_dna(tmp_path):
+    rows = read(tmp_path, "A10 pp B10 C10\nD10\nB10 pd C10\n")
+    assert simple(rows) == [("A10", "B10", 1), ("A10", "C10", 1), ("D10", "", 1), ("B10", "C10", 1)]
+    assert [row.problem for row in rows] == ["", "", "", NOT_PROTEINS]
+
+
+@pytest.mark.parametrize("delimiter", "\t,")
+def test_strings_web_export_gives_ids_and_symbols_and_is_cut_at_a_score(tmp_path, delimiter):
+    text = (
+        "#node1 node2 node1_string_id node2_string_id homology combined_score\n"
+        "NAC ARF 3702.A1 3702.B1 1 0.7\nNAC SCR 3702.A1 3702.C1 0 0.45\n"
+    )
+    strong, weak = read(tmp_path, text.replace(" ", delimiter), min_score=700)
+    assert strong.names == (("3702.A1", "NAC"), ("3702.B1", "ARF"))
+    assert (strong.problem, weak.problem) == ("", LOW_SCORE)
+
+
+def test_biogrids_rows_about_rna_are_not_pairs_of_proteins(tmp_path):
+    systems = ["Two-hybrid", "Affinity Capture-RNA", "Protein-RNA"]
+    text = "#BioGRID Interaction ID\tOfficial Symbol Interactor A\tExperimental System\n"
+    rows = read(tmp_path, text + "".join(f"7\tNAC\t{system}\n" for system in systems))
+    assert [row.problem for row in rows] == ["", NOT_PROTEINS, NOT_PROTEINS]
+
+
+@pytest.mark.parametrize(
+    ("method", "molecule", "problem"),
+    [
+        ('"MI:0018"(two hybrid)', 'psi-mi:"MI:0326"(protein)', ""),
+        ('"MI:0018"(two hybrid)', 'psi-mi:"MI:0327"(peptide)', ""),
+        ('"MI:0096"(pull down)', 'psi-mi:"MI:0250"(gene)', NOT_PROTEINS),
+        ('"MI:0096"(pull down)', 'psi-mi:"MI:0320"(ribonucleic acid)', NOT_PROTEINS),
+        ('"MI:0432"(one hybrid)', "-", NOT_PROTEINS),
+    ],
+)
+def test_mitabs_rows_about_other_molecules_are_marked(tmp_path, method, molecule, problem):
+    cells = ["uniprotkb:Q0WV96", "ensembl:AT1G01010", *["-"] * 40]
+    cells[6], cells[21] = f"psi-mi:{method}", molecule
+    assert read(tmp_path, "\t".join(cells))[0].problem == problem

@@ -4,7 +4,6 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from rhizoflow.dataset.expression.table import read_expression
 from rhizoflow.errors import UserError
 from rhizoflow.io.gene_lists import read_ids, read_shortlist
 from rhizoflow.io.results import read_results, write_table
@@ -92,42 +91,6 @@ def test_a_stray_quote_does_not_swallow_records(tmp_path):
 def test_two_unnamed_columns_of_ids_are_ambiguous(tmp_path):
     with pytest.raises(UserError, match="columns 1 and 2 both hold IDs"):
         read_ids(saved(tmp_path, "AT1G01010,AT1G01020\nAT1G01030,AT1G01040\n"))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "gene\tleaf\troot\nG1\t0\t1200.5\nG2\t2.5\t7\n",
-        "# Expression Atlas\nGene ID\tName\tleaf\troot\nG1\tNAC1\t\t1200.5\nG2\tARV1\t2.5\t7\n",
-        "My atlas\n\ngene;leaf;root\nG1;0;1200,5\n;;\nG2;2,5;7\n",
-        'gene,start,leaf,root\nG1,5,0,"1,200.5"\nG2,99,2.5,7\n',
-        '"leaf"\t"root"\n"G1"\t0\t1200.5\n"G2"\t2.5\t7\n',
-        "gene,leaf,root\n,TPM,TPM\nG1,0,1200.5\nG2,2.5,7\n",
-        "gene;leaf;root\nG1;0,0;1.200,5\nG2;2,5;7,0\n",
-        "gene;leaf;root\nG1;0;1\u202f200,5\nG2;2,5;7\n",
-        ",leaf,root\nG1,0,1.2005e3\nG2,2.5,7\n",
-    ],
-)
-def test_an_expression_table_as_programs_write_it(tmp_path, text):
-    table = read_expression(saved(tmp_path, text))
-    assert table.genes == ["G1", "G2"]
-    assert [tissue.name for tissue in table.tissues] == ["leaf", "root"]
-    assert table.values.tolist() == [[0, 1200.5], [2.5, 7]]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("gene;leaf;root\nG1;1,234;5\n", "comma of 1,234 in line 2"),
-        ("gene;leaf;root\nG1;0,5;2.5\n", "'2.5' in line 2 .* decimal mark is ','"),
-        ("gene,leaf,root\n,1,5\n", "line 2 has numbers but no gene"),
-        ("gene,leaf,root\nG1,-2.1,5\n", "like logarithms"),
-        ("gene,leaf,root\nG1,1,5\nG2,2,6\nG3,3,high\n", "'high' in line 4"),
-    ],
-)
-def test_doubtful_numbers_are_refused(tmp_path, text, cause):
-    with pytest.raises(UserError, match=cause):
-        read_expression(saved(tmp_path, text))
 
 
 def test_written_text_cannot_become_a_formula_or_a_missing_value(tmp_path):

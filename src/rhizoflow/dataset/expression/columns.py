@@ -22,6 +22,7 @@ def columns_to_leave_out(
     ignored = _named(path, headings, settings.ignore, "ignore")
     reasons = dict.fromkeys(ignored, "`ignore` names it")
     is_empty = ~np.any(np.isfinite(table.values), axis=0)
+    is_empty[list(table.faults)] = False
     is_anatomy = [
         not ORGANS.isdisjoint(words_of(heading))
         or any(names_tissue(heading, tissue) for tissue in targets)
@@ -53,7 +54,8 @@ def columns_to_leave_out(
     if doubtful := [column for column in strangers if not (column in kept or is_anatomy[column])]:
         raise UserError(
             f"{path}: the numbers of {some_of(named(doubtful))} do not follow those of the other "
-            "columns. Is that a tissue? Name it in the table's `keep` or `ignore`, as in "
+            "columns. If that is no tissue, delete it. Or in config.yaml, name it in the table's "
+            "`keep` or `ignore`, as in "
             f"`expression: {{file: {path.name}, ignore: [{headings[doubtful[0]]}]}}`."
         )
     return reasons

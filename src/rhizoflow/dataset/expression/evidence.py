@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,19 +13,19 @@ RELATED = 0.5  # in rank. Any two organs of a plant are, since most genes are hi
 
 _GENES_SAMPLED = 2000
 _GENES_SUMMARISED = 60
-_SUMMARIES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "mean": partial(np.mean, axis=1),
-    "sum": partial(np.sum, axis=1),
-    "maximum": partial(np.max, axis=1),
-    "minimum": partial(np.min, axis=1),
-    "median": partial(np.median, axis=1),
-    "standard deviation": partial(np.std, axis=1, ddof=1),
+_SUMMARIES: dict[str, Callable[..., np.ndarray]] = {
+    "mean": np.mean,
+    "sum": np.sum,
+    "maximum": np.max,
+    "minimum": np.min,
+    "median": np.median,
+    "standard deviation": lambda values, axis: np.asarray(np.std(values, axis, ddof=1)),
 }
 
 
 def sample_of(values: np.ndarray) -> np.ndarray:
     """Rows from all over the table, with 0 for what is unmeasured."""
-    return np.nan_to_num(values[:: len(values) // _GENES_SAMPLED + 1])
+    return np.asarray(np.nan_to_num(values[:: len(values) // _GENES_SAMPLED + 1]))
 
 
 def relatedness(sample: np.ndarray) -> np.ndarray:
@@ -40,7 +39,7 @@ def relatedness(sample: np.ndarray) -> np.ndarray:
 
 def properties_of_genes(sample: np.ndarray) -> dict[int, str]:
     """IDs, lengths and coordinates: whole numbers that do not follow expression."""
-    reasons = {}
+    reasons: dict[int, str] = {}
     is_related = np.abs(relatedness(sample)) >= RELATED
     fractions = (sample % 1 != 0).sum(axis=0)
     upper_quartiles = np.quantile(sample, 0.75, axis=0)
@@ -63,14 +62,14 @@ def summaries(sample: np.ndarray) -> dict[int, str]:
     """Columns that are computed from the others, give or take rounding."""
     varied = sample[np.ptp(sample, axis=1) > 4]
     varied = varied[:: len(varied) // _GENES_SUMMARISED + 1]
-    reasons = {}
+    reasons: dict[int, str] = {}
     for column in range(sample.shape[1] if sample.shape[1] > 2 else 0):
         values, others = varied[:, column], np.delete(varied, column, axis=1)
         if len(np.unique(values)) < ENOUGH_GENES / 2 or (values == others.T).all(axis=1).any():
             continue
         rounding = (0.051 if (values % 1).any() else 0.51) + 0.002 * np.abs(values)
         for name, summarise in _SUMMARIES.items():
-            if (np.abs(summarise(others) - values) <= rounding).all():
+            if (np.abs(summarise(others, axis=1) - values) <= rounding).all():
                 reasons.setdefault(column, f"the {name} of the other columns")
     return reasons
 
@@ -83,7 +82,7 @@ def bounds(headings: Sequence[str], sample: np.ndarray) -> dict[int, str]:
         for cut in range(1, len(words)):
             if words[:cut] in column_of and not words[-1].isdigit():
                 pairs_by_suffix[words[cut:]].append((column, column_of[words[:cut]]))
-    reasons = {}
+    reasons: dict[int, str] = {}
     for pairs in pairs_by_suffix.values():
         suffixed, plain = (list(columns) for columns in zip(*pairs, strict=True))
         signs = np.sign(sample[:, suffixed] - sample[:, plain])

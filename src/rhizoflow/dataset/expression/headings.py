@@ -11,17 +11,18 @@ _COMPARISONS = vocabulary(
     "enrichment versus percentile rank conf stdev stderr variance entrez entrezgene entrezid"
 )
 _COMPARISON_PHRASES = re.compile(r"\b(log \d+ fc|[pq] value|z score|\w+ v \w+)\b")
+_LOG_BASE = re.compile(r"log \d+")
 # These tell when a heading has no other word: `mean TPM` is no tissue, but `leaf mean` is.
 _PROPERTIES = vocabulary(
     "id chr chrom chromosome start end stop position pos strand length len width size bp kb aa "
-    "gc exons introns isoforms coverage index row number no unnamed taxid tss score stat"
+    "gc exons introns isoforms coverage index row number no taxid tss score stat"
 )
 _SUMMARIES = vocabulary(
     "mean average avg ave median max maximum min minimum sum total sd std se sem var cv fc"
 )
 _FILLERS = vocabulary(
     "gene transcript protein cds effective eff base all overall across of in per other tissues "
-    "samples expression expr level value content percent count num n log 2 10 name ncbi"
+    "samples expression expr level value content percent count num n log name ncbi"
 ) | set(UNITS)
 # These tell beside the tissue's own column: `leaf SD` beside `leaf LD` is a short day.
 _MEASURES = vocabulary(
@@ -49,8 +50,10 @@ def _reason(words: Words, tissues: set[Words]) -> str:
         return "a statistic or an ID"
     if words and not without(words, _QUANTITIES):
         return "a unit, where a tissue's name is needed"
-    telling = without(words, _FILLERS)
-    if telling and not without(telling, _PROPERTIES | {"0"}) and telling != ("0",):
+    telling = without(words_of(_LOG_BASE.sub("log", " ".join(words))), _FILLERS)
+    if words == ("gc",) or (words == ("end",) and ("start",) not in tissues):
+        return ""  # guard cells and endosperm, unless their numbers say otherwise
+    if (telling and not without(telling, _PROPERTIES)) or words[:1] == ("unnamed",):
         return "a property of the gene"
     if telling and not without(telling, _SUMMARIES):
         return "a summary of other columns"

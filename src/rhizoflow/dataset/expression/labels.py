@@ -1,6 +1,6 @@
 """Labels from a species' expression tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from rhizoflow.dataset.expression.table import Expression, read_expression
 from rhizoflow.dataset.expression.words import names_tissue
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.identifiers import GeneFinder, shape_of
+from rhizoflow.io.identifiers import GeneFinder
 
 Labels = dict[str, int | None]  # by gene: 1, 0, or None between the classes
 
@@ -17,16 +17,22 @@ _SLACK = 1 + 1e-9  # a sum or a mean that equals a threshold reaches it, however
 
 
 def read_tables(
-    settings: SpeciesConfig, downloads: Downloads, find_gene: GeneFinder
+    settings: SpeciesConfig,
+    downloads: Downloads,
+    find_gene: GeneFinder,
+    why_unknown: Callable[[list[str]], str] | None = None,
 ) -> list[Expression]:
-    """Each has a target tissue and another one, and is mostly of known genes."""
+    """Each has a target tissue and another one, and is mostly of known genes.
+
+    `why_unknown` explains names that a proteome lacks.
+    """
     tables = [
         read_expression(downloads.fetch(source.file), find_gene, settings.tissues, source)
         for source in settings.expression
     ]
     headings = [name for table in tables for tissue in table.tissues for name in tissue.headings]
     for table in tables:
-        _check_genes(table)
+        _check_genes(table, why_unknown)
         absent = [
             target
             for target in settings.tissues
@@ -45,17 +51,13 @@ def read_tables(
     return tables
 
 
-def _check_genes(table: Expression) -> None:
+def _check_genes(table: Expression, why_unknown: Callable[[list[str]], str] | None) -> None:
     unknown = [name for name, known in zip(table.names, table.is_known, strict=True) if not known]
     if len(unknown) > len(table.genes) / 2:
-        known_shapes = {shape_of(gene) for gene in np.array(table.names)[table.is_known]}
-        advice = (
-            "Does the proteome hold only some of the genes?"
-            if shape_of(unknown[0]) in known_shapes
-            else "Are both of the same species and annotation version?"
-        )
+        where = "the proteome" if why_unknown else "the species' list of genes"
+        advice = why_unknown(unknown) if why_unknown else "Do both use the same IDs?"
         raise UserError(
-            f"{table.path}: {len(unknown):,} of {len(table.genes):,} genes are not in the proteome "
+            f"{table.path}: {len(unknown):,} of {len(table.genes):,} genes are not in {where} "
             f"({some_of(unknown, 3)}). {advice}"
         )
 

@@ -1,14 +1,18 @@
 """A dataset's rows from a species' expression tables."""
 
+from functools import partial
+
 from rhizoflow.dataset.expression.labels import agreed_labels, read_tables
 from rhizoflow.dataset.proteins import BETWEEN, KEPT, Protein
 from rhizoflow.dataset.species import Species
+from rhizoflow.genes.causes import why_not_found
 
 
 def label_by_expression(species: Species) -> list[Protein]:
     """A row for each gene that a table lists."""
     settings = species.settings
-    tables = read_tables(settings, species.downloads, species.gene_named)
+    why_unknown = partial(why_not_found, species.proteome)
+    tables = read_tables(settings, species.downloads, species.gene_named, why_unknown)
     labels = agreed_labels(tables, settings.min_expression, settings.fold_change)
     proteins = {}
     for table in tables:

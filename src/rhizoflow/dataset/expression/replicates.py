@@ -103,6 +103,7 @@ def _are_replicates(
     example = series[max(alike, key=lambda tissue: alike[tissue] != are_all_numbered)]
     raise UserError(
         f"{path}: are {some_of(headings[column] for column in example)} replicates, to be "
-        "averaged, or different tissues? Set the table's `numbered` to `replicates` or `tissues`, "
+        "averaged, or different tissues? Write `rep` or `stage` before each number, or in "
+        "config.yaml set the table's `numbered` to `replicates` or `tissues`, "
         f"as in `expression: {{file: {path.name}, numbered: replicates}}`."
     )

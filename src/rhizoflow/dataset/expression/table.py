@@ -16,7 +16,7 @@ from rhizoflow.dataset.expression.transcripts import sum_by_gene
 from rhizoflow.dataset.expression.units import on_linear_scale
 from rhizoflow.dataset.expression.words import names_tissue
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.genes.spellings import gene_of
+from rhizoflow.genes.spellings import gene_of, genes_of
 from rhizoflow.io.expression import read_numbers
 from rhizoflow.io.identifiers import GeneFinder, no_gene
 
@@ -48,7 +48,8 @@ class Expression:
 def finder_of(genes: Iterable[str]) -> GeneFinder:
     """For a species without a proteome, whose genes are known from a list such as orthogroups."""
     written = set(genes)
-    gene_by_spelling = {gene_of(gene): gene for gene in sorted(written, reverse=True)}
+    last_first = sorted(written, reverse=True)
+    gene_by_spelling = dict(zip(genes_of(last_first), last_first, strict=True))
     return lambda name: name if name in written else gene_by_spelling.get(gene_of(name), "")
 
 

@@ -38,7 +38,7 @@ def on_linear_scale(
     return values
 
 
-def _rounded(values: np.ndarray, digits: int = 3) -> np.ndarray:
+def _rounded(values: np.ndarray, digits: int = 4) -> np.ndarray:
     scale = 10 ** (digits - 1 - np.floor(np.log10(np.maximum(values, 1e-3))))
     return np.asarray(np.round(values * scale) / scale)
 
@@ -51,8 +51,8 @@ def _refuse_other_units(path: Path, headings: Sequence[str], values: np.ndarray)
     else:
         return
     raise UserError(
-        f"{path}: these look like {kind}, not TPM or FPKM: {sign}. Give TPM, or state the table's "
-        f"`unit` (tpm, log2, log10, ln or counts), as in "
+        f"{path}: these look like {kind}, not TPM or FPKM: {sign}. Give TPM, or in config.yaml "
+        "state the table's `unit` (tpm, log2, log10, ln or counts), as in "
         f"`expression: {{file: {path.name}, unit: {unit}}}`."
     )
 

@@ -1,21 +1,21 @@
 """Gathering each configured dataset's pairs, and finding their proteins."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from rhizoflow.config.pairs import PairDatasetConfig
 from rhizoflow.config.project import Config
 from rhizoflow.dataset.collect import check_ids
 from rhizoflow.dataset.pairs.compartments import read_compartments
 from rhizoflow.dataset.pairs.negatives import sample_negatives
+from rhizoflow.dataset.pairs.reading import read_pair_file
 from rhizoflow.dataset.pairs.records import GIVEN, TRAIN, Pair, PairSet, PairSets
 from rhizoflow.dataset.proteins import KEPT, Protein
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.genes.proteome import NOT_FOUND, Proteome
+from rhizoflow.genes.annotation import read_annotation
+from rhizoflow.genes.proteome import Proteome
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.fasta import read_fasta
-from rhizoflow.io.pairs import read_pairs
-from rhizoflow.io.sequences import pair_key, proteins_in
+from rhizoflow.io.sequences import proteins_in
 
 MAX_PROTEINS = 30_000  # the kernel between them takes 3.6 GB
 _TRAINING_SPLITS = ("train", "training", "c1")
@@ -35,16 +35,10 @@ def collect_pairs(config: Config, downloads: Downloads, for_papers: bool) -> Pai
 def _collect(
     name: str, settings: PairDatasetConfig, downloads: Downloads, seed: int, for_papers: bool
 ) -> PairSet:
-    paths = [downloads.fetch(address) for address in settings.proteins]
-    records = [(path, record) for path in paths for record in read_fasta(path)]
-    proteins = [Protein(r.id, None, source=path.name).take(r) for path, r in records]
-    check_ids(proteins)
-    proteome = Proteome(record for _, record in records)
-    pairs = [
-        pair
-        for address in settings.pairs
-        for pair in _read(downloads.fetch(address), settings.min_score, proteome)
-    ]
+    proteins, proteome = _read_proteins(settings, downloads)
+    pairs = []
+    for address in settings.pairs:
+        pairs += read_pair_file(downloads.fetch(address), settings.min_score, proteome)
     _settle_splits(name, pairs)
     _drop_repeats(pairs, settings.self_pairs == "keep")
     if not any(pair.label for pair in pairs if pair.status == KEPT):
@@ -55,48 +49,31 @@ def _collect(
     for pair in pairs:
         if pair.status == KEPT and not pair.label and negatives["own"] != GIVEN:
             pair.status = "replaced by sampled negatives"
-    ids = _settle_proteins(name, proteins, pairs)
+    id_by_key = _settle_proteins(name, proteins, pairs)
     compartments = {}
     if settings.compartments:
-        table = read_compartments(downloads.fetch(settings.compartments), proteome)
-        compartments = {proteome.by_id[name].key: places for name, places in table.items()}
-    given = list(pairs)
+        by_id = read_compartments(downloads.fetch(settings.compartments), proteome)
+        compartments = {proteome.by_id[protein].key: places for protein, places in by_id.items()}
+    sampled, count = [], settings.negatives_per_positive
     for method in dict.fromkeys(negatives.values() if for_papers else [negatives["own"]]):
         if method != GIVEN:
-            each = settings.negatives_per_positive
-            for key, split in sample_negatives(name, given, method, each, compartments, seed):
-                first, second = proteins_in(key)
-                pairs.append(Pair(ids[first], ids[second], 0, split, origin=method, key=key))
-    return PairSet(pairs, proteins, negatives)
+            for key, split in sample_negatives(name, pairs, method, count, compartments, seed):
+                first, second = (id_by_key[protein] for protein in proteins_in(key))
+                sampled.append(Pair(first, second, 0, split, origin=method, key=key))
+    return PairSet(pairs + sampled, proteins, negatives)
 
 
-def _read(path: Path, min_score: float, proteome: Proteome) -> list[Pair]:
-    pairs = []
-    for row in read_pairs(path, min_score):
-        found = [proteome.find_any(names).isoform for names in row.names]
-        shown = [
-            protein.id if protein else "".join(names[:1])
-            for protein, names in zip(found, row.names, strict=True)
-        ]
-        pair = Pair(shown[0], shown[1], row.label, row.split, source=path.name, line=row.line)
-        first, second = found
-        if row.problem or not (first and second):
-            pair.status = row.problem or NOT_FOUND
-        elif first.key and second.key:
-            pair.key = pair_key(first.key, second.key)
-        else:
-            pair.status = "unusable sequence"
-        pairs.append(pair)
-    unknown = [pair for pair in pairs if pair.status == NOT_FOUND]
-    if len(unknown) > len(pairs) / 2:
-        names = {
-            n: None for p in unknown for n in (p.protein_a, p.protein_b) if n not in proteome.by_id
-        }
-        raise UserError(
-            f"{path}: {len(unknown):,} of {len(pairs):,} pairs name a protein that the FASTA "
-            f"lacks ({some_of(names, 3)}). Its IDs look like {some_of(proteome.by_id, 3)}."
-        )
-    return pairs
+def _read_proteins(
+    settings: PairDatasetConfig, downloads: Downloads
+) -> tuple[list[Protein], Proteome]:
+    records, proteins = [], []
+    for path in map(downloads.fetch, settings.proteins):
+        for record in read_fasta(path):
+            records.append(record)
+            proteins.append(Protein(record.id, None, source=path.name).take(record))
+    check_ids(proteins)
+    annotation = read_annotation(downloads.fetch(settings.gff)) if settings.gff else None
+    return proteins, Proteome(records, annotation)
 
 
 def _settle_splits(name: str, pairs: Sequence[Pair]) -> None:
@@ -112,11 +89,12 @@ def _settle_splits(name: str, pairs: Sequence[Pair]) -> None:
 
 def _drop_repeats(pairs: Sequence[Pair], keeps_self_pairs: bool) -> None:
     """Keep one row of each pair of sequences: an interaction first, then a training row."""
+
+    def preference(pair: Pair) -> tuple[int, bool, str, str, str]:
+        return -pair.label, pair.split != TRAIN, pair.split, pair.protein_a, pair.protein_b
+
     first: dict[str, Pair] = {}
-    usable = (pair for pair in pairs if pair.status == KEPT)
-    for pair in sorted(
-        usable, key=lambda p: (-p.label, p.split != TRAIN, p.split, p.protein_a, p.protein_b)
-    ):
+    for pair in sorted((pair for pair in pairs if pair.status == KEPT), key=preference):
         if len(set(proteins_in(pair.key))) == 1 and not keeps_self_pairs:
             pair.status = "self pair"
         elif (kept := first.setdefault(pair.key, pair)).label != pair.label:

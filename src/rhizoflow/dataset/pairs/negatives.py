@@ -22,7 +22,7 @@ def sample_negatives(
     name: str,
     pairs: Sequence[Pair],
     method: str,
-    each: int,
+    per_positive: int,
     compartments: Mapping[str, set[str]],
     seed: int,
 ) -> Iterator[tuple[str, str]]:
@@ -32,22 +32,16 @@ def sample_negatives(
     for pair in pairs:
         if pair.label and pair.status == KEPT:
             positives[pair.split].append(pair.key)
-    trained = {end for key in positives[TRAIN] for end in proteins_in(key)}
+    trained = {protein for key in positives[TRAIN] for protein in proteins_in(key)}
 
     def is_free(first: str, second: str) -> bool:
-        if method == "compartments":
-            one, other = compartments.get(first), compartments.get(second)
-            if not (one and other and one.isdisjoint(other)):
-                return False
+        if method == "compartments" and not _lie_apart(first, second, compartments):
+            return False
         return first != second and pair_key(first, second) not in taken
 
     for split, keys in sorted(positives.items()):
         random = np.random.default_rng(seed)
-        # A trained protein goes left, so that a split of half-new pairs gets half-new negatives.
-        ends: list[_Ends] = []
-        for key in sorted(keys) * each:
-            first, second = proteins_in(key)[:: random.choice((1, -1))]
-            ends.append((second, first) if second in trained else (first, second))
+        ends = [_oriented(key, trained, random) for key in sorted(keys) * per_positive]
         sampler = _rewire if method == "degree" else _draw_uniformly
         drawn = list(sampler(ends, is_free, taken, random))
         if len(drawn) < len(ends) / 2:
@@ -62,11 +56,31 @@ def sample_negatives(
         yield from ((key, split) for key in sorted(drawn))
 
 
+def _lie_apart(first: str, second: str, compartments: Mapping[str, set[str]]) -> bool:
+    """Both have a known compartment, and they share none."""
+    of_first, of_second = compartments.get(first), compartments.get(second)
+    return bool(of_first and of_second and of_first.isdisjoint(of_second))
+
+
+def _oriented(key: str, trained: set[str], random: np.random.Generator) -> _Ends:
+    """A pair's two proteins as left and right, by the toss of a coin.
+
+    A negative joins a left protein to a right one. So a trained protein goes left, and a split
+    whose positives each have one new protein gets negatives of the same kind.
+    """
+    left, right = proteins_in(key)
+    if random.choice((False, True)):
+        left, right = right, left
+    return (right, left) if right in trained else (left, right)
+
+
 def _draw_uniformly(
     ends: list[_Ends], is_free: _IsFree, taken: set[str], random: np.random.Generator
 ) -> Iterator[str]:
-    left, right = ({pair[side] for pair in ends} for side in (0, 1))
-    pools = [sorted(left), sorted(right)] if left.isdisjoint(right) else [sorted(left | right)] * 2
+    lefts, rights = {left for left, _ in ends}, {right for _, right in ends}
+    if not lefts.isdisjoint(rights):  # the sides mean nothing, so any protein may take either
+        lefts = rights = lefts | rights
+    pools = sorted(lefts), sorted(rights)
     for _ in ends:
         for _ in range(_TRIES_A_PAIR):
             first, second = (pool[random.integers(len(pool))] for pool in pools)
@@ -83,12 +97,16 @@ def _rewire(
     placed: list[_Ends] = []
     clashing = []
     for (first, _), position in zip(ends, random.permutation(len(ends)), strict=True):
-        if is_free(first, second := ends[position][1]):
+        _, second = ends[position]
+        if is_free(first, second):
             placed.append((first, second))
             taken.add(pair_key(first, second))
         else:
             clashing.append((first, second))
-    for first, second in clashing if placed else ():
+    if not placed:
+        return iter(())
+    # A pair that is not free trades its right-hand protein with a pair that was placed.
+    for first, second in clashing:
         for position in random.integers(len(placed), size=_TRIES_A_PAIR):
             left, right = placed[position]
             keys = {pair_key(first, right), pair_key(left, second)}

@@ -34,7 +34,8 @@ class PairSet:
 
     def kept(self, protocol: str) -> list[Pair]:
         origin = self.negatives[protocol]
-        return [p for p in self.pairs if p.status == KEPT and (p.label or p.origin == origin)]
+        usable = (pair for pair in self.pairs if pair.status == KEPT)
+        return [pair for pair in usable if pair.label or pair.origin == origin]
 
 
 @dataclass
