@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from rhizoflow.genes.proteome import read_proteome
+from rhizoflow.genes.proteome import Proteome, read_proteome
 from rhizoflow.hardware import Allowance, available_cores
 from rhizoflow.io.outputs import PAGE, Output, check_outputs
 from rhizoflow.io.pipes import forget_pipes
 from rhizoflow.io.store import Store
 from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
-from rhizoflow.prediction.pair_scorer import PairScorer
+from rhizoflow.prediction.edges import rank_partners
+from rhizoflow.prediction.pair_scorer import PairScorer, open_pair_scorer
 from rhizoflow.prediction.pairs import score_pairs
-from rhizoflow.prediction.partners import rank_partners
 from rhizoflow.prediction.pipeline import Pipeline, Request
 from rhizoflow.prediction.table import score_table
 from rhizoflow.prediction.whereabouts import Whereabouts
@@ -74,6 +74,8 @@ def predict_pairs(
     proteins: PathLike,
     model: PathLike | None = None,
     *,
+    gff: PathLike | None = None,
+    names: PathLike | Sequence[PathLike] = (),
     store: PathLike | None = None,
     whereabouts: Whereabouts | None = None,
     threads: int | None = None,
@@ -82,7 +84,7 @@ def predict_pairs(
     """A row for every row of a pair table. The keyword options are those of `predict`."""
     with _library_call(store) as working_store:
         scorer = _pair_scorer(model, working_store, whereabouts, threads, precision)
-        return score_pairs(scorer, read_proteome(Path(proteins)), Path(pairs))
+        return score_pairs(scorer, _proteome(proteins, gff, names), Path(pairs))
 
 
 def predict_partners(
@@ -92,6 +94,8 @@ def predict_partners(
     *,
     candidates: int | None = None,
     top: int = 20,
+    gff: PathLike | None = None,
+    names: PathLike | Sequence[PathLike] = (),
     store: PathLike | None = None,
     whereabouts: Whereabouts | None = None,
     threads: int | None = None,
@@ -100,9 +104,14 @@ def predict_partners(
     """An edge from each candidate to each of its `top` likeliest partners."""
     with _library_call(store) as working_store:
         scorer = _pair_scorer(model, working_store, whereabouts, threads, precision)
-        return rank_partners(
-            scorer, read_proteome(Path(proteome)), Path(shortlist), candidates, top
-        )
+        genes = _proteome(proteome, gff, names)
+        return rank_partners(scorer, genes, Path(shortlist), candidates, top)
+
+
+def _proteome(
+    fasta: PathLike, gff: PathLike | None, names: PathLike | Sequence[PathLike]
+) -> Proteome:
+    return read_proteome(Path(fasta), Path(gff) if gff else None, map(Path, _one_or_more(names)))
 
 
 def _pair_scorer(
@@ -113,7 +122,7 @@ def _pair_scorer(
     precision: str,
 ) -> PairScorer:
     allowance = Allowance(threads or available_cores(), precision)
-    return PairScorer(
+    return open_pair_scorer(
         Path(model or SHIPPED_PAIR_MODEL), store, whereabouts or Whereabouts(), allowance
     )
 

@@ -132,8 +132,12 @@ def predict_pairs(
         int | None, Option(min=1, help="Take this many of the shortlist's best, not its calls.")
     ] = None,
     top: Annotated[int, Option(min=1, help="Partners to keep for each candidate.")] = 20,
+    gff: AnnotationFile = None,
+    names: NameTables = None,
     model: ModelFolder = None,
-    store: Annotated[Path | None, Option(help="Keep the embeddings here, for later runs.")] = None,
+    store: Annotated[
+        Path | None, Option(help="Keep a pair-kernel model's embeddings here, for later runs.")
+    ] = None,
     threads: Threads = None,
     precision: Arithmetic = Precision.auto,
     language_model: LanguageModels = None,
@@ -146,18 +150,19 @@ def predict_pairs(
         from rhizoflow.cli.resuming import resumable
         from rhizoflow.genes.proteome import read_proteome
         from rhizoflow.io.outputs import PAIRS, Output, check_outputs
-        from rhizoflow.prediction.pair_scorer import PairScorer
+        from rhizoflow.prediction.edges import rank_partners
+        from rhizoflow.prediction.pair_scorer import open_pair_scorer
         from rhizoflow.prediction.pairs import score_pairs
-        from rhizoflow.prediction.partners import rank_partners
         from rhizoflow.prediction.whereabouts import Whereabouts
 
         destination = Output(output, PAIRS)
-        check_outputs([destination], inputs=[pairs, proteins, shortlist])
+        check_outputs([destination], inputs=[pairs, proteins, shortlist, gff, *(names or ())])
         whereabouts = Whereabouts(tuple(language_model or ()))
         allowance = Allowance(threads or available_cores(), precision.value)
         with resumable(destination, store) as working_store:
-            scorer = PairScorer(model or SHIPPED_PAIR_MODEL, working_store, whereabouts, allowance)
-            proteome = read_proteome(proteins)
+            folder = model or SHIPPED_PAIR_MODEL
+            scorer = open_pair_scorer(folder, working_store, whereabouts, allowance)
+            proteome = read_proteome(proteins, gff, names or ())
             if shortlist:
                 table = rank_partners(scorer, proteome, shortlist, candidates, top)
             elif pairs:

@@ -1,19 +1,20 @@
-"""An exported pair model at work. Each protein is embedded once."""
+"""An exported pair model at work. Each protein is described once, however many pairs it is in."""
 
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rhizoflow.features.language.maker import LanguageMaker
-from rhizoflow.features.making import make_into_store
-from rhizoflow.features.recipes import language_recipe
-from rhizoflow.features.source import Location, StoredFeatures
+import numpy as np
+
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.hardware import Allowance
 from rhizoflow.io.store import Store
-from rhizoflow.models.folder import load_pair_model
-from rhizoflow.models.pairs.kernel import PairKernel
+from rhizoflow.models.folder import ExportedModel, TrainingPairs, load_pair_model
+from rhizoflow.prediction.partner_result import Evidence
 from rhizoflow.prediction.whereabouts import Whereabouts
+
+NO_RELATIVE = "no relative among the model's training proteins"
 
 
 class Familiarity(NamedTuple):
@@ -21,33 +22,34 @@ class Familiarity(NamedTuple):
     seen_in_training: int  # how many of the two sequences
 
 
-class PairScorer:
-    def __init__(
-        self, folder: Path, store: Store, whereabouts: Whereabouts, allowance: Allowance
-    ) -> None:
-        self.exported = load_pair_model(folder)
-        self.compute = allowance.compute()
-        self.model = PairKernel(self.exported.spec, self.compute)
-        (self.fitted,) = self.exported.members
-        self._store, self._whereabouts, self._precision = store, whereabouts, allowance.precision
+class Panel(ABC):
+    """Some proteins, ready to be scored against each other. They are named by their positions."""
+
+    can_score: np.ndarray  # for each protein; false where it has no relative
+
+    @abstractmethod
+    def of_pairs(self, pairs: np.ndarray) -> np.ndarray:
+        """The raw log-odds of each row of two positions."""
+
+    @abstractmethod
+    def against_all(self, sources: np.ndarray) -> np.ndarray:
+        """Raw log-odds: a row for each of these positions, and a column for every protein."""
+
+    def evidence(self, pairs: np.ndarray) -> Sequence[Evidence | None]:
+        return [None] * len(pairs)
+
+
+class PairScorer(ABC):
+    def __init__(self, exported: ExportedModel[TrainingPairs], threads: int) -> None:
+        self.exported, self.threads = exported, threads
+        (self.fitted,) = exported.members
         self._label_by_rows = {
             frozenset((first, second)): label
-            for first, second, label in self.exported.overview.pairs.tolist()
+            for first, second, label in exported.overview.pairs.tolist()
         }
 
-    def features_of(self, proteins: Iterable[Isoform]) -> StoredFeatures:
-        sequences = {protein.key: protein.sequence for protein in proteins}
-        (weights,) = self._whereabouts.weights(self.exported.extraction).values()
-        features = self.model.features
-        recipes = {
-            feature: language_recipe(feature, weights, self._precision, self._store)
-            for feature in features
-        }
-        make_into_store(
-            LanguageMaker(weights, features, self.compute), sequences, self._store, recipes
-        )
-        locations = {feature.name: Location(recipe) for feature, recipe in recipes.items()}
-        return StoredFeatures(sequences, self._store, locations)
+    @abstractmethod
+    def panel(self, proteins: Sequence[Isoform]) -> Panel: ...
 
     def familiarity(self, first: Isoform, second: Isoform) -> Familiarity:
         rows = [self.exported.training_row(protein.key) for protein in (first, second)]
@@ -56,3 +58,12 @@ class PairScorer:
         if label is not None:
             remarks.append(f"in the training set as a {'positive' if label else 'negative'}")
         return Familiarity("; ".join(remarks), sum(row is not None for row in rows))
+
+
+def open_pair_scorer(
+    folder: Path, store: Store, whereabouts: Whereabouts, allowance: Allowance
+) -> PairScorer:
+    exported = load_pair_model(folder)
+    from rhizoflow.prediction.kernel_scorer import KernelScorer  # it imports torch
+
+    return KernelScorer(exported, store, whereabouts, allowance)

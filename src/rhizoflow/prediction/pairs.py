@@ -1,29 +1,47 @@
 """Scoring a table of pairs."""
 
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.genes.proteome import Proteome
 from rhizoflow.io.pairs import read_pairs
-from rhizoflow.io.sequences import pair_key
-from rhizoflow.models.calibration import log_odds
-from rhizoflow.prediction.pair_scorer import PairScorer
+from rhizoflow.prediction.pair_scorer import NO_RELATIVE, PairScorer
+
+_NAMING_COLUMNS = ["gene_a", "symbol_a", "gene_b", "symbol_b"]
 
 
-class PairQuery(NamedTuple):
-    names: list[str]  # as the user wrote them
-    proteins: list[Isoform]  # those that can be scored
-    problem: str
+class _End(NamedTuple):
+    name: str  # as the user wrote it
+    protein: Isoform | None
+    problem: str  # why it cannot be scored
+
+
+class _Query(NamedTuple):
+    first: _End
+    second: _End
 
     @property
-    def key(self) -> str:
-        return pair_key(*(protein.key for protein in self.proteins))
+    def problem(self) -> str:
+        return "; ".join(dict.fromkeys(end.problem for end in self if end.problem))
+
+    @property
+    def proteins(self) -> list[Isoform]:
+        return [end.protein for end in self if end.protein]
+
+
+class _Verdict(NamedTuple):
+    probability: float
+    note: str
+    seen_in_training: int | None = None
+    evidence: str = ""
 
 
 def score_pairs(scorer: PairScorer, proteome: Proteome, path: Path) -> pd.DataFrame:
@@ -36,37 +54,51 @@ def score_pairs(scorer: PairScorer, proteome: Proteome, path: Path) -> pd.DataFr
             f"{path}: none of its pairs can be scored ({problems}). "
             f"The proteome's IDs look like {some_of(proteome.by_id, 3)}."
         )
-    keys = sorted({query.key for query in usable})  # so A-B and B-A get the very same number
-    features = scorer.features_of(protein for query in usable for protein in query.proteins)
-    inputs = list(scorer.model.load(features, keys).values())
-    scores = log_odds(scorer.model.score(scorer.fitted, inputs))
-    probability = dict(zip(keys, scorer.exported.calibration.probability(scores), strict=True))
-
-    rows: list[tuple[object, ...]] = []
+    verdicts, rows = _verdicts(scorer, usable), []
     for query in queries:
-        if query.problem:
-            rows.append((*query.names, np.nan, query.problem, None))
-        else:
-            rows.append(
-                (*query.names, probability[query.key], *scorer.familiarity(*query.proteins))
-            )
-    columns = ["protein_a", "protein_b", "probability", "note", "seen_in_training"]
+        verdict = _Verdict(np.nan, query.problem) if query.problem else next(verdicts)
+        naming = [cell for end in query for cell in _gene_and_symbol(end, proteome)]
+        rows.append((query.first.name, query.second.name, *verdict, *naming))
+    columns = ["protein_a", "protein_b", *_Verdict._fields, *_NAMING_COLUMNS]
     return pd.DataFrame(rows, columns=columns).astype({"seen_in_training": "Int64"})
 
 
-def _read_queries(proteome: Proteome, path: Path) -> list[PairQuery]:
-    find = cache(proteome.find_any)  # a protein is in many pairs
-    queries = []
-    for row in read_pairs(path, labelled=False, find_gene=proteome.gene_named):
-        shown, proteins, problems = [], [], []
-        for names in row.names:
-            shown.append(names[0] if names else "")
-            isoform, problem = find(names)
-            if not names:
-                problems.append("an ID is missing")
-            elif isoform and not isoform.problem:
-                proteins.append(isoform)
-            else:
-                problems.append(f"{names[0]}: {isoform.problem if isoform else problem}")
-        queries.append(PairQuery(shown, proteins, "; ".join(dict.fromkeys(problems))))
-    return queries
+def _verdicts(scorer: PairScorer, queries: Sequence[_Query]) -> Iterator[_Verdict]:
+    by_key = {protein.key: protein for query in queries for protein in query.proteins}
+    position_of = {key: position for position, key in enumerate(sorted(by_key))}
+    pairs = np.array(
+        [[position_of[protein.key] for protein in query.proteins] for query in queries]
+    )
+    # Each pair is scored once, so A-B and B-A get the very same number.
+    distinct, place = np.unique(np.sort(pairs), axis=0, return_inverse=True)
+    with threadpool_limits(scorer.threads):
+        panel = scorer.panel([by_key[key] for key in position_of])
+        probabilities = scorer.exported.calibration.probability(panel.of_pairs(distinct))[place]
+    scored = zip(queries, panel.can_score[pairs], probabilities, panel.evidence(pairs), strict=True)
+    for query, can_score, probability, evidence in scored:
+        note, seen_in_training = scorer.familiarity(*query.proteins)
+        if can_score.all():
+            yield _Verdict(probability, note, seen_in_training, str(evidence or ""))
+        else:
+            lacking = [end.name for end, can in zip(query, can_score, strict=True) if not can]
+            reason = f"{' and '.join(dict.fromkeys(lacking))}: {NO_RELATIVE}"
+            yield _Verdict(np.nan, reason, seen_in_training)
+
+
+def _gene_and_symbol(end: _End, proteome: Proteome) -> tuple[str, str]:
+    if not end.protein:
+        return "", ""
+    return end.protein.gene, proteome.genes[end.protein.gene].symbol
+
+
+def _read_queries(proteome: Proteome, path: Path) -> list[_Query]:
+    @cache  # a protein is in many pairs
+    def find(names: tuple[str, ...]) -> _End:
+        if not names:
+            return _End("", None, "an ID is missing")
+        isoform, problem = proteome.find_any(names)
+        problem = isoform.problem if isoform else problem
+        return _End(names[0], isoform, f"{names[0]}: {problem}" if problem else "")
+
+    rows = read_pairs(path, labelled=False, find_gene=proteome.gene_named)
+    return [_Query(*map(find, row.names)) for row in rows]

@@ -2,108 +2,92 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.features.source import FeatureSource
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.genes.proteome import Proteome
-from rhizoflow.io.gene_lists import read_shortlist
-from rhizoflow.prediction.pair_scorer import PairScorer
+from rhizoflow.prediction.pair_scorer import NO_RELATIVE, PairScorer, Panel
+from rhizoflow.prediction.partner_result import Partner, PartnerList
 from rhizoflow.progress import track
 
 log = logging.getLogger(__name__)
 
 MAX_EDGES = 5_000_000
-_PROTEINS_AT_ONCE = 2000
-_CANDIDATES_AT_ONCE = 500  # their scores against a whole proteome are held together
-_INTERACTION = "predicted"
+_CANDIDATES_AT_ONCE = 250  # their scores against a whole proteome are held together
 
 
-class Partner(NamedTuple):
-    protein: Isoform
-    probability: float
-
-
-def rank_partners(
-    scorer: PairScorer, proteome: Proteome, shortlist: Path, count: int | None, top: int
-) -> pd.DataFrame:
-    """Edges under the headings that Cytoscape recognises. A gene is its longest protein."""
-    usable, problems = {}, {}
-    for name in read_shortlist(shortlist, count, proteome.gene_named):
-        isoform, problem = proteome.find_any([name])
-        if isoform and not isoform.problem:
-            usable[isoform.id] = isoform
-        else:
-            problems[name] = isoform.problem if isoform else problem
-    if not usable:
-        raise UserError(
-            f"{shortlist}: none of its IDs ({some_of(problems, 3)}) is a usable protein of the "
-            f"proteome ({some_of(proteome.by_id, 3)})."
-        )
-    sources, targets = list(usable.values()), _searchable(proteome)
+def find_partners(
+    scorer: PairScorer, proteome: Proteome, sources: Sequence[Isoform], top: int
+) -> list[PartnerList]:
+    """The `top` likeliest partner genes of each source, never its own. A gene is one protein."""
+    if not sources:
+        return []
+    targets = _searchable(proteome)
     if len(sources) * min(top, len(targets)) > MAX_EDGES:
-        raise UserError(f"That is past the limit of {MAX_EDGES:,} edges. Lower --top.")
-    log.info(f"Ranking {len(targets):,} genes as partners of {len(sources):,} candidates")
-
-    rows: list[tuple[object, ...]] = []
-    for source, partners in zip(sources, best_partners(scorer, sources, targets, top), strict=True):
-        for rank, (target, probability) in enumerate(partners, start=1):
-            familiarity = scorer.familiarity(source, target)
-            rows.append((source.id, target.id, _INTERACTION, probability, rank, *familiarity))
-    rows += [(name, "", "", np.nan, None, problem, None) for name, problem in problems.items()]
-    columns = ["source", "target", "interaction", "probability", "rank", "note", "seen_in_training"]
-    return pd.DataFrame(rows, columns=columns).astype(
-        {"rank": "Int64", "seen_in_training": "Int64"}
-    )
+        raise UserError(f"That is past the limit of {MAX_EDGES:,} edges. Ask for fewer partners.")
+    plural = "" if len(sources) == 1 else "s"
+    log.info(f"Ranking {len(targets):,} genes as partners of {len(sources):,} candidate{plural}")
+    with threadpool_limits(scorer.threads):
+        search = _Search(scorer, targets, sources)
+        if left_out := len(targets) - len(search.columns):
+            log.info(f"Left out, with {NO_RELATIVE}: {left_out:,} of those genes")
+        return list(search.partner_lists(top))
 
 
 def _searchable(proteome: Proteome) -> list[Isoform]:
-    proteins = [gene.protein for gene in proteome.genes.values()]
+    """In order of ID, so that the order of the file never settles a tie."""
+    proteins = [gene.protein for _, gene in sorted(proteome.genes.items())]
     if unusable := [protein.id for protein in proteins if protein.problem]:
         log.warning(f"Not searched, for lack of a usable sequence: {some_of(unusable, 50)}")
     return [protein for protein in proteins if not protein.problem]
 
 
-def best_partners(
-    scorer: PairScorer, sources: Sequence[Isoform], targets: Sequence[Isoform], top: int
-) -> Iterator[list[Partner]]:
-    """For each source, best first. Its own gene is never among them."""
-    features = scorer.features_of([*sources, *targets])
-    starts = range(0, len(sources), _CANDIDATES_AT_ONCE)
-    for start in track(starts, len(starts), "Batches of candidates"):
-        batch = sources[start : start + _CANDIDATES_AT_ONCE]
-        with threadpool_limits(scorer.compute.threads):
-            scores = _log_odds(scorer, features, batch, targets)
-        for source, row in zip(batch, scores, strict=True):
-            best = np.argsort(-row, kind="stable")[: top + 1]
-            probabilities = scorer.exported.calibration.probability(row[best].astype(np.float64))
-            ranked = zip((targets[column] for column in best), probabilities.tolist(), strict=True)
-            others = [Partner(*partner) for partner in ranked if partner[0].gene != source.gene]
-            yield others[:top]
+class _Search:
+    def __init__(
+        self, scorer: PairScorer, targets: Sequence[Isoform], sources: Sequence[Isoform]
+    ) -> None:
+        self._scorer, self._proteins = scorer, [*targets, *sources]
+        self._panel: Panel = scorer.panel(self._proteins)
+        self._sources = np.arange(len(targets), len(self._proteins))
+        self.columns = np.flatnonzero(self._panel.can_score[: len(targets)])
+
+    def partner_lists(self, top: int) -> Iterator[PartnerList]:
+        starts = range(0, len(self._sources), _CANDIDATES_AT_ONCE)
+        for start in track(starts, len(starts), "Batches of candidates"):
+            batch = self._sources[start : start + _CANDIDATES_AT_ONCE]
+            scores = self._panel.against_all(batch)[:, self.columns]
+            for position, row in zip(batch, scores, strict=True):
+                yield self._partner_list(position, row, top)
+
+    def _partner_list(self, position: int, scores: np.ndarray, top: int) -> PartnerList:
+        source = self._proteins[position]
+        if not self._panel.can_score[position]:
+            return PartnerList(source, (), NO_RELATIVE)
+        best = [
+            place
+            for place in _highest(scores, top + 1)
+            if self._proteins[self.columns[place]].gene != source.gene
+        ][:top]
+        if not best:
+            return PartnerList(source, (), "the proteome has no other gene that can be scored")
+        columns = self.columns[best]
+        calibration = self._scorer.exported.calibration
+        probabilities = calibration.probability(scores[best].astype(np.float64)).tolist()
+        evidences = self._panel.evidence(np.column_stack([np.full(len(best), position), columns]))
+        partners = []
+        for column, probability, evidence in zip(columns, probabilities, evidences, strict=True):
+            target = self._proteins[column]
+            note, seen_in_training = self._scorer.familiarity(source, target)
+            partners.append(Partner(target, probability, note, seen_in_training, evidence))
+        return PartnerList(source, tuple(partners))
 
 
-def _log_odds(
-    scorer: PairScorer,
-    features: FeatureSource,
-    sources: Sequence[Isoform],
-    targets: Sequence[Isoform],
-) -> np.ndarray:
-    """A row for each source, and a column for each target."""
-
-    def factors(proteins: Sequence[Isoform]) -> np.ndarray:
-        described = scorer.model.describe(features, sorted({protein.key for protein in proteins}))
-        descriptors = np.stack([described[protein.key] for protein in proteins])
-        return scorer.model.factors(scorer.fitted, descriptors)
-
-    weighed = scorer.model.weigh(scorer.fitted, factors(sources))
-    scores = np.empty((len(sources), len(targets)), dtype=np.float32)
-    for start in range(0, len(targets), _PROTEINS_AT_ONCE):
-        columns = slice(start, start + _PROTEINS_AT_ONCE)
-        scores[:, columns] = weighed @ factors(targets[columns]).T
-    return scores
+def _highest(scores: np.ndarray, count: int) -> np.ndarray:
+    """The places of the highest scores, best first. Of equal ones, the earliest."""
+    contenders = np.arange(len(scores))
+    if count < len(scores):
+        contenders = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    return np.asarray(contenders[np.argsort(-scores[contenders], kind="stable")[:count]])
