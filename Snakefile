@@ -20,10 +20,26 @@ include: "rules/pairs.smk"
 include: "rules/predict.smk"
 
 
+if workflow.is_main_process:
+    freshness.backdate_marked()
+
+
+onstart:
+    freshness.mark_outdated(outputs_of(workflow.dag.needrun_jobs()))
+
+
+onsuccess:
+    if moved := freshness.set_aside_marked(current=outputs_of(workflow.dag.jobs)):
+        logger.warning(
+            f"{len(moved)} earlier results no longer match: see {freshness.OUTDATED}."
+        )
+
+
 rule all:
     default_target: True
     input:
         lambda wildcards: of_configured(rules.report.output, rules.report_pairs.output),
+        lambda wildcards: rules.predict.output if declared.has_scores_to_keep_current else [],
 
 
 rule dataset:

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
-from rhizoflow.workflow import estimates, stages
-from rhizoflow.workflow.declarations import OWN_MODEL, Declarations
+from rhizoflow.workflow import estimates, freshness, stages
+from rhizoflow.workflow.declarations import Declarations
 from rhizoflow.workflow.slurm import keep_slurm_conf
 
 keep_slurm_conf()
@@ -28,7 +28,7 @@ def receipts(names):
 
 def plan_inputs(wildcards):
     if wildcards.stage == "scores":
-        is_own = Path(declared.config.predict.model) == OWN_MODEL
+        is_own = declared.predicts_with_own_model
         return {"model": rules.evaluate.output.model} if is_own else {}
     inputs = {
         "tools": rules.resolve_tools.output.tools,
@@ -50,6 +50,10 @@ def of_configured(for_proteins, for_pairs):
     project = declared.project
     sides = (for_proteins, project.protein_experiments), (for_pairs, project.pair_experiments)
     return [path for paths, experiments in sides if experiments for path in paths]
+
+
+def outputs_of(jobs):
+    return [path for job in jobs for path in job.output]
 
 
 def stamp(wildcards):

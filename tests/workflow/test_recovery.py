@@ -44,7 +44,12 @@ def test_two_projects_use_one_store_at_once(finished):
     assert_recovered(finished[0], finished)
 
 
-def test_lost_and_truncated_packs_are_computed_again(project, finished):
+def test_lost_truncated_and_zeroed_packs_are_computed_again(project, finished):
+    """Only the job that reads a zeroed pack finds it out, and the run then goes on by itself."""
+    (project.folder / "../store/store.json").write_text("")
+    zeroed = {pack for pack in project.packs() if pack.parent.name.startswith("embedding")}
+    for pack in zeroed:
+        pack.write_bytes(pack.read_bytes()[:-2000] + bytes(2000))
     for pack in project.packs():
         if pack.parent.name.startswith("contacts"):
             os.truncate(pack, pack.stat().st_size // 2)
@@ -53,8 +58,9 @@ def test_lost_and_truncated_packs_are_computed_again(project, finished):
     project.command("store", "--remove", weights)
     before = project.packs()
     work = project.run()
-    assert work.computed.keys() == {"contacts", "weights"}
-    assert before < project.packs()
+    assert work.computed.keys() == {"contacts", "embedding", "weights"}
+    assert "rhizoflow: error" not in work.output
+    assert before - project.packs() == zeroed
     assert_recovered(project, finished)
     assert "Nothing to be done" in project.run().output
 
@@ -80,7 +86,9 @@ def test_after_a_full_disk(finished, tmp_path, tiny_esm):
     if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=300k", "tmpfs", store]).returncode:
         pytest.skip("needs the right to mount a small disk")
     try:
-        assert "No space left" in the_mistake(project.command("run", status=2))
+        message = the_mistake(project.command("run", status=2))
+        assert "No space left" in message
+        assert str(store) in message
         assert not list(store.rglob("*.partial"))
         subprocess.run(["mount", "-o", "remount,size=50m", store], check=True)
         project.run()
@@ -89,8 +97,33 @@ def test_after_a_full_disk(finished, tmp_path, tiny_esm):
     assert_recovered(project, finished)
 
 
-def test_a_failed_run_leaves_the_earlier_results_whole(project):
-    results = {path: path.read_bytes() for path in (project.folder / "results").rglob("*.*")}
+def read_results(project):
+    folder = project.folder / "results"
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*.*")}
+
+
+def test_a_failed_run_leaves_the_earlier_results_whole_and_marked(project):
+    earlier = read_results(project)
     project.configure(dataset={"min_length": 900})
     assert "No positive is left" in the_mistake(project.command("run", status=2))
-    assert {path: path.read_bytes() for path in results} == results
+    now = read_results(project)
+    assert {name: now[name] for name in earlier} == earlier
+    assert now.keys() - earlier.keys() == {f"{name}.OUT-OF-DATE" for name in earlier}
+    # Snakemake has restored the failed job's table, which must not pass for the new one.
+    assert "No positive is left" in the_mistake(project.command("run", "dataset", status=2))
+
+
+def test_nothing_out_of_date_looks_current(project):
+    project.configure(predict={"proteins": "positives.fasta", "model": "results/model"})
+    project.run("predict", "all")
+    earlier = read_results(project)
+    project.write("negatives.fasta", project.read("negatives.fasta")[2:])
+    assert "results/outdated" in project.run("dataset").output
+    now = read_results(project)
+    assert now.pop("dataset/proteins.tsv") != earlier.pop("dataset/proteins.tsv")
+    assert now == {f"outdated/{name}": content for name, content in earlier.items()}
+
+    project.run()
+    now = read_results(project)
+    assert now.keys() == {*earlier, "dataset/proteins.tsv"}
+    assert now["predict/scores.tsv"] != earlier["predict/scores.tsv"]

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from rhizoflow.cli.projects import CONFIG, require_project
 from rhizoflow.config.loading import read_config
-from rhizoflow.errors import MISTAKE_EXIT_CODE, MISTAKE_PREFIX
+from rhizoflow.errors import MISTAKE_EXIT_CODE, MISTAKE_PREFIX, RUN_AGAIN
 from rhizoflow.locations import WORKFLOW
 
 log = logging.getLogger(__name__)
 
+_MOST_ATTEMPTS = 8  # each finds all the damage in one folder of the store
 _SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)(=.*)?|-[a-zA-Z]*[cj](\d*|all)")
 _UNKNOWN_TARGET = re.compile(r"No rule to produce (.+?) \(")
 
@@ -51,12 +52,26 @@ def run_workflow(arguments: Sequence[str]) -> int:
     if not any(re.match(r"--(configfile|directory)|-d$", argument) for argument in arguments):
         require_project()
         read_config(CONFIG)
-    mistake = ""
-    command = snakemake_command(arguments)
+    for attempts_left in reversed(range(_MOST_ATTEMPTS)):
+        status = _run_snakemake(snakemake_command(arguments), may_recover=attempts_left > 0)
+        if status is not None:
+            break
+    return status or 0
+
+
+def _run_snakemake(command: Sequence[str], may_recover: bool) -> int | None:
+    """None if a job found that the store had lost entries, which a new plan will put right."""
+    mistake, is_stopped = "", False
+
+    def stop(number: int, _: object) -> None:
+        nonlocal is_stopped
+        is_stopped = True
+        if number == signal.SIGTERM:  # Ctrl-C reaches Snakemake too, which has jobs to cancel
+            process.send_signal(number)
+
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process:
-        # Ctrl-C reaches Snakemake too, which has jobs to cancel before it ends.
-        signal.signal(signal.SIGINT, lambda *_: None)
-        signal.signal(signal.SIGTERM, lambda number, _: process.send_signal(number))
+        signal.signal(signal.SIGINT, stop)
+        signal.signal(signal.SIGTERM, stop)
         assert process.stderr is not None
         for line in process.stderr:
             if line.startswith("Trying to restart"):
@@ -67,9 +82,13 @@ def run_workflow(arguments: Sequence[str]) -> int:
                 )
             if not mistake:
                 mistake = line if MISTAKE_PREFIX in line else ""
+                if may_recover and RUN_AGAIN in mistake:
+                    line = line.replace(MISTAKE_PREFIX, "").replace(RUN_AGAIN, "Planning again.")
                 sys.stderr.write(line)
                 sys.stderr.flush()
             if "Directory cannot be locked" in line:
                 mistake = line
                 log.info(f"{MISTAKE_PREFIX}If no other run is active, do `rhizoflow run --unlock`.")
+    if may_recover and RUN_AGAIN in mistake and process.returncode and not is_stopped:
+        return None
     return MISTAKE_EXIT_CODE if mistake and process.returncode else process.returncode

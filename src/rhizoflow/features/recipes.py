@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 from pydantic import JsonValue
 
@@ -11,6 +12,7 @@ from rhizoflow.features.extraction import Extraction
 from rhizoflow.features.language.weights import Weights
 from rhizoflow.features.source import Feature
 from rhizoflow.io.files import read_json_if_whole, write_json
+from rhizoflow.io.packs import packs_in
 from rhizoflow.io.store import Recipe, Store
 
 # Raise a version when a change to the code changes the values. Only they are then recomputed,
@@ -77,9 +79,18 @@ def _setup_of_earlier_entries(weights: Weights, store: Store) -> str | None:
     note = store.root / f"setup-{weights.identity}.json"
     if note.exists():
         return read_json_if_whole(note, str)
-    described = (recipe.settings for recipe in store.recipes().values() if recipe)
-    if not any(s.get("model") == weights.identity and "setup" not in s for s in described):
-        return None
+    earlier = [
+        store.root / name
+        for name, recipe in store.recipes().items()
+        if recipe and recipe.settings.get("model") == weights.identity
+        if "setup" not in recipe.settings
+    ]
+    if not earlier or (not weights.is_esm and any(map(_has_float16, earlier))):
+        return None  # in float16, that release clipped ProtT5's large values
     with suppress(OSError):  # a read-only store can still serve
         write_json(note, weights.setup)
     return weights.setup
+
+
+def _has_float16(folder: Path) -> bool:
+    return any(pack.made_with.get("precision") == "float16" for pack in packs_in(folder))

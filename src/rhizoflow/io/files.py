@@ -19,6 +19,7 @@ from rhizoflow.errors import UserError
 
 T = TypeVar("T")
 
+_CHECKSUMS = "checksums.json"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -126,6 +127,21 @@ def file_checksum(path: Path) -> str:
         while block := file.read(1 << 20):
             checksum = zlib.crc32(block, checksum)
     return f"{checksum:08x}"
+
+
+def seal_folder(folder: Path) -> None:
+    write_json(folder / _CHECKSUMS, {path.name: file_checksum(path) for path in folder.iterdir()})
+
+
+def keep_if_intact(folder: Path) -> bool:
+    """Whether a folder is there, after removing it if it has changed since it was sealed."""
+    if (folder / _CHECKSUMS).exists():
+        sealed = read_json_if_whole(folder / _CHECKSUMS, dict[str, str]) or {}
+        files = [folder / name for name in sealed]
+        found = {path.name: file_checksum(path) for path in files if path.is_file()}
+        if not sealed or found != sealed:
+            shutil.rmtree(folder)
+    return folder.is_dir()
 
 
 def signature(path: Path) -> str:

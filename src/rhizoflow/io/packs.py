@@ -1,10 +1,11 @@
 """A pack: one immutable file of a store, which holds the entries of up to a few hundred keys.
 
 Its name is `UNIQUE.CRC32.safetensors`, so the checksum covers its header too. Release 0.1.0 left
-the checksum out, and such a pack is taken on trust.
+the checksum out. Such a pack is taken on trust until it is sealed with a `UNIQUE.crc32` beside it.
 """
 
 import json
+import os
 import time
 import uuid
 import zlib
@@ -19,7 +20,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from rhizoflow.io.files import file_checksum, replacing
+from rhizoflow.io.files import file_checksum, replacing, write_text
 
 PACK_ENTRIES = 256
 PACK_BYTES = 128_000_000
@@ -32,10 +33,23 @@ class Pack:
     made_with: dict[str, str]  # the programs, device and precision
     fields: dict[str, list[str]]  # by key
 
+    @property
+    def _seal(self) -> Path:
+        return self.path.with_suffix(".crc32")
+
+    def _stated_checksum(self) -> str:
+        if in_name := self.path.stem.partition(".")[2]:
+            return in_name
+        return self._seal.read_text(errors="replace") if self._seal.exists() else ""
+
+    def seal(self) -> None:
+        if not self._stated_checksum() and os.access(self.path.parent, os.W_OK):
+            write_text(self._seal, file_checksum(self.path))
+
     @cached_property
     def is_intact(self) -> bool:
         """This reads the whole file."""
-        checksum = self.path.stem.partition(".")[2]
+        checksum = self._stated_checksum()
         try:
             return not checksum or checksum == file_checksum(self.path)
         except FileNotFoundError:
@@ -43,6 +57,7 @@ class Pack:
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)
+        self._seal.unlink(missing_ok=True)
 
     def read(self, keys: Iterable[str]) -> Iterator[tuple[str, dict[str, np.ndarray]]]:
         with safe_open(self.path, framework="np") as opened:

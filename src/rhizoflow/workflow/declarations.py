@@ -22,14 +22,14 @@ from rhizoflow.papers.hypergraph_root.cost import describe_cost
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
 from rhizoflow.progress import messages_to
+from rhizoflow.workflow.freshness import OUTDATED, RESULTS, predicts_with_own_model
 from rhizoflow.workflow.project import Project
 
 log = logging.getLogger(__name__)
 
-OWN_MODEL = Path("results/model")
-_PAPERS = [  # the target that builds all their parts, and the parts' folder
-    ("paper", Path("results/paper"), PARTS),
-    ("ppi-papers", Path("results/ppi/papers"), PAIR_PARTS),
+_PAPERS = [  # the target that builds all their parts, and the parts' folder of results
+    ("paper", "paper", PARTS),
+    ("ppi-papers", "ppi/papers", PAIR_PARTS),
 ]
 
 Params = dict[str, object]  # Snakemake runs a rule again when they change
@@ -37,6 +37,10 @@ Params = dict[str, object]  # Snakemake runs a rule again when they change
 
 class StageWildcards(Protocol):
     stage: str
+
+
+def _built(pattern: str) -> list[Path]:
+    return [*RESULTS.glob(pattern), *OUTDATED.glob(pattern)]
 
 
 def _versions() -> dict[str, int]:
@@ -58,7 +62,7 @@ class Declarations:
         asked = {Path(target).stem for target in self._targets()}
         parts = []
         for target, folder, known in _PAPERS:
-            built = {path.stem for path in folder.glob("*.tsv")}
+            built = {path.stem for path in _built(f"{folder}/*.tsv")}
             parts += [part for part in known if target in asked or part in asked | built]
         project = Project(self.config, parts)
         with exit_on_mistake():
@@ -67,6 +71,14 @@ class Declarations:
             with messages_to(logging.StreamHandler()):
                 log.info(f"This project has {describe_cost(project.protein_experiments)}")
         return project
+
+    @property
+    def predicts_with_own_model(self) -> bool:
+        return predicts_with_own_model(self.config)
+
+    @property
+    def has_scores_to_keep_current(self) -> bool:
+        return bool(self.config.predict.proteins and _built("predict/scores.tsv"))
 
     def parts(self, _: object) -> list[str]:
         return list(self.project.parts)
@@ -122,7 +134,7 @@ class Declarations:
 
     def predict_settings(self, _: object) -> Params:
         model = model_folder(self.config.predict.model)
-        is_other = model.is_dir() and model != OWN_MODEL
+        is_other = model.is_dir() and not self.predicts_with_own_model
         settings = self.settings("predict", "store", "precision", "shard_size")
         region_files = [Path(name) for name in self.config.predict.regions if Path(name).is_file()]
         settings["regions"] = [signature(path) for path in region_files]

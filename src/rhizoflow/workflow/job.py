@@ -9,6 +9,7 @@ from rhizoflow.config.loading import resolve_config
 from rhizoflow.errors import exit_on_mistake
 from rhizoflow.progress import messages_to
 from rhizoflow.signals import unwinding_on_sigterm
+from rhizoflow.workflow.freshness import renewing
 from rhizoflow.workflow.project import Project, RuleInputs
 
 if TYPE_CHECKING:
@@ -32,7 +33,9 @@ def job(snakemake: "Snakemake") -> Iterator[Project]:
             with exit_on_mistake():
                 parts = snakemake.params.get("parts") or ()
                 inputs = RuleInputs.model_validate(dict(snakemake.input.items()))
-                yield Project(resolve_config(snakemake.config), parts, inputs)
+                config = resolve_config(snakemake.config)
+                with renewing(snakemake.output, config):
+                    yield Project(config, parts, inputs)
         except Exception:
             log.exception("The job failed.")
             raise SystemExit(1) from None

@@ -91,6 +91,7 @@ def write_receipt(folder: Path, receipt: Path) -> None:
         if missing := shelf.lacking(keys):
             raise LostEntries(shelf.folder, f"{len(missing):,} entries")
         for pack in shelf.packs_of(keys):
+            pack.seal()
             made = recipe.at_precision(pack.made_with.get("precision"))
             unlisted = RecipeUsed(made.kind, made.settings, made.label, made_with=[])
             listed = recipes.setdefault(pack.path.parent.name, unlisted).made_with

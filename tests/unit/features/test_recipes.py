@@ -1,12 +1,13 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 from rhizoflow.features.language.weights import Weights
 from rhizoflow.features.recipes import language_recipe
 from rhizoflow.features.source import Feature
-from rhizoflow.io.store import Store
+from rhizoflow.io.store import Recipe, Store
 from tests.test_released import PROJECT
 
 
@@ -42,3 +43,13 @@ def test_released_entries_serve_only_the_setup_that_first_met_them(model, tmp_pa
     assert len(Store(store).shelf(recipe(model, store))) == 0
     configure(model, token_dropout=True)
     assert len(Store(store).shelf(recipe(model, store))) > 0
+
+
+@pytest.mark.parametrize(("precision", "reused"), [("float32", 1), ("float16", 0)])
+def test_released_prott5_entries_in_float16_are_not_reused(model, tmp_path, precision, reused):
+    configure(model, model_type="t5")
+    settings = recipe(model, tmp_path).settings
+    released = Recipe("pooled", {name: settings[name] for name in settings.keys() - {"setup"}})
+    with Store(tmp_path).writer(released, {"precision": precision}) as writer:
+        writer.add("key", {"values": np.ones(1)})
+    assert len(Store(tmp_path).shelf(recipe(model, tmp_path))) == reused

@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 from rhizoflow.errors import LostEntries, UserError
+from rhizoflow.features.pssm.database import build_index, find_index
 from rhizoflow.io import packs
 from rhizoflow.io.files import replacing
 from rhizoflow.io.store import Recipe, Store
+from tests.test_released import PROJECT
 
 RECIPE = Recipe("pssm", {"version": 1})
 
@@ -108,3 +110,27 @@ def test_a_full_disk_is_named_and_the_earlier_file_stays(tmp_path):
     with pytest.raises(OSError, match=r"No space left.*table\.tsv"), replacing(path):
         raise OSError(errno.ENOSPC, "No space left on device")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_released_pack_is_checked_once_it_is_sealed(tmp_path):
+    store = Store(tmp_path)
+    put(store, RECIPE, "key")
+    (path,) = tmp_path.glob("*/*.safetensors")
+    path = path.rename(path.with_name("released.safetensors"))
+    (pack,) = store.shelf(RECIPE).packs_of(["key"])
+    pack.seal()
+    assert store.shelf(RECIPE).to_compute(["key"]) == []
+    path.write_bytes(path.read_bytes()[:-8] + bytes(8))
+    assert store.shelf(RECIPE).to_compute(["key"]) == ["key"]
+
+
+@pytest.mark.parametrize("name", ["db.psq", "checksums.json"])
+def test_a_damaged_database_index_is_built_again(tmp_path, name):
+    store, database = Store(tmp_path), PROJECT / "database.fasta"
+    index = build_index(store, database, "identity", False, 1)
+    assert find_index(store, "identity", False) == index
+    path = index.blast / name
+    path.write_bytes(bytes(path.stat().st_size))
+    assert find_index(store, "identity", False) is None
+    assert build_index(store, database, "identity", False, 1) == index
+    assert any(path.read_bytes())

@@ -16,7 +16,15 @@ from rhizoflow.errors import UserError
 from rhizoflow.io import programs
 from rhizoflow.io.downloads import Address, Downloads
 from rhizoflow.io.fasta import stream_fasta, write_fasta
-from rhizoflow.io.files import creating_folder, digest, file_digest, read_json, write_json
+from rhizoflow.io.files import (
+    creating_folder,
+    digest,
+    file_digest,
+    keep_if_intact,
+    read_json,
+    seal_folder,
+    write_json,
+)
 from rhizoflow.io.sequences import LOOKS_LIKE_DNA
 from rhizoflow.io.store import Recipe, Store
 from rhizoflow.io.text import open_text
@@ -67,7 +75,7 @@ def database_identity(source: Path) -> str:
 
 def find_index(store: Store, identity: str, clustered: bool) -> Index | None:
     blast, clusters = (store.root / recipe.name / "index" for recipe in _recipes(identity))
-    if blast.is_dir() and (clusters.is_dir() or not clustered):
+    if keep_if_intact(blast) and (not clustered or keep_if_intact(clusters)):
         return Index(blast, clusters if clustered else None)
     return None
 
@@ -76,17 +84,19 @@ def build_index(store: Store, source: Path, identity: str, clustered: bool, thre
     """Build whatever part of the index the store lacks."""
     blast_recipe, cluster_recipe = _recipes(identity, source.name)
     blast = store.folder(blast_recipe) / "index"
-    if not blast.is_dir():
+    if not keep_if_intact(blast):
         log.info(f"Indexing {source.name} for PSI-BLAST")
         with creating_folder(blast) as folder:
             _make_blast_database(source, folder)
+            seal_folder(folder)
     if not clustered:
         return Index(blast)
     clusters = store.folder(cluster_recipe) / "index"
-    if not clusters.is_dir():
+    if not keep_if_intact(clusters):
         log.info(f"Clustering {source.name} for the fast engine")
         with creating_folder(clusters) as folder:
             _cluster(blast / "db", folder, threads)
+            seal_folder(folder)
     return Index(blast, clusters)
 
 
