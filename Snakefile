@@ -17,6 +17,7 @@ include: "rules/store.smk"
 include: "rules/results.smk"
 include: "rules/paper.smk"
 include: "rules/pairs.smk"
+include: "rules/atlas.smk"
 include: "rules/predict.smk"
 
 
@@ -38,10 +39,16 @@ onsuccess:
 rule all:
     default_target: True
     input:
-        lambda wildcards: of_configured(rules.report.output, rules.report_pairs.output),
+        lambda wildcards: of_configured(
+            rules.report.output, rules.report_pairs.output, rules.report_atlas.output
+        ),
         lambda wildcards: rules.predict.output if declared.has_scores_to_keep_current else [],
 
 
 rule dataset:
     input:
-        lambda wildcards: of_configured(rules.split_dataset.output, rules.group_pairs.output),
+        lambda wildcards: of_configured(
+            rules.split_dataset.output,
+            rules.group_pairs.output,
+            of_species(rules.collect_species.output.genes),
+        ),

@@ -1,5 +1,121 @@
 # Written by `make docs` from src/rhizoflow/config.
 $defs:
+  AtlasConfig:
+    additionalProperties: false
+    properties:
+      species:
+        default: {}
+        description: The species of an [atlas](atlas.md), a section each, by name.
+        patternProperties:
+          ^[A-Za-z0-9][A-Za-z0-9_.-]*$: {$ref: '#/$defs/AtlasSpecies'}
+        title: Species
+        type: object
+      tissue: {default: root, description: The target tissue. A column is one if its
+          name holds this word or phrase., minLength: 1, title: Tissue, type: string}
+      min_expression: {default: 5, description: 'What a specific gene must reach in
+          a target tissue, and a negative in another tissue.', minimum: 0, title: Min
+          Expression, type: number}
+      fold_change: {default: 4, description: How many times a specific gene's expression
+          must be that in every other tissue., exclusiveMinimum: 1, title: Fold Change,
+        type: number}
+      orthogroups:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: 'OrthoFinder''s `Orthogroups.tsv`, or a table with the columns
+          `species`, `gene` and
+
+          `orthogroup`. Without it, MMseqs2 clusters the proteomes.'
+        title: Orthogroups
+      family_identity: {default: 0.4, description: Identity at which MMseqs2 then
+          joins a protein to a family., maximum: 1, minimum: 0.1, title: Family Identity,
+        type: number}
+      sources:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: What a user of the model should cite. The page of `predict` lists
+          them.
+        title: Sources
+    title: AtlasConfig
+    type: object
+  AtlasSpecies:
+    additionalProperties: false
+    properties:
+      proteome:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Protein FASTA. Without it, the species gives expression alone,
+          through `orthogroups`.
+        title: Proteome
+      gff:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Its annotation, if the headers do not tell which proteins are
+          one gene.
+        title: Gff
+      supported_genes:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: List of the well-supported genes. The others are not used.
+        title: Supported Genes
+      expression:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: 'One or more [tables](tables.md#expression-tables) of genes by
+          tissues. Without any, the
+
+          species gives sequences alone.'
+        title: Expression
+      tissues:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: What its tables call the target tissues, if not `atlas.tissue`.
+        title: Tissues
+      known_genes:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: List of genes with a known function in the tissue. They are shown,
+          and never scored on.
+        title: Known Genes
+      known_column:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: 'If that file is a table of other genes too: the column that
+          is 1 for the known ones.'
+        title: Known Column
+      orthogroups_name:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: What `orthogroups` calls the species, if neither its name here
+          nor its proteome's.
+        title: Orthogroups Name
+    title: AtlasSpecies
+    type: object
   AuditConfig:
     additionalProperties: false
     properties:
@@ -774,6 +890,16 @@ properties:
     default:
       datasets: {}
       regularisation: 0.2
+  atlas:
+    $ref: '#/$defs/AtlasConfig'
+    default:
+      species: {}
+      tissue: root
+      min_expression: 5.0
+      fold_change: 4.0
+      orthogroups: null
+      family_identity: 0.4
+      sources: []
   predict:
     $ref: '#/$defs/PredictConfig'
     default:

@@ -17,7 +17,7 @@ FIGURES = [part for part in PARTS if part.startswith("figure")]
 
 
 wildcard_constraints:
-    stage="supplied|pssm|embedding|fits|scores",
+    stage="supplied|pssm|embedding|fits|atlas|scores",
     stamp="[0-9a-f]+",
     number="[0-9]+",
 
@@ -26,10 +26,16 @@ def receipts(names):
     return expand(rules.ready.output.receipt, stage=names)
 
 
+def of_species(pattern):
+    return expand(pattern, species=declared.config.atlas.species)
+
+
 def plan_inputs(wildcards):
     if wildcards.stage == "scores":
-        is_own = declared.predicts_with_own_model
-        return {"model": rules.evaluate.output.model} if is_own else {}
+        own = freshness.own_model(declared.config)
+        return {"model": own / "model.json"} if own else {}
+    if wildcards.stage == "atlas":
+        return {"species": of_species(rules.collect_species.output.species)}
     inputs = {
         "tools": rules.resolve_tools.output.tools,
         "receipts": receipts(declared.stages_before(wildcards.stage)),
@@ -45,11 +51,15 @@ def fitted_receipts(wildcards):
     return receipts([*declared.feature_stages, "fits"])
 
 
-def of_configured(for_proteins, for_pairs):
-    """A project has single proteins, pairs, or both."""
+def of_configured(for_proteins, for_pairs, for_atlas):
+    """A project has single proteins, pairs, an atlas, or several of them."""
     project = declared.project
-    sides = (for_proteins, project.protein_experiments), (for_pairs, project.pair_experiments)
-    return [path for paths, experiments in sides if experiments for path in paths]
+    sides = [
+        (for_proteins, project.protein_experiments),
+        (for_pairs, project.pair_experiments),
+        (for_atlas, project.config.atlas.species),
+    ]
+    return [path for paths, configured in sides if configured for path in paths]
 
 
 def outputs_of(jobs):

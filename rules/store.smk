@@ -115,6 +115,17 @@ use rule fill_supplied as fill_classical with:
     threads: MANY_THREADS
 
 
+use rule fill_supplied as fill_atlas with:
+    input:
+        shard="work/atlas/plan/atlas-{number}.json",
+    output:
+        temp(touch("work/atlas/done/{stamp}/atlas-{number}")),
+    log:
+        "logs/fill_atlas/{stamp}-{number}.log",
+    # Only MMseqs2 gains from more than one, so without it the fits run side by side.
+    threads: 1 if declared.config.atlas.orthogroups else MANY_THREADS
+
+
 use rule fill_supplied as fill_scores with:
     input:
         shard="work/scores/plan/scores-{number}.json",

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from rhizoflow.atlas.arrays import Arrays, nested, pack_names, part, unpack_names
 
@@ -69,6 +71,10 @@ class ReferenceSpecies:
             labels=dict(zip(labelled_genes, arrays["labels"].tolist(), strict=True)),
             known_genes=unpack_names(arrays["known_genes"]),
         )
+
+
+def read_species(path: Path) -> ReferenceSpecies:
+    return ReferenceSpecies.from_arrays(load_file(path))
 
 
 def _pack_mapping(mapping: Mapping[str, str]) -> Arrays:

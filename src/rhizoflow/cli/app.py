@@ -21,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-Preset = StrEnum("Preset", ["custom", "example", "rgpdb", "paper", "ppi"])
+Preset = StrEnum("Preset", ["custom", "example", "rgpdb", "paper", "ppi", "atlas"])
 Precision = StrEnum("Precision", ["auto", "float32", "bfloat16"])
 
 TableName = Annotated[

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 CONFIG = Path("config.yaml")
 SLURM_PROFILE = Path("profiles/slurm")
-_EXAMPLES = {"example": "example", "ppi": "pair-example"}
+_EXAMPLES = {"example": "example", "ppi": "pair-example", "atlas": "atlas-example"}
 
 
 def create_project(folder: Path, preset: str) -> None:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
+from rhizoflow.config.atlas import AtlasConfig
 from rhizoflow.config.dataset import DatasetConfig, UniProtConfig
 from rhizoflow.config.features import ContactsConfig, EmbeddingConfig, ImportsConfig, PssmConfig
 from rhizoflow.config.fields import ONE_OR_MORE, File, Files, Section
@@ -64,6 +65,7 @@ class Config(Section):
     export: ExportConfig = ExportConfig()
     paper: PaperConfig = PaperConfig()
     ppi: PairsConfig = PairsConfig()
+    atlas: AtlasConfig = AtlasConfig()
     predict: PredictConfig = PredictConfig()
     shard_size: ShardSizes = ShardSizes()
     """The size of a job. It grows where a step would need more than 1,000 jobs."""

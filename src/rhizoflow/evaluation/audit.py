@@ -36,9 +36,9 @@ def audit_table(predictions: pd.DataFrame, main: str, seed: int) -> pd.DataFrame
     return pd.concat(tables, ignore_index=True).dropna(subset="mean")
 
 
-def verdict(audit: pd.DataFrame, main: str) -> str:
+def verdict(audit: pd.DataFrame, main: str, evaluation: str = CV) -> str:
     """One plain sentence."""
-    rows = select(audit, evaluation=CV, species=ALL_SPECIES, metric="auroc")
+    rows = select(audit, evaluation=evaluation, species=ALL_SPECIES, metric="auroc")
     auroc = rows.set_index("experiment")
     score = auroc.loc[main, "mean"]
     opening = f"The model tells these positives from these negatives with an AUROC of {score:.2f}"

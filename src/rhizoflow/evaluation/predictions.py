@@ -14,6 +14,7 @@ TEST_BETWEEN = "test-between-classes"
 _TEXT_COLUMNS = (
     *("dataset", "experiment", "evaluation", "split", "species", "group"),
     *("id", "protein_a", "protein_b", "stars", "go_terms"),
+    *("gene", "family"),
 )
 
 

@@ -46,6 +46,7 @@ class _AnyManifest:
     """What a manifest of every format has."""
 
     format: int
+    kind: str = ""  # from format 2
 
 
 class TrainingProtein(NamedTuple):
@@ -149,7 +150,10 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / "model.json"
     if not path.is_file():
         raise UserError(f"{folder} is not a model folder: it has no model.json.")
-    if read_json(path, _AnyManifest).format <= MODEL_FORMAT:
+    stated = read_json(path, _AnyManifest)
+    if stated.kind == "atlas":  # which `predict` opens in another way
+        raise UserError(f"{folder}: this model is for `rhizoflow predict`.")
+    if stated.format <= MODEL_FORMAT:
         manifest = read_json(path, Manifest)
         if manifest.model.name in MODELS:
             _check_versions(folder, manifest)

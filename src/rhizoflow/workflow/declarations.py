@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from rhizoflow import __version__
+from rhizoflow.atlas import ATLAS_VERSION
 from rhizoflow.config.fields import files_named_in
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.config.project import Config
@@ -47,6 +48,16 @@ def _versions() -> dict[str, int]:
     return VERSIONS | {name: model.version for name, model in MODELS.items()}
 
 
+def _local_files(settings: object) -> list[Path]:
+    named = files_named_in(settings)
+    paths = list(filter(None, (Address.parse(address).local_path for address in named)))
+    with exit_on_mistake():
+        for path in paths:
+            if not path.exists():
+                raise UserError(f"config.yaml names {path}, which does not exist.")
+    return paths
+
+
 class Declarations:
     def __init__(
         self, config: Mapping[str, object], targets: Callable[[], Collection[str]]
@@ -85,13 +96,7 @@ class Declarations:
 
     def local_files(self, *sections: str) -> list[Path]:
         """The files and folders that these sections of the config name."""
-        named = files_named_in([getattr(self.config, section) for section in sections])
-        paths = list(filter(None, (Address.parse(address).local_path for address in named)))
-        with exit_on_mistake():
-            for path in paths:
-                if not path.exists():
-                    raise UserError(f"config.yaml names {path}, which does not exist.")
-        return paths
+        return _local_files([getattr(self.config, section) for section in sections])
 
     def settings(self, *sections: str) -> Params:
         """A rule's params: these sections, and a signature of each file that they name.
@@ -113,6 +118,19 @@ class Declarations:
             "order": list(self.config.ppi.datasets),
             "grouping": grouping,
             "for_papers": bool(self.project.pair_parts),
+        }
+
+    def species_files(self, wildcards: SpeciesWildcards) -> list[Path]:
+        atlas = self.config.atlas
+        return _local_files([atlas.species[wildcards.species], atlas.orthogroups])
+
+    def species_settings(self, wildcards: SpeciesWildcards) -> Params:
+        """Nothing of the other species, so that adding one reads no other again."""
+        atlas = self.config.atlas
+        return atlas.model_dump(mode="json", exclude={"species", "sources", "family_identity"}) | {
+            "species": atlas.species[wildcards.species].model_dump(mode="json"),
+            "files": [signature(path) for path in self.species_files(wildcards)],
+            "rhizoflow": __version__,
         }
 
     def tool_settings(self, _: object) -> Params:
@@ -144,7 +162,10 @@ class Declarations:
         """Nearly the whole config. Planning again is cheap, and finds what really changed."""
         if wildcards.stage == "scores":
             return self.predict_settings(wildcards)
-        ignored = ("dataset", "uniprot", "predict", "modules", "allow_cpu_fallback", "downloads")
+        if wildcards.stage == "atlas":
+            return self.settings("atlas", "seed", "store") | {"version": ATLAS_VERSION}
+        ignored = {"dataset", "uniprot", "atlas", "predict"}
+        ignored |= {"modules", "allow_cpu_fallback", "downloads"}
         settings = self.settings(*(key for key in Config.model_fields if key not in ignored))
         return settings | {"versions": _versions()}
 

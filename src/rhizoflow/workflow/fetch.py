@@ -11,7 +11,7 @@ from rhizoflow.workflow.project import Project
 def fetch_everything(project: Project) -> None:
     """Download all that any target needs. The programs need not be there yet."""
     config = project.config
-    for address in files_named_in([config.paper, config.ppi, config.predict]):
+    for address in files_named_in([config.paper, config.ppi, config.atlas, config.predict]):
         project.downloads.fetch(address)
     if config.predict.proteins and not (config.dataset.has_labels or config.ppi.datasets):
         return  # a project that only predicts

@@ -17,7 +17,7 @@ from rhizoflow.locations import model_folder
 
 RESULTS = Path("results")
 OUTDATED = RESULTS / "outdated"
-OWN_MODEL = RESULTS / "model"
+_OWN_MODELS = (RESULTS / "model", RESULTS / "atlas/model")
 _MARKER = ".OUT-OF-DATE"
 _LONG_AGO = 86_400  # Snakemake takes a time of 0 for a missing file
 
@@ -33,12 +33,20 @@ _MADE_FROM = {
     "ppi/dataset/proteins.tsv": _PAIR_EVALUATION,
     "ppi/predictions.tsv": ["ppi/report.html", "ppi/papers/*.tsv"],
     "ppi/provenance.json": ["ppi/report.html"],
+    "atlas/predictions.tsv": ["atlas/report.html"],
+    "atlas/provenance.json": ["atlas/report.html"],
 }
-_MADE_FROM_OWN_MODEL = {"model/model.json": ["predict/scores.tsv", "predict/shortlist.html"]}
+_MADE_FROM_OWN_MODEL = ["predict/scores.tsv", "predict/shortlist.html"]
+
+
+def own_model(config: Config) -> Path | None:
+    """The folder of `predict.model`, if the project itself builds it."""
+    named = model_folder(config.predict.model).resolve()
+    return next((folder for folder in _OWN_MODELS if folder.resolve() == named), None)
 
 
 def predicts_with_own_model(config: Config) -> bool:
-    return model_folder(config.predict.model).resolve() == OWN_MODEL.resolve()
+    return own_model(config) is not None
 
 
 def mark_outdated(paths: Iterable[Path | str]) -> None:
@@ -52,7 +60,9 @@ def mark_outdated(paths: Iterable[Path | str]) -> None:
 @contextmanager
 def renewing(outputs: Iterable[str], config: Config) -> Iterator[None]:
     """Around a job. Afterwards its outputs are current, and what followed from them may not be."""
-    made_from = _MADE_FROM | (_MADE_FROM_OWN_MODEL if predicts_with_own_model(config) else {})
+    made_from = dict(_MADE_FROM)
+    if folder := own_model(config):
+        made_from[_name(folder / "model.json")] = _MADE_FROM_OWN_MODEL
     results = [path for path in map(Path, outputs) if path.is_relative_to(RESULTS)]
     before = {path: _content(path) for path in results if _name(path) in made_from}
     yield

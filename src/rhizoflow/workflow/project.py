@@ -41,6 +41,7 @@ class RuleInputs(BaseModel):
     dataset: Path | None = None
     pairs: Path | None = None
     tools: Path | None = None
+    species: list[Path] = []  # of the atlas
     receipts: list[Path] = []
 
 
@@ -71,7 +72,7 @@ class Project:
     def protein_experiments(self) -> list[Experiment]:
         """The main one first."""
         config = self.config
-        if config.ppi.datasets and not config.dataset.has_labels:
+        if (config.ppi.datasets or config.atlas.species) and not config.dataset.has_labels:
             return []
         experiments = [
             main_experiment(config),

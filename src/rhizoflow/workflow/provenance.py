@@ -13,6 +13,7 @@ from rhizoflow.features.recipes import versions_of
 from rhizoflow.features.source import PSSM
 from rhizoflow.report.provenance import DatabaseNamed, Provenance
 from rhizoflow.workflow.project import Project
+from rhizoflow.workflow.records import Tools
 
 _PACKAGES = ("snakemake", "torch", "transformers", "scikit-learn", "numpy", "scipy", "pandas")
 
@@ -36,15 +37,21 @@ def extraction_of(experiment: Experiment, project: Project) -> Extraction:
 
 
 def provenance_of(data: Dataset | PairSets, project: Project) -> Provenance:
-    tools, recipes = project.tools, {}
+    tools = project.tools
+    programs, inputs = data.programs | tools.programs, data.inputs | tools.inputs
+    return provenance_with(project, replace(tools, programs=programs, inputs=inputs))
+
+
+def provenance_with(project: Project, tools: Tools) -> Provenance:
+    recipes = {}
     for receipt in project.receipts:
         recipes.update(receipt.recipes)
     return Provenance(
         rhizoflow=__version__,
         python=platform.python_version(),
         packages={name: version(name) for name in _PACKAGES},
-        programs=data.programs | tools.programs,
-        inputs=data.inputs | tools.inputs,
+        programs=tools.programs,
+        inputs=tools.inputs,
         language_models=tools.language_models,
         database=DatabaseNamed(tools.pssm.database, tools.pssm.identity) if tools.pssm else None,
         supplied={name: supplied.covered for name, supplied in project.supplied.items()},

@@ -24,6 +24,9 @@ def reference():
     # Gene 5 is specific in this species alone. Gene 6 only seems so, in one table.
     for table, genes in zip(cress.tables, ([5, 6], [5]), strict=True):
         table.target[genes], table.labels[genes] = 2000, SPECIFIC
+    # Gene 8 belongs to a tissue that the first table lacks, and leaves traces in the target.
+    first, second = cress.tables
+    first.target[8], first.other[8], first.labels[8], second.other[8, 0] = 12, 0, SPECIFIC, 5000
     return [
         replace(
             cress,
@@ -68,6 +71,11 @@ def test_a_reference_gene_is_scored_by_all_its_own_tables(model, reference):
     assert scores.measured_gene.tolist() == ["cress005", "cress006", "cress007", "cress005"]
     assert scores.measured_label.tolist() == [SPECIFIC, BETWEEN, ELSEWHERE, SPECIFIC]
     assert scores.log_odds[3] == scores.log_odds[0] > scores.log_odds[1] > scores.log_odds[2]
+
+
+def test_traces_in_one_table_do_not_outweigh_a_genes_main_tissue(model, reference):
+    (probability,) = model.score([reference[0].sequences["cress008"]]).probability
+    assert probability < model.prevalence
 
 
 def test_a_protein_without_relatives_says_so(model):

@@ -20,7 +20,6 @@ from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reference import BETWEEN, ELSEWHERE, SPECIFIC, ReferenceSpecies
 from rhizoflow.atlas.words import chunks
 
-ALGORITHM = 1  # part of a stored fit's key: raise it when the same inputs would fit otherwise
 FALSE_CALLS = 0.03  # in the worst training species, which leaves room under 5% for a new one
 
 

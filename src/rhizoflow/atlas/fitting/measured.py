@@ -54,9 +54,18 @@ def measured_weights(pairs: Sequence[TablePair]) -> np.ndarray:
 def measured_scores(
     tables: Sequence[ExpressionTable], inferred: pd.Series, weights: np.ndarray
 ) -> pd.Series:
-    """By gene, the mean over its tables, so that one table's artefact is outvoted."""
-    features = pd.concat([_features(table, inferred) for table in tables]).groupby(level=0).mean()
-    return pd.Series(linear(features.to_numpy(), weights), features.index)
+    """By gene, a mean over its tables in which those that see most of the gene count most.
+
+    A table that lacks a gene's main tissue sees only traces of it, and misjudges it by them.
+    """
+    scores, trust = [], []
+    for table in tables:
+        features = _features(table, inferred)
+        highest = pd.DataFrame(np.hstack([table.target, table.other]), table.genes).max(axis=1)
+        scores.append(pd.Series(linear(features.to_numpy(), weights), features.index))
+        trust.append(np.sqrt(highest.loc[features.index] + 1))
+    weighted = pd.concat(scores) * pd.concat(trust).to_numpy()
+    return weighted.groupby(level=0).sum() / pd.concat(trust).groupby(level=0).sum()
 
 
 def _features(table: ExpressionTable, inferred: pd.Series) -> pd.DataFrame:

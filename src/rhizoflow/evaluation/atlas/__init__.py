@@ -1,0 +1,1 @@
+"""Judging an atlas by leaving out one whole species at a time."""

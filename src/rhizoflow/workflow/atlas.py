@@ -1,0 +1,66 @@
+"""The atlas side of a project: its species' files and its results."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+from safetensors.numpy import save
+
+from rhizoflow.atlas.fitting.collect import collect_species
+from rhizoflow.atlas.folder import AtlasFacts, save_atlas
+from rhizoflow.atlas.model import AtlasModel
+from rhizoflow.atlas.reference import read_species
+from rhizoflow.evaluation.atlas.tables import (
+    atlas_audit,
+    held_out_facts,
+    metrics_table,
+    species_predictions,
+)
+from rhizoflow.evaluation.predictions import read_evaluation_table
+from rhizoflow.io.files import read_json, replacing, write_json
+from rhizoflow.io.results import write_table
+from rhizoflow.workflow.plans.atlas import CONTROLS, FITS, SCORES, atlas_shards
+from rhizoflow.workflow.project import Project
+from rhizoflow.workflow.provenance import provenance_with
+from rhizoflow.workflow.records import Tools
+
+
+def write_species(project: Project, name: str, paths: Mapping[str, Path]) -> None:
+    species, fates = collect_species(name, project.config.atlas, project.downloads)
+    with replacing(paths["species"]) as scratch:
+        scratch.write_bytes(save(species.to_arrays()))
+    write_table(paths["genes"], fates)
+    write_json(paths["sources"], project.downloads.used)
+
+
+def write_atlas_results(
+    project: Project, sources: Sequence[Path], paths: Mapping[str, Path]
+) -> None:
+    config, store = project.config, project.store
+    reference = {path: read_species(path) for path in project.inputs.species}
+    whole, *left_out = atlas_shards(project)
+    tables: list[pd.DataFrame] = []
+    for shard in left_out:
+        assert shard.left_out
+        training = [reference[path] for path in shard.training]
+        placeable = {each.families.get(gene, "") for each in training for gene in each.sequences}
+        scores = store.shelf(SCORES).entry(shard.scores_key)
+        controls = store.shelf(CONTROLS).entry(shard.controls_key)
+        tables += species_predictions(reference[shard.left_out], scores, controls, placeable)
+    write_table(paths["predictions"], pd.concat(tables))
+
+    predictions = read_evaluation_table(paths["predictions"])  # all else derives from the file
+    metrics = metrics_table(predictions)
+    write_table(paths["metrics"], metrics)
+    write_table(paths["audit"], atlas_audit(predictions, config.seed))
+    atlas = config.atlas
+    facts = AtlasFacts(atlas.tissue, sorted(atlas.species), atlas.sources, held_out_facts(metrics))
+    save_atlas(paths["model"].parent, AtlasModel(store.shelf(FITS).entry(whole.fit_key)), facts)
+
+    inputs: dict[str, dict[str, str]] = {}
+    for path in sources:
+        inputs |= read_json(path, dict[str, dict[str, str]])
+    programs = {} if whole.clustering is None else {"mmseqs": whole.clustering.mmseqs}
+    write_json(
+        paths["provenance"], provenance_with(project, Tools(programs=programs, inputs=inputs))
+    )

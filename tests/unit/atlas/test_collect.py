@@ -1,0 +1,76 @@
+import shutil
+
+import pytest
+from safetensors.numpy import save
+
+from rhizoflow.atlas.fitting.collect import collect_species
+from rhizoflow.atlas.reference import ReferenceSpecies
+from rhizoflow.config.loading import read_config, resolve_config
+from rhizoflow.errors import UserError
+from rhizoflow.io.downloads import Downloads
+from rhizoflow.locations import RESOURCES
+from tests.support import merged
+
+PRESET = read_config(RESOURCES / "presets/atlas.yaml")
+
+
+@pytest.fixture
+def example(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return shutil.copytree(RESOURCES / "atlas-example", tmp_path / "atlas-example")
+
+
+def collect(name, atlas=(), **section):
+    changes = {"atlas": dict(atlas) | {"species": {name: section}}}
+    config = resolve_config(merged(PRESET, changes))
+    return collect_species(name, config.atlas, Downloads(RESOURCES / "unused"))
+
+
+def test_the_order_of_rows_changes_no_byte_of_a_species(example):
+    before = save(collect("simulated_a")[0].to_arrays())
+    for name in ("simulated_a_1.tsv", "Orthogroups.tsv"):
+        heading, *rows = (example / name).read_text().splitlines()
+        (example / name).write_text("\n".join([heading, *rows[::-1]]))
+    arrays = collect("simulated_a")[0].to_arrays()
+    assert save(arrays) == before == save(ReferenceSpecies.from_arrays(arrays).to_arrays())
+
+
+def test_unsupported_genes_are_listed_but_not_used(example):
+    (example / "supported.txt").write_text("".join(f"SIMB{n:05}\n" for n in range(1, 300)))
+    species, fates = collect("simulated_b", supported_genes="atlas-example/supported.txt")
+    assert "SIMB00000" not in {*species.sequences, *species.labels, *species.families}
+    assert fates["sequence"].value_counts().to_dict() == {"kept": 299, "not supported": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [("simb00007\n", None), ("other\tgene\troot\nx1\tSIMB00007\t1\nx2\tSIMB00008\t0\n", "root")],
+)
+def test_known_genes_come_from_a_list_or_a_flagged_table(example, text, column):
+    (example / "known.tsv").write_text(text)
+    species, _ = collect("simulated_b", known_genes="atlas-example/known.tsv", known_column=column)
+    assert species.known_genes == {"SIMB00007"}
+
+
+def test_orthogroups_of_other_genes_are_refused(example):
+    with pytest.raises(UserError, match="only 0 genes of simulated_b"):
+        collect("simulated_b", orthogroups_name="simulated_c")
+
+
+def test_too_few_specific_genes_are_refused(example):
+    with pytest.raises(UserError, match="has 0 specific genes"):
+        collect("simulated_b", atlas={"fold_change": 1000})
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"orthogroups": None}, "simulated_d has no proteome, so it needs `orthogroups`"),
+        ({"species": {"simulated_b": {"expression": None}}}, "needs three species"),
+        ({"species": {"simulated_c": {"proteome": None}}}, "`proteome`, `expression` or both"),
+        ({"species": {"../x": {"proteome": "x.fasta"}}}, "pattern"),
+    ],
+)
+def test_a_config_that_cannot_be_fitted_is_refused(changes, message):
+    with pytest.raises(UserError, match=message):
+        resolve_config(merged(PRESET, {"atlas": changes}))
