@@ -40,6 +40,10 @@ class StageWildcards(Protocol):
     stage: str
 
 
+class SpeciesWildcards(Protocol):
+    species: str
+
+
 def _built(pattern: str) -> list[Path]:
     return [*RESULTS.glob(pattern), *OUTDATED.glob(pattern)]
 
