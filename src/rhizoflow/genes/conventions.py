@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rhizoflow.genes.spellings import without_isoform_marks
+from rhizoflow.genes.spellings import transcripts_of, without_isoform_marks
 from rhizoflow.io.fasta import Record
 
 NCBI_PROTEIN = re.compile(r"(?:[ANWXY]P_\d+|[A-Z]{3}\d{5}(?:\d\d)?)\.\d+")  # ends in a version
@@ -28,11 +28,11 @@ class _Numbered(NamedTuple):
 
 def genes_by_convention(records: Sequence[Record]) -> list[str]:
     """A gene ID for each record."""
-    genes = without_isoform_marks([record.id for record in records])
+    transcripts = transcripts_of([record.id for record in records])
+    genes = without_isoform_marks(transcripts)
     stems_by_mark: dict[str, dict[str, list[_Numbered]]] = defaultdict(lambda: defaultdict(list))
     for position, (record, gene) in enumerate(zip(records, genes, strict=True)):
-        has_lost_a_mark = not record.id.endswith((gene, f"{gene}.p"))
-        if has_lost_a_mark or NCBI_PROTEIN.fullmatch(gene):
+        if gene != transcripts[position] or NCBI_PROTEIN.fullmatch(gene):
             continue
         if numbered := _NUMBERED.fullmatch(gene):
             stem, mark, number = numbered.groups()

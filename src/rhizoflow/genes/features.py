@@ -1,14 +1,15 @@
 """What the attributes of a GFF's genes and transcripts mean, as their makers write them."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rhizoflow.genes.gene import Facts, Location
 from rhizoflow.genes.headers import without_credit
 from rhizoflow.genes.spellings import unwrapped
 
-_SYMBOL_KEYS = ("symbol", "gene_symbol", "gene_name", "gene", "Name")
+_SYMBOL_KEYS = ("symbol", "gene_symbol", "gene_name", "gene")
 _SYNONYM_KEYS = ("Alias", "gene_synonym")
 _DESCRIPTION_KEYS = ("description", "full_name", "product", "Note", "computational_description")
 _PROTEIN_KEYS = ("protein_id", "ID", "Protein_Accession")
@@ -25,62 +26,63 @@ class Feature:
     attributes: Mapping[str, str] = field(default_factory=dict)
     proteins: tuple[str, ...] = ()  # the IDs that its CDS or protein lines give
     product: str = ""
+    is_coding: bool = False
 
     def add_protein(self, attributes: Mapping[str, str]) -> None:
         self.proteins += tuple(attributes[key] for key in _PROTEIN_KEYS if key in attributes)
+        self.is_coding = True
         self.product = self.product or attributes.get("product", "")
 
 
 def facts_by_name(features: Mapping[str, Feature]) -> dict[str, Facts]:
     """By every ID of a gene, transcript or protein."""
-    genes: dict[str, Facts] = {}
-    taken: set[str] = set()
+    trees: dict[str, list[str]] = defaultdict(list)
     for name, feature in features.items():
-        if not feature.parent:
-            genes[name] = _gene_facts(name, feature, taken)
-            taken.add(genes[name].gene)
+        transcripts = trees[_root(name, features)]
+        if feature.parent or feature.is_coding or not feature.is_gene:
+            transcripts.append(name)
 
-    by_name = {facts.gene: facts for facts in genes.values() if facts.gene} | genes
-    for name, feature in features.items():
-        gene = genes.get(_root(name, features))
-        if gene is None or (not feature.parent and not feature.proteins):
-            continue
-        stated = [feature.attributes.get(key, "") for key in _TRANSCRIPT_KEYS]
-        aliases = tuple(filter(None, dict.fromkeys([name, *stated, *feature.proteins])))
-        description = gene.description or _description(feature)
-        facts = Facts(
-            gene.gene, gene.symbols, description, gene.location, gene.gene_aliases, aliases
-        )
-        by_name[name] = facts
-        for alias in aliases:
-            by_name.setdefault(alias, facts)
+    by_name: dict[str, Facts] = {}
+    gene_ids: set[str] = set()
+    for root, transcripts in trees.items():
+        gene = _gene_facts(root, features[root], [features[name] for name in transcripts])
+        if gene.gene and gene.gene in gene_ids:  # two loci with one name
+            gene = gene._replace(gene=root, gene_aliases=(gene.gene,))
+        gene_ids.add(gene.gene)
+        by_name[root] = by_name[gene.gene or root] = gene
+        for name in transcripts:
+            stated = _values(features[name], _TRANSCRIPT_KEYS)
+            aliases = tuple(dict.fromkeys([name, *stated, *features[name].proteins]))
+            by_name[name] = gene._replace(protein_aliases=aliases)
+            for alias in aliases:
+                by_name.setdefault(alias, by_name[name])
     return by_name
 
 
 def _root(name: str, features: Mapping[str, Feature]) -> str:
     for _ in range(_DEEPEST_TREE):
-        if name in features and features[name].parent:
-            name = features[name].parent
+        name = features[name].parent or name
     return name
 
 
-def _gene_facts(name: str, feature: Feature, taken: set[str]) -> Facts:
+def _values(feature: Feature, keys: Sequence[str]) -> list[str]:
+    return [value for key in keys if (value := feature.attributes.get(key))]
+
+
+def _gene_facts(name: str, feature: Feature, transcripts: Sequence[Feature]) -> Facts:
     """A transcript without a gene leaves the gene to the protein's header and ID."""
-    attributes = feature.attributes
-    gene = _gene_id(name, attributes)
-    if gene in taken:  # two loci with one name
-        gene = name
-    symbols = [attributes.get(key, "") for key in _SYMBOL_KEYS]
-    real_symbols = [symbol for symbol in symbols if symbol not in ("", gene, name)]
-    aliases = [alias for key in _SYNONYM_KEYS for alias in attributes.get(key, "").split(",")]
-    aliases += _GENE_NUMBER.findall(attributes.get("Dbxref") or attributes.get("db_xref", ""))
-    aliases += [name] if name != gene else []
+    gene = _gene_id(name, feature.attributes)
+    symbols = _values(feature, _SYMBOL_KEYS) + _values(feature, ["Name"] if feature.is_gene else [])
+    symbols += [symbol for child in transcripts[:1] for symbol in _values(child, _SYMBOL_KEYS)]
+    aliases = [alias for value in _values(feature, _SYNONYM_KEYS) for alias in value.split(",")]
+    aliases += _GENE_NUMBER.findall(" ".join(_values(feature, ["Dbxref", "db_xref"])))
+    descriptions = map(_description, [feature, *transcripts])
     return Facts(
-        gene if feature.is_gene else "",
-        tuple(real_symbols),
-        _description(feature),
-        feature.location,
-        tuple(filter(None, aliases)),
+        gene=gene if feature.is_gene else "",
+        symbols=tuple(symbol for symbol in symbols if symbol not in (gene, name)),
+        description=next(filter(None, descriptions), ""),
+        location=feature.location,
+        gene_aliases=tuple(aliases if name == gene else [*aliases, name]),
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,13 +14,13 @@ from rhizoflow.io.archives import Content
 from rhizoflow.io.text import check_is_data, open_text
 
 _COLUMNS = 9
-# Most lines are of these types, and say nothing that their gene or CDS does not.
 _DETAIL = re.compile(r"exon|intron|utr|codon|match|repeat|site", re.IGNORECASE)
 _SEQUENCES = ("chromosome", "region", "scaffold", "supercontig", "contig")
 _PROTEIN_TYPES = ("CDS", "protein", "polypeptide")
 _GTF_START = re.compile(r'\s*"?\w+ +[^=\s]')
 _GTF_ATTRIBUTE = re.compile(r'(\w+) +(?:"+([^"]*)"+|([^;\s]+))')
-_PARENT = re.compile(r"Parent=([^;,\n]+)")
+_GFF3_PARENT = re.compile(r"Parent=([^;,\n]+)")
+_GTF_PARENT = re.compile(r'transcript_id "([^"]+)')
 
 
 def data_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -40,6 +41,11 @@ def _columns(line: str) -> list[str]:
     return line.split("\t" if "\t" in line else None, _COLUMNS - 1)
 
 
+@cache
+def _is_detail(kind: str) -> bool:
+    return bool(_DETAIL.search(kind))
+
+
 def is_gff(line: str) -> bool:
     columns = _columns(line)
     return len(columns) >= 8 and columns[3].isdigit() and not columns[2].isdigit()
@@ -52,7 +58,6 @@ class GffReader:
     chromosome_aliases: dict[str, str] = field(default_factory=dict)
 
     def read(self, lines: Iterable[tuple[int, str]]) -> None:
-        is_detail: dict[str, bool] = {}
         for number, line in lines:
             columns = _columns(line)
             if len(columns) < _COLUMNS - 1:
@@ -60,19 +65,25 @@ class GffReader:
                     f"{self.path}: line {number} has {len(columns)} of GFF's 9 columns. "
                     "Is the file cut short?"
                 )
-            kind = columns[2]
-            if kind not in is_detail:
-                is_detail[kind] = bool(_DETAIL.search(kind))
-            if len(columns) == _COLUMNS and not (is_detail[kind] and "_id " not in columns[8]):
+            if len(columns) == _COLUMNS and not self._adds_nothing(columns[2], columns[8]):
                 self._read_feature(number, columns)
+
+    def _adds_nothing(self, kind: str, text: str) -> bool:
+        """Nine lines in ten are parts of a transcript that is known, and need no parsing."""
+        is_detail = _is_detail(kind)
+        if not is_detail and kind != "CDS":
+            return False
+        if is_detail and 'transcript_id "' not in text:  # only GTF may lack a transcript's line
+            return True
+        parent = _GTF_PARENT.search(text) or _GFF3_PARENT.search(text)
+        transcript = self.features.get(parent[1]) if parent else None
+        return bool(transcript and transcript.attributes and (is_detail or transcript.is_coding))
 
     def facts_by_name(self) -> dict[str, Facts]:
         return facts_by_name(self.features)
 
     def _read_feature(self, number: int, columns: list[str]) -> None:
         chromosome, _, kind, start, end, _, strand, _, text = columns
-        if kind == "CDS" and self._adds_nothing(text):
-            return
         if not (start.isdecimal() and end.isdecimal()):
             raise UserError(f"{self.path}: line {number} has no whole numbers as start and end.")
         first, last = sorted((int(start), int(end)))
@@ -83,12 +94,6 @@ class GffReader:
             self._read_gff3(kind, location, _gff3_attributes(text))
         elif kind == "gene":  # AUGUSTUS writes a bare ID
             self._feature(text.strip(), "", location).is_gene = True
-
-    def _adds_nothing(self, text: str) -> bool:
-        """Whether this is a later CDS line of a transcript that has a line of its own."""
-        parent = _PARENT.search(text)
-        transcript = self.features.get(parent[1]) if parent else None
-        return bool(transcript and transcript.attributes and transcript.proteins)
 
     def _read_gff3(self, kind: str, location: Location, attributes: dict[str, str]) -> None:
         name = attributes.get("ID", "")
@@ -104,6 +109,8 @@ class GffReader:
                 parent = attributes.get("geneID") or attributes.get("gene_id", "")
             feature = self._feature(name, "" if is_gene else parent, location)
             feature.is_gene, feature.attributes = is_gene, feature.attributes or attributes
+            if kind in _PROTEIN_TYPES:
+                feature.add_protein(attributes)
             if parent and not is_gene:
                 self._feature(parent, "", location).is_gene = True
 
@@ -115,7 +122,9 @@ class GffReader:
             gene.is_gene, gene.attributes = True, gene.attributes or attributes
         if transcript_id:
             transcript = self._feature(transcript_id, gene_id or "", location)
-            if kind == "CDS" and not transcript.proteins:
+            if kind in ("transcript", "mRNA"):
+                transcript.attributes = attributes
+            elif kind == "CDS" and not transcript.is_coding:
                 transcript.add_protein(attributes)
 
     def _feature(self, name: str, parent: str, location: Location) -> Feature:

@@ -1,11 +1,12 @@
 """What FASTA headers say of their genes."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 
 from rhizoflow.genes.gene import Facts, Location
-from rhizoflow.genes.spellings import unwrapped, without_isoform_marks
+from rhizoflow.genes.spellings import unwrapped, without_isoform_marks, without_prefix
 from rhizoflow.io.fasta import Record
 
 _NOTHING = Facts()
@@ -16,17 +17,19 @@ _NCBI_CHROMOSOME = re.compile(r"lcl\|(.+)_(?:prot|cds)_")
 _UNIPROT = re.compile(r"(.*?) ?\bOS=(.+?)(?: OX=\d+)?(?: GN=(.+?))?(?: PE=\d.*)?")
 _TAIR_LOCATION = re.compile(r"(\w+):(\d+)-(\d+) (FORWARD|REVERSE)")
 _TAIR_FILLER = re.compile(r"no (symbol|full name) available|\d*")
-_TAG = re.compile(r"""(?:^|[\s;])([A-Za-z][\w-]*)[:=]("[^"]*"|[^\s;]+)""")
-_TAGGED_DESCRIPTION = re.compile(r'\b(?:description|desc|def|product)[:=](?:"([^"]*)"|(.*))')
+_TAG = re.compile(r""" ([A-Za-z][\w-]*)[:=]("[^"]*"|[^ ;]+)""")
+_TAGGED_DESCRIPTION = re.compile(r' (?:description|desc|def|product)[:=](?:"([^"]*)"|(.*))')
 _TAGGED_LOCATION = re.compile(
-    r"\b\w+:[^\s:]*:([^\s:]+):(\d+):(\d+):(-?1)\b"  # Ensembl
-    r"|\bloc:([^\s|]+)\|(\d+)-(\d+)\|([+-])"  # gffread
+    r" \w+:[^ :]*:([^ :]+):(\d+):(\d+):(-?1)\b"  # Ensembl
+    r"| loc:([^ |]+)\|(\d+)-(\d+)\|([+-])"  # gffread
+    r"| locus=([^ :]+):(\d+):(\d+):([+-])"  # BGI
 )
 _GENE_TAGS = ("locus", "locus_tag", "gene_id", "geneid", "gene", "parent")
 _SYMBOL_TAGS = ("gene_symbol", "symbol", "gene_name")
 _PROTEIN_TAGS = ("transcript", "transcript_id", "mrna", "protein_id", "polypeptide", "id")
-_MACHINE_TAGS = ("aed", "pacid", "cds", "len", "length")
-_CREDIT = re.compile(r"\s*\[(Source:[^\]]*|[A-Z][a-z]+ [a-z][^\]]*)\]$")  # a source or a species
+_KNOWN_TAGS = {*_GENE_TAGS, *_SYMBOL_TAGS, *_PROTEIN_TAGS, "aed", "pacid", "cds", "len", "length"}
+_MOLECULE = re.compile(r"^\s*(pep( known| novel)?|protein|\[mRNA\])\s*$")
+_CREDIT = re.compile(r"\[(Source:[^\]]*|[A-Z][a-z]+ [a-z][^\]]*)\]$")  # a source or a species
 
 
 def read_headers(records: Sequence[Record]) -> list[Facts]:
@@ -36,7 +39,7 @@ def read_headers(records: Sequence[Record]) -> list[Facts]:
 
 
 def without_credit(description: str) -> str:
-    return _CREDIT.sub("", description) if description.endswith("]") else description
+    return _CREDIT.sub("", description).rstrip() if description.endswith("]") else description
 
 
 def _read_header(record: Record) -> Facts:
@@ -50,11 +53,11 @@ def _read_header(record: Record) -> Facts:
         return _tair(text)
     if "OS=" in text and (entry := _UNIPROT.fullmatch(text)):
         return Facts(symbols=(entry[3],) if entry[3] else (), description=entry[1])
-    if "[" in text and (tags := dict(_NCBI_TAG.findall(text))):
+    if "=" in text and (tags := dict(_NCBI_TAG.findall(text))):
         return _ncbi(record, tags)
     if record.id.startswith((f"{first_word}-", f"{first_word}.")):  # funannotate
         return Facts(first_word, description=text.partition(" ")[2])
-    return _tagged(text)
+    return _tagged(record.id, text)
 
 
 def _transdecoder(word: str) -> Facts:
@@ -101,31 +104,38 @@ def _ncbi(record: Record, tags: dict[str, str]) -> Facts:
     )
 
 
-def _tagged(text: str) -> Facts:
+def _tagged(record_id: str, text: str) -> Facts:
     """Ensembl's `gene:X`, Phytozome's `locus=X` and the like; else the text is a description."""
-    described = _TAGGED_DESCRIPTION.search(text)
-    description = ""
-    if described:
+    if ":" not in text and "=" not in text:
+        return Facts(description=without_credit(text))
+    words, description = f" {text}", ""  # patterns that start with a space are found fastest
+    if described := _TAGGED_DESCRIPTION.search(words):
         description = described[1] or described[2] or ""
-        text = text.replace(described[0], "")
-    tags = {name.lower(): value.strip('"') for name, value in _TAG.findall(text)}
-    genes = [unwrapped(tags[name]) for name in _GENE_TAGS if name in tags]
-    symbols = tuple(tags[name] for name in _SYMBOL_TAGS if name in tags)
-    aliases = tuple(tags[name] for name in _PROTEIN_TAGS if name in tags)
-    place = _TAGGED_LOCATION.search(text)
-    if not (described or genes or aliases or place or tags.keys() & _MACHINE_TAGS):
-        description = text
+        words = words[: described.start()] + words[described.end() :]
+    words, place = words.replace(";", " "), _TAGGED_LOCATION.search(words)
+    if place:
+        words = words[: place.start()] + words[place.end() :]
+    tags = {name.lower(): value for name, value in _TAG.findall(words)}
+    genes = [without_prefix(gene) for gene in _values(tags, _GENE_TAGS)]
+    aliases = [alias for alias in _values(tags, _PROTEIN_TAGS) if alias != record_id]
+    if not described:
+        is_tagged = place or not _KNOWN_TAGS.isdisjoint(tags)
+        description = _MOLECULE.sub("", _TAG.sub("", words)) if is_tagged else text
     return Facts(
         gene=genes[0] if genes else "",
-        symbols=symbols + tuple(genes[1:]),  # `gene=` beside `locus_tag=` is a symbol
+        symbols=(*_values(tags, _SYMBOL_TAGS), *genes[1:]),  # `gene=` beside `locus_tag=` is one
         description=without_credit(description.strip()),
         location=_location(*filter(None, place.groups())) if place else None,
-        protein_aliases=aliases,
+        protein_aliases=tuple(aliases),
     )
 
 
+def _values(tags: dict[str, str], names: Sequence[str]) -> list[str]:
+    return [tags[name].strip('"') for name in names if name in tags]
+
+
 def _location(chromosome: str, start: str, end: str, strand: str) -> Location:
-    return Location(chromosome, int(start), int(end), _STRANDS[strand])
+    return Location(sys.intern(chromosome), int(start), int(end), _STRANDS[strand])
 
 
 def _group_uniprot_entries(records: Sequence[Record], headers: list[Facts]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from rhizoflow.genes.gene import Gene, Isoform
@@ -10,43 +10,49 @@ from rhizoflow.genes.spellings import gene_of, genes_of, spelling, spellings
 
 _Table = dict[str, list[Isoform]]
 _LAST_NUMBER = re.compile(r"(?<=\w)\.\d+$")
+_DATABASE_TAG = re.compile(r"\b[a-z]{2,3}\|")
+_VERSIONED_ACCESSION = re.compile(r"((?:[A-Z]{2}_|[A-Z]{3,7})\d{5,})\.\d+")
 
 
 class NameIndex:
     def __init__(self, genes: Mapping[str, Gene], isoforms: Mapping[str, Isoform]) -> None:
         self._genes, self._isoforms = genes, isoforms
 
-    def by_id(self, name: str) -> list[Isoform]:
-        """What a gene, transcript or protein ID may mean. An exact spelling wins."""
-        return self._exactly(name) or self._loosely(name)
-
-    def by_any_name(self, name: str) -> list[Isoform]:
-        """The same for an ID or a symbol, or for several joined by `|`."""
+    def find(self, name: str) -> list[Isoform]:
+        """All that an ID, a symbol, or several joined by `|` may mean. An exact spelling wins."""
         found = (
             self._exactly(name)
             or self._symbols.get(name)
-            or self._loosely(name)
+            or self._loosely(spelling(name), gene_of(name))
             or self._upper_case_symbols.get(name.upper())
         )
         if found or "|" not in name:
             return found or []
-        parts = name.split("|")  # StringTie's `MSTRG.1|AT1G01010`
-        by_id = [isoform for part in parts for isoform in self.by_id(part)]
-        return by_id or [isoform for part in parts for isoform in self.by_any_name(part)]
+        parts = "".join(name.split()).split(
+            "|"
+        )  # StringTie's `MSTRG.1|AT1G01010`, and `AT1G01010|NAC001`
+        ids = self.genes_by_id(parts)
+        return [isoform for part in ids or parts for isoform in self.find(part)]
+
+    def genes_by_id(self, names: Collection[str]) -> dict[str, str]:
+        """The gene of each name that is the ID of one gene, or of its transcript or protein."""
+        genes = {}
+        for name, spelt, stem in zip(names, spellings(names), genes_of(names), strict=True):
+            found = self._exactly(name) or self._loosely(spelt, stem)
+            if found and all(isoform.gene == found[0].gene for isoform in found):
+                genes[name] = found[0].gene
+        return genes
 
     def _exactly(self, name: str) -> list[Isoform]:
         if gene := self._genes.get(name):
             return [gene.protein]
         return [self._isoforms[name]] if name in self._isoforms else []
 
-    def _loosely(self, name: str) -> list[Isoform]:
-        if not name:
-            return []
-        spelt = spelling(name)
+    def _loosely(self, spelt: str, stem: str) -> list[Isoform]:
         return (
             self._gene_spellings.get(spelt)
             or self._isoform_spellings.get(spelt)
-            or self._gene_stems.get(gene_of(name))  # an isoform that the file lacks
+            or self._gene_stems.get(stem)  # an isoform that the file lacks
             or self._parts_of_ids.get(spelt)
             or self._numbered_genes.get(_LAST_NUMBER.sub("", spelt), [])
         )
@@ -77,11 +83,11 @@ class NameIndex:
         """Each field of `gi|123|ref|NP_001.1|`, and an accession without its version."""
         parts = []
         for isoform in self._isoforms.values():
-            names = [isoform.id, *isoform.aliases]
-            if "|" in isoform.id:
-                names += isoform.id.split("|")[1:] if _is_tag(isoform.id) else isoform.id.split("|")
-                parts += [(name.upper(), isoform) for name in names]
-            parts += [(name.rpartition(".")[0], isoform) for name in names if _has_version(name)]
+            fields = _DATABASE_TAG.sub("", isoform.id).split("|") if "|" in isoform.id else []
+            parts += [(field.upper(), isoform) for field in fields]
+            for name in (isoform.id, *isoform.aliases, *fields):
+                if accession := _VERSIONED_ACCESSION.fullmatch(name):
+                    parts.append((accession[1], isoform))
         return _table(parts)
 
     @cached_property
@@ -108,15 +114,6 @@ class NameIndex:
             for symbol, proteins in self._symbols.items()
             for protein in proteins
         )
-
-
-def _is_tag(name: str) -> bool:
-    """Whether an ID starts with a database's tag, as `sp|` and `lcl|`."""
-    return bool(re.match(r"[a-z]{2,3}\|", name))
-
-
-def _has_version(name: str) -> bool:
-    return bool(re.fullmatch(r"([A-Z]{2}_|[A-Z]{3,7})\d{5,}\.\d+", name))
 
 
 def _table(entries: Iterable[tuple[str, Isoform]]) -> _Table:

@@ -2,199 +2,114 @@
 
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from rhizoflow.errors import UserError, some_of
+from rhizoflow.genes.gene import Facts
 from rhizoflow.genes.headers import without_credit
 from rhizoflow.genes.index import NameIndex
+from rhizoflow.genes.name_columns import Columns, find_columns, is_blank
+from rhizoflow.io.numbers import is_number
+from rhizoflow.io.results import unguarded
 from rhizoflow.io.tables import Row, read_rows
 
 log = logging.getLogger(__name__)
 
-_ROWS_SAMPLED = 2000
-# Each list has the most telling heading first.
-_SYMBOL_HEADINGS = [
-    r"gene names primary",
-    r"(primary |gene |hgnc |tair |best hit |\w+ )?symbols?",
-    r"(external gene|preferred|gene|short|common) ?names?",
-    r"(gene |external )?(synonyms?|alias(es)?)|gene names synonym|other names?",
-    r"gene|name",
-]
-_DESCRIPTION_HEADINGS = [
-    r"(protein|full) ?names?",
-    r"(?!go |pfam |kegg ).*(description|defline)|desc",
-    r"(gene |protein |putative |functional )?(product|annotation|function)s?",
-    r"notes?|name|gene ?name",
-]
-_EMPTY = {"", "-", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
-_WORDS = re.compile(r"[^\s;,/|]+")
-_SYMBOL = re.compile(r"\d*[^\W\d]\S+")
-_NOT_A_SYMBOL = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?-[A-Z][a-z]{2}|\d+e-?\d+|TRUE|FALSE")
+_WORD = re.compile(r"[^\s;,/]+")
+_BETWEEN_SYMBOLS = re.compile(r"\s*(?:\||[,;](?!\d))\s*")  # PIP1;2 is one symbol
+_LOCUS = re.compile(r"\d[Gg]\d{5}|[Gg]\d{6}")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?-[A-Z][a-z]{2}")  # what Excel makes of SEP2
 _UNIPROT_ALTERNATIVES = re.compile(r" (\(.*\)|\[(Cleaved|Includes).*\])$")
 
 
-class Naming(NamedTuple):
-    symbols: tuple[str, ...]  # the main one first
-    description: str
+class _IdColumn(NamedTuple):
+    column: int
+    gene_by_word: dict[str, str]
+
+    def genes(self, row: Row) -> list[str]:
+        """A cell may list several IDs, as UniProt's do."""
+        genes = map(self.gene_by_word.get, _WORD.findall(row.cell(self.column)))
+        return list(dict.fromkeys(filter(None, genes)))
 
 
-class _Columns(NamedTuple):
-    symbols: list[int]
-    descriptions: list[int]
-
-
-def read_names(path: Path, index: NameIndex, required: bool) -> dict[str, Naming]:
-    """By gene ID. Unless `required`, only columns with a telling heading are read."""
+def read_names(path: Path, index: NameIndex) -> dict[str, Facts]:
+    """By gene ID. A gene's first row gives its description and its main symbol."""
     rows = read_rows(path)
-    id_column = _id_column(rows, index)
-    if id_column is None:
-        if not required:
-            return {}
-        examples = some_of(rows[min(1, len(rows) - 1)].cells, 3)
+    ids = _find_ids(rows, index)
+    if not ids.gene_by_word:
+        examples = some_of(rows[len(rows) // 2].cells, 3)
         raise UserError(f"{path}: no column holds the proteome's gene IDs. A row has {examples}.")
-    first = next(n for n, row in enumerate(rows) if _genes_in(row.cell(id_column), index))
-    headings, columns = _headed_columns(rows[:first], rows[first:], id_column)
-    if required and not (columns.symbols or columns.descriptions):
-        columns = _guessed_columns(rows[first:], id_column, has_heading=first > 0)
-    if required and not (columns.symbols or columns.descriptions):
+    start = next(position for position, row in enumerate(rows) if ids.genes(row))
+    body = rows[start:]
+    columns = find_columns(rows[:start], body, ids.column)
+    if columns is None:
         raise UserError(f"{path}: write `symbol` or `description` above the column that holds it.")
+    if "reviewed" in columns.headings:  # UniProt's curated entry names a gene best
+        status = columns.headings.index("reviewed")
+        body.sort(key=lambda row: row.cell(status) != "reviewed")
 
-    body = rows[first:]
-    if "reviewed" in headings:  # UniProt's curated entry names a gene best
-        body.sort(key=lambda row: row.cell(headings.index("reviewed")) != "reviewed")
-    namings: dict[str, Naming] = {}
-    unknown = []
+    facts_by_gene: dict[str, Facts] = {}
     for row in body:
-        genes = _genes_in(row.cell(id_column), index)
-        if not genes:
-            unknown.append(row.cell(id_column) or f"line {row.line}")
-        for gene in genes:
-            earlier, naming = (
-                namings.get(gene, Naming((), "")),
-                _naming(row, columns, headings, index),
-            )
-            namings[gene] = Naming(
-                earlier.symbols + naming.symbols, earlier.description or naming.description
-            )
-    if unknown and required:
-        log.info(f"{path.name}: {len(unknown):,} rows name no gene here ({some_of(unknown, 3)})")
-    return namings
+        for gene in ids.genes(row):
+            facts = _read_row(row, columns, ids.gene_by_word)
+            facts_by_gene[gene] = facts_by_gene.get(gene, Facts()).completed_by(facts)
+    log.info(f"{path.name}: its {len(rows):,} rows name {len(facts_by_gene):,} of these genes")
+    return facts_by_gene
 
 
-def _genes_in(cell: str, index: NameIndex) -> list[str]:
-    """A cell may list several IDs, as UniProt's do. One that fits two genes names neither."""
-    genes = []
-    for word in [cell] if index.by_id(cell) else _WORDS.findall(cell):
-        fitting = {isoform.gene for isoform in index.by_id(word)}
-        if len(fitting) == 1:
-            genes.append(fitting.pop())
-    return list(dict.fromkeys(genes))
-
-
-def _id_column(rows: Sequence[Row], index: NameIndex) -> int | None:
+def _find_ids(rows: Sequence[Row], index: NameIndex) -> _IdColumn:
     """The column that names the most genes. A few proteins may be all that a long table finds."""
-    width = max(len(row.cells) for row in rows)
-    for sample in (rows[:: len(rows) // 100 + 1], rows):
-        counts = [_count_genes(sample, column, index) for column in range(width)]
-        if max(counts) >= (1 if len(sample) == len(rows) else 10):
-            return counts.index(max(counts))
-    return None
+
+    def look_up(column: int, sample: Sequence[Row]) -> _IdColumn:
+        words = set(_WORD.findall("\n".join(row.cell(column) for row in sample)))
+        return _IdColumn(column, index.genes_by_id(words))
+
+    def rows_named(ids: _IdColumn, sample: Sequence[Row]) -> int:
+        return sum(bool(ids.genes(row)) for row in sample) if ids.gene_by_word else 0
+
+    columns = range(max(len(row.cells) for row in rows))
+    sample = rows[:: len(rows) // 200 + 1]
+    counts = [rows_named(look_up(column, sample), sample) for column in columns]
+    if max(counts) < 10:
+        counts = [rows_named(look_up(column, rows), rows) for column in columns]
+    return look_up(counts.index(max(counts)), rows)
 
 
-def _count_genes(rows: Sequence[Row], column: int, index: NameIndex) -> int:
-    cells = {row.cell(column) for row in rows}
-    return sum(bool(_genes_in(cell, index)) for cell in cells)
+def _read_row(row: Row, columns: Columns, gene_by_word: Mapping[str, str]) -> Facts:
+    def text(column: int) -> str:
+        return "" if is_blank(row.cell(column)) else unguarded(" ".join(row.cell(column).split()))
 
-
-def _headed_columns(
-    above: Sequence[Row], body: Sequence[Row], id_column: int
-) -> tuple[list[str], _Columns]:
-    width = max(len(row.cells) for row in body)
-    for row in above[:20]:
-        headings = [" ".join(re.findall(r"[a-z0-9]+", cell.lower())) for cell in row.cells]
-        if len(headings) == width - 1 and id_column == 0 and not _names_ids(headings[0]):
-            headings.insert(0, "")  # R gives its row names no heading
-        symbols = _matching(headings, _SYMBOL_HEADINGS)
-        descriptions = _matching(headings, _DESCRIPTION_HEADINGS)
-        # `name` and `gene name` head either kind, and UniProt's `Gene Names` lists symbols.
-        prose = [n for n in symbols if n in descriptions and _mostly(_is_prose, body, n)]
-        symbols = [n for n in symbols if n not in prose]
-        symbols = [n for n in symbols if n != id_column or headings[n] == "gene names"]
-        descriptions = [n for n in descriptions if n not in (*symbols, id_column)]
-        if symbols or descriptions:
-            return headings, _Columns(symbols, descriptions)
-    return [], _Columns([], [])
-
-
-def _names_ids(heading: str) -> bool:
-    return bool(re.search(r"id|locus|entry|^gene$|^name$|agi", heading))
-
-
-def _matching(headings: Sequence[str], patterns: Sequence[str]) -> list[int]:
-    columns = (
-        column
-        for pattern in patterns
-        for column, heading in enumerate(headings)
-        if re.fullmatch(pattern, heading)
-    )
-    return list(dict.fromkeys(columns))
-
-
-def _guessed_columns(body: Sequence[Row], id_column: int, has_heading: bool) -> _Columns:
-    """Without telling headings, only a narrow table is clear: an ID, a word, a phrase."""
-    others = [n for n in range(max(len(row.cells) for row in body)) if n != id_column]
-    descriptions = [n for n in others if _mostly(_is_prose, body, n)]
-    symbols = [n for n in others if n not in descriptions and _mostly(_is_symbol, body, n)]
-    if len(symbols) > 1 or len(descriptions) > 1 or (has_heading and len(others) > 2):
-        return _Columns([], [])
-    return _Columns(symbols, descriptions)
-
-
-def _mostly(test: Callable[[str], bool], rows: Sequence[Row], column: int) -> bool:
-    cells = [row.cell(column) for row in rows[:_ROWS_SAMPLED]]
-    filled = [cell for cell in cells if cell.lower() not in _EMPTY]
-    return sum(map(test, filled)) > len(filled) / 2
-
-
-def _is_prose(cell: str) -> bool:
-    return (
-        bool(re.search(r"\w [A-Za-z]{4}|[a-z]{4} \w|^[A-Za-z][a-z]{7,}$", cell))
-        and "," not in cell[:8]
-    )
-
-
-def _is_symbol(word: str) -> bool:
-    is_filler = word.lower() in _EMPTY or _NOT_A_SYMBOL.fullmatch(word)
-    return not is_filler and bool(_SYMBOL.fullmatch(word.split(" ")[0]))
-
-
-def _naming(row: Row, columns: _Columns, headings: Sequence[str], index: NameIndex) -> Naming:
-    symbols = [symbol for n in columns.symbols for symbol in _symbols_in(row.cell(n), index)]
+    symbols = []
+    for column in columns.symbols:
+        is_uniprots = columns.heading(column).startswith("gene names")
+        words = (
+            _uniprot_symbols(text(column)) if is_uniprots else _BETWEEN_SYMBOLS.split(text(column))
+        )
+        symbols += [word for word in words if _is_symbol(word) and word not in gene_by_word]
+    description = ""
     for column in columns.descriptions:
-        description = without_credit(" ".join(row.cell(column).split()))
-        if headings[column : column + 1] == ["protein names"]:
+        description = without_credit(text(column))
+        if columns.heading(column) == "protein names":
             description = _UNIPROT_ALTERNATIVES.sub("", description)
-        if description.lower() not in _EMPTY:
-            return Naming(tuple(symbols), description)
-    return Naming(tuple(symbols), "")
-
-
-def _symbols_in(cell: str, index: NameIndex) -> list[str]:
-    """UniProt lists symbols, then the locus, then clones' names, with full names among them."""
-    symbols: list[str] = []
-    if cell.lower() in _EMPTY:
-        return symbols
-    for word in re.split(r"[,;|]?\s+|\||[,;](?!\d)", cell):  # PIP1;2 is one symbol
-        locus = word.partition("/")[0]
-        if any(isoform.gene != locus or _is_numbered(locus) for isoform in index.by_id(locus)):
+        if description:
             break
-        is_plain_word = bool(symbols) and word.isalpha() and (word.islower() or len(word) > 7)
-        if _is_symbol(word) and not is_plain_word:
-            symbols.append(word)
+    accessions = [word for column in columns.accessions for word in _WORD.findall(text(column))]
+    return Facts(symbols=tuple(symbols), description=description, gene_aliases=tuple(accessions))
+
+
+def _uniprot_symbols(cell: str) -> list[str]:
+    """UniProt lists symbols, with full names among them, then the locus, then clones' names."""
+    symbols: list[str] = []
+    for word in cell.split():
+        if _LOCUS.search(word):
+            break
+        is_plain_word = word.isalpha() and (word.islower() or not 2 < len(word) < 8)
+        if not (symbols and is_plain_word):
+            symbols.append(word.rstrip(";,"))
     return symbols
 
 
-def _is_numbered(name: str) -> bool:
-    return bool(re.search(r"\d{4}", name))
+def _is_symbol(word: str) -> bool:
+    return bool(word) and not is_number(word) and not _DATE.fullmatch(word)

@@ -39,6 +39,7 @@ class Proteome:
             facts = annotation.describe(records, facts)
         self.chromosome_aliases = annotation.chromosome_aliases if annotation else {}
         self.isoforms = list(map(_isoform, records, facts))  # one for each record, in their order
+        del records  # their headers are a fifth of the memory
         self.by_id: dict[str, Isoform] = {}
         members = defaultdict(list)
         for isoform, about in zip(self.isoforms, facts, strict=True):
@@ -55,18 +56,18 @@ class Proteome:
         bare = [record for record in sample if record.gene == record.id]
         return sum(bool(NCBI_PROTEIN.fullmatch(record.id)) for record in bare) > len(sample) / 2
 
-    def add_names(self, path: Path, required: bool = True) -> None:
-        """Take symbols and descriptions from a table. Unless `required`, it may have none."""
+    def add_names(self, path: Path) -> None:
+        """Take symbols and descriptions from a table. The former symbols can still be found."""
         from rhizoflow.genes.names import read_names  # the table readers are slow to import
 
-        for name, naming in read_names(path, self._index, required).items():
+        for name, facts in read_names(path, self._index).items():
             gene = self.genes[name]
-            known = (*naming.symbols, gene.symbol, *gene.synonyms)
-            symbol = naming.symbols[0] if naming.symbols else gene.symbol
+            symbol = facts.symbols[0] if facts.symbols else gene.symbol
+            known = (*facts.symbols, gene.symbol, *gene.synonyms, *facts.gene_aliases)
             self.genes[name] = replace(
                 gene,
                 symbol=symbol,
-                description=naming.description or gene.description,
+                description=facts.description or gene.description,
                 synonyms=_others(known, symbol, name),
             )
         self._index = NameIndex(self.genes, self.by_id)
@@ -80,11 +81,11 @@ class Proteome:
 
     def knows(self, name: str) -> bool:
         """Whether this is an ID or a symbol of at least one gene."""
-        return name in self.genes or name in self.by_id or bool(self._index.by_any_name(name))
+        return name in self.genes or name in self.by_id or bool(self._index.find(name))
 
     def find(self, name: str) -> Match:
         """The transcript or protein of that name if it is there, or else the gene's protein."""
-        found = self._index.by_any_name(name)
+        found = self._index.find(name)
         genes = sorted({isoform.gene for isoform in found})
         if len(genes) > 1:
             return Match(None, f"ambiguous: a name of {len(genes)} genes ({some_of(genes, 3)})")
@@ -113,7 +114,8 @@ class Proteome:
 
 
 def read_proteome(fasta: Path, gff: Path | None = None, names: Iterable[Path] = ()) -> Proteome:
-    proteome = Proteome(read_fasta(fasta), read_annotation(gff) if gff else None)
+    annotation = read_annotation(gff) if gff else None
+    proteome = Proteome(iter(read_fasta(fasta)), annotation)
     for table in names:
         proteome.add_names(table)
     if proteome.hides_genes:

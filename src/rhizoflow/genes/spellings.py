@@ -14,8 +14,11 @@ def _compiled(*rules: tuple[str, str]) -> _Rules:
 
 
 # What a file's maker puts around an ID.
+_PREFIX = re.compile(
+    r"^(?:(?:gene|transcript|mrna|rna|cds|protein|uniprotkb):|(?:gene|rna|cds)-(?=[a-z]))",
+    re.IGNORECASE | re.MULTILINE,
+)
 _WRAPPINGS = _compiled(
-    (r"^(?i:(gene|transcript|mrna|rna|cds|protein|uniprotkb):|(gene|rna|cds)-(?=[a-z]))", ""),
     (r"^(?i:sp|tr)\|([^|\n]+).*", r"\1"),  # UniProt
     (r"^\d{3,7}\.(?=[A-Za-z])", ""),  # STRING's taxon
     (r"\.(?i:((p\.)?(wm82\.a\d\.v\d|v\d\.\d))|(?<=\d\.)p)$", ""),  # Phytozome
@@ -29,19 +32,20 @@ _VARIANTS = _compiled(
     (r"_FGP(\d+)$", r"_FGT\1"),  # maize proteins are numbered as their transcripts
     (r"_(?<=\d_)P(\d+)$", r"_T\1"),
 )
+_ORF_MARK = _compiled((r"\.[Pp]\d+$", ""))  # TransDecoder's, after a transcript's ID
 # Marks that always mean an isoform. For those that only may, see `conventions`.
-_ISOFORM_MARKS = _compiled(
+_ISOFORM_MARKS = _ORF_MARK + _compiled(
     (r"_FG[TP](\d+)$", r"_FG\1"),  # maize v2 and v3
     (r"^(Os\d\d)t(\d{7})(-\d+)?$", r"\1g\2"),  # RAP-DB
     (r"^(OS\d\d)T(\d{7})(-\d+)?$", r"\1G\2"),
-    (r"_(?i:(?<=\d_)i\d+(\.p\d+)?)$", ""),  # Trinity, and TransDecoder after it
+    (r"^.*::(TRINITY\w+)::.*", r"\1"),  # an old TransDecoder's ORF
+    (r"_(?i:(?<=\d_)i\d+)$", ""),  # Trinity
     (r"[._-](?i:(?<=\d.)(t\d+|mrna[._-]?\d+))$", ""),  # AUGUSTUS, funannotate, MAKER
     (r"_(?<=\d_)P\d{2,3}$|-(?<=\d-)[RP][A-Z]$", ""),  # maize; MAKER and FlyBase
     (r"^([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})-\d+$", r"\1"),  # UniProt
+    # A number after a locus code: AT1G01010.2, but not contig00007.2 or ctg00007.2.
+    (r"([Gg](?<![IiTt][Gg])\d{4,}(LC)?)(\.\d+)+$", r"\1"),
 )
-# A number after a locus code: AT1G01010.2, but not contig7.2 or contig00007.2.
-_LOCUS_SUFFIX = _compiled((r"([Gg](?<![Ii][Gg])(?<![Tt][Gg])\d{4,}(LC)?)(\.\d+)+$", r"\1"))
-_LOCUS_SUFFIX += _compiled((r"^((?i:AT[CM]G)\d{5})\.\d+$", r"\1"))
 
 
 def _rewritten(text: str, rules: _Rules) -> str:
@@ -54,9 +58,14 @@ def _lines(text: str, names: Collection[str]) -> list[str]:
     return text.split("\n") if names else []
 
 
-def unwrapped(name: str) -> str:
+def without_prefix(name: str) -> str:
     """`AT1G01010` for `gene:AT1G01010`."""
-    return _rewritten(name, _WRAPPINGS)
+    return _PREFIX.sub("", name)
+
+
+def unwrapped(name: str) -> str:
+    """Also `P12345` for `sp|P12345|NAME`, and `Potri.001G000100` for `Potri.001G000100.v3.0`."""
+    return _rewritten(without_prefix(name), _WRAPPINGS)
 
 
 def spelling(name: str) -> str:
@@ -66,7 +75,7 @@ def spelling(name: str) -> str:
 
 def gene_of(name: str) -> str:
     """The spelling of the gene that a gene, transcript or protein ID belongs to."""
-    return _rewritten(spelling(name), _ISOFORM_MARKS + _LOCUS_SUFFIX)
+    return _rewritten(spelling(name), _ISOFORM_MARKS)
 
 
 def spellings(names: Collection[str]) -> list[str]:
@@ -77,7 +86,10 @@ def genes_of(names: Collection[str]) -> list[str]:
     return _lines(gene_of("\n".join(names)), names)
 
 
+def transcripts_of(names: Collection[str]) -> list[str]:
+    return _lines(_rewritten(unwrapped("\n".join(names)), _ORF_MARK), names)
+
+
 def without_isoform_marks(names: Collection[str]) -> list[str]:
     """Each ID's gene, as the file would write it."""
-    rules = _WRAPPINGS + _ISOFORM_MARKS + _LOCUS_SUFFIX
-    return _lines(_rewritten("\n".join(names), rules), names)
+    return _lines(_rewritten(unwrapped("\n".join(names)), _ISOFORM_MARKS), names)

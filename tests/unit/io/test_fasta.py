@@ -87,3 +87,41 @@ def test_a_bad_record_costs_only_itself(tmp_path):
 def test_an_ambiguous_file_is_refused_by_name_and_cause(tmp_path, content, cause):
     with pytest.raises(UserError, match=f"proteins.fasta.*{cause}"):
         read(tmp_path, content)
+
+
+REAL = "MSTVGELACSYAVMILEDEGIAITADKIATLVKAAGVSIESYWPMLFAKM"
+
+
+@pytest.mark.parametrize(
+    ("sequence", "problem"),
+    [
+        ("Sequence unavailable", "no sequence, but 'Sequence unavailable'"),
+        ("No protein product.", "no sequence, but 'No protein product.'"),
+        (REAL[:10], "shorter than 11 residues"),
+        ("M" + "Q" * 59, "one repeated residue (Q)"),
+        (REAL + "X" * 51, "mostly unknown residues (X)"),
+        ("ATGGCGTTCAGCATCGRTCGATCGGCTAGCYAGCATCGA", "looks like DNA or RNA"),
+        ("auggcguucagcaucg", "looks like DNA or RNA"),
+        (f"{REAL}.{REAL}", "stop codon at position 51"),
+        (REAL[:11], ""),
+        (f"{REAL}.", ""),
+        (f"{REAL}UOBZJ".lower(), ""),
+        ("MGGYGGGSGGGYGGGRGGGYGGGSGGGYGGGRGGG", ""),
+    ],
+)
+def test_what_is_not_a_protein_has_its_reason(tmp_path, sequence, problem):
+    assert read(tmp_path, f">odd\n{sequence}\n>real\n{REAL}W\n")[0].problem == problem
+
+
+def test_a_dot_is_a_gap_only_in_an_alignment(tmp_path):
+    def first(*rows):
+        return read(tmp_path, "".join(f">{n}\n{row}\n" for n, row in enumerate(rows)))[0]
+
+    assert first(f"{REAL}.{REAL}", f"{REAL}{REAL[2:]}...").sequence == REAL * 2
+    assert first(f"{REAL}.{REAL}", f"{REAL}W{REAL}").problem == "stop codon at position 51"
+
+
+def test_records_that_straddle_blocks_are_whole(tmp_path, monkeypatch):
+    whole = read(tmp_path, CLEAN * 3)
+    monkeypatch.setattr("rhizoflow.io.fasta._BLOCK", 3)
+    assert read(tmp_path, CLEAN * 3) == whole

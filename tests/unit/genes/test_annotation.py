@@ -1,0 +1,187 @@
+"""GFF3, GTF and BED, and the regions that they make it possible to select."""
+
+import gzip
+
+import pytest
+
+from rhizoflow.errors import UserError
+from rhizoflow.genes.annotation import read_annotation
+from rhizoflow.genes.gene import Location
+from rhizoflow.genes.proteome import read_proteome
+from rhizoflow.genes.regions import Region, genes_in, parse_region, read_regions
+from tests.unit.genes.support import found, proteome_of
+
+
+def gff(*features, chromosome="Chr1"):
+    """Each feature is `type start end attributes`."""
+    rows = (feature.split(" ", 3) for feature in features)
+    return "".join(
+        f"{chromosome}\t.\t{kind}\t{start}\t{end}\t.\t-\t.\t{attributes}\n"
+        for kind, start, end, attributes in rows
+    )
+
+
+ENSEMBL = gff(
+    "gene 100 900 ID=gene:G1;Name=ABC1;description=Pump%2C putative [Source:X%3BAcc:1];gene_id=G1",
+    "mRNA 100 500 ID=transcript:T1;Parent=gene:G1;transcript_id=T1",
+    "exon 100 500 Parent=transcript:T1",
+    "CDS 150 450 ID=CDS:P1;Parent=transcript:T1;protein_id=P1",
+    "mRNA 300 900 ID=transcript:T2;Parent=gene:G1;transcript_id=T2",
+    "CDS 350 850 ID=CDS:P2;Parent=transcript:T2;protein_id=P2",
+)
+REFSEQ = gff(
+    "gene 100 900 ID=gene-ABC1;Dbxref=GeneID:42;Name=ABC1;gene=ABC1;locus_tag=G1",
+    "mRNA 100 500 ID=rna-T1;Parent=gene-ABC1;Name=T1;product=Pump%2C putative",
+    "CDS 150 450 ID=cds-P1;Parent=rna-T1;Name=P1;protein_id=P1",
+    "mRNA 300 900 ID=rna-T2;Parent=gene-ABC1;Name=T2",
+    "CDS 350 850 ID=cds-P2;Parent=rna-T2;Name=P2;protein_id=P2",
+)
+NAMED = 'gene_id "G1"; gene_name "ABC1"; product "Pump, putative"'
+LAYOUTS = {
+    "Ensembl": f"##gff-version 3\n{ENSEMBL}###\n##FASTA\n>Chr1\nACGT\n",
+    "children first": "".join(reversed(ENSEMBL.splitlines(keepends=True))),
+    "tabs lost": ENSEMBL.replace("\t", "  "),
+    "RefSeq": REFSEQ,
+    "gffread": gff(
+        "mRNA 100 500 ID=T1;geneID=G1;gene_name=ABC1;product=Pump, putative",
+        "CDS 150 450 Parent=T1;protein_id=P1",
+        "mRNA 300 900 ID=T2;geneID=G1",
+        "CDS 350 850 Parent=T2;protein_id=P2",
+    ),
+    "GTF of exons": gff(
+        f'CDS 150 450 {NAMED}; transcript_id "T1"; protein_id "P1";',
+        f'exon 100 500 {NAMED}; transcript_id "T1";',
+        f'CDS 350 850 {NAMED}; transcript_id "T2"; protein_id "P2";',
+        f'exon 300 900 {NAMED}; transcript_id "T2";',
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_annotation_overrules_the_headers(tmp_path, layout):
+    headers = ["P1 gene:other1 description:old", "P2 gene:other2"]
+    proteome = proteome_of(tmp_path, headers, LAYOUTS[layout])
+    (gene,) = proteome.genes.values()
+    assert (gene.id, gene.symbol, gene.description) == ("G1", "ABC1", "Pump, putative")
+    assert gene.location == Location("Chr1", 100, 900, "-")
+    assert [found(proteome, name) for name in ("G1", "ABC1", "T1")] == ["P2", "P2", "P1"]
+
+
+def test_it_also_parts_what_the_ids_would_join(tmp_path):
+    annotation = gff("mRNA 1 9 ID=g1.t1;Parent=A", "mRNA 11 19 ID=g1.t2;Parent=B")
+    assert list(proteome_of(tmp_path, ["g1.t1", "g1.t2"], annotation).genes) == ["A", "B"]
+
+
+def test_phytozomes_versions_and_a_proteome_of_gene_ids(tmp_path):
+    annotation = gff(
+        "gene 1 90 ID=Potri.001G000100.v3.0;Name=Potri.001G000100",
+        "mRNA 1 90 ID=Potri.001G000100.1.v3.0;Name=Potri.001G000100.1;Parent=Potri.001G000100.v3.0",
+    )
+    for record in ("Potri.001G000100.1.p", "Potri.001G000100", "potri.001g000100.7"):
+        (gene,) = proteome_of(tmp_path, [record], annotation).genes.values()
+        assert (gene.id, gene.symbol, gene.location.end) == ("Potri.001G000100", "", 90)
+
+
+@pytest.mark.parametrize(
+    "bed",
+    [
+        "track name=genes\nChr1\t99\t900\tg1\t0\t+\n",
+        "chrom,start,end,name,strand\nChr1,99,9e+02,g1,+\n",
+        "Chr1 99 500 g1.t1 0 +\nChr1 300 900 g1.t2 0 +\n",
+    ],
+)
+def test_bed_of_genes_or_transcripts_counts_from_0(tmp_path, bed):
+    (gene,) = proteome_of(tmp_path, ["g1.t1", "g1.t2"], bed).genes.values()
+    assert (gene.id, gene.location) == ("g1", Location("Chr1", 100, 900, "+"))
+
+
+def test_proteins_that_it_lacks_are_counted(tmp_path, caplog):
+    assert list(proteome_of(tmp_path, ["P1", "g9.t1"], ENSEMBL).genes) == ["G1", "g9"]
+    assert "lacks 1 of 2 proteins (g9.t1)" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("annotation", "cause"),
+    [
+        (ENSEMBL.replace("P1", "Q1"), r"none of its IDs \(.*G1.*\) is one of the proteins' \(P1\)"),
+        (ENSEMBL + "Chr1\t.\tgene\t10", "line 7 has 4 of GFF's 9 columns"),
+        (ENSEMBL.replace("\t300\t", "\tx\t"), "line 5 has no whole numbers"),
+        (">P1\nMKV\n", "this is FASTA"),
+        ("Chr1\t1\t9\n", "fourth column"),
+        ("P1\tABC1\n", "neither GFF nor BED"),
+        ("##gff-version 3\n", "no gene"),
+    ],
+)
+def test_a_file_that_does_not_fit_is_refused(tmp_path, annotation, cause):
+    with pytest.raises(UserError, match=cause):
+        proteome_of(tmp_path, ["P1"], annotation)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Chr1:24,680,000-24,900,000",
+        " Chr1 : 24680000 \u2013 24900000 ",
+        "Chr1:24680000..24900000 (220 Kb)",
+        "Chr1:24680000-24900000:-1",
+        "Chr1\t24680000\t24900000",
+        "Chr1:24.680.000-24.900.000",
+        "Chr1:24\xa0680\xa0000-24\xa0900\xa0000",
+        "Chr1:24.68-24.9 Mb",
+        "Chr1:24680k-24.9M",
+    ],
+)
+def test_a_region_as_people_paste_it(text):
+    assert parse_region(text) == Region("Chr1", 24_680_000, 24_900_000)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("Chr1:9-1", "ends before"), ("Chr1:24.6-24.9", "unit"), ("qtl.bed", "nor a file")],
+)
+def test_an_unclear_region_is_refused(text, cause):
+    with pytest.raises(UserError, match=cause):
+        read_regions([text])
+
+
+@pytest.fixture
+def placed(tmp_path):
+    bed = "chr01\t300\t400\tb\nchr01\t100\t200\ta\nchr10\t100\t200\tc\n"
+    return proteome_of(tmp_path, ["c", "b", "a"], bed)
+
+
+def selected(proteome, *regions):
+    return "".join(gene.id for gene in genes_in(proteome, read_regions(regions)))
+
+
+def test_genes_that_overlap_come_once_and_in_order(placed, tmp_path):
+    assert selected(placed, "1:200-301", "Chr1:1-999", "CHR_10:1-101") == "abc"
+    assert selected(placed, "Chr1:201-301") == "b"
+    (tmp_path / "qtl.bed.gz").write_bytes(gzip.compress(b"1\t200\t301\tq1\n10\t0\t101\tq2\n"))
+    assert selected(placed, str(tmp_path / "qtl.bed.gz")) == "bc"
+
+
+@pytest.mark.parametrize("region", ["Chr2:1-999", "Chr1:201-300"])
+def test_an_empty_region_names_the_chromosomes(placed, region, caplog):
+    with pytest.raises(UserError, match="The chromosomes are chr01, chr10"):
+        selected(placed, region)
+    assert selected(placed, region, "10:1-999") == "c"
+    assert f"No gene lies in {region}" in caplog.text
+
+
+def test_ncbis_chromosomes_go_by_their_number_too(tmp_path):
+    region = gff("region 1 9999 ID=NC_1.1:1..9999;chromosome=3;genome=chromosome")
+    proteome = proteome_of(tmp_path, ["P1"], (region + REFSEQ).replace("Chr1", "NC_1.1"))
+    assert selected(proteome, "Chr3:1-100") == selected(proteome, "NC_1.1:1-100") == "G1"
+
+
+def test_a_region_needs_coordinates(tmp_path):
+    with pytest.raises(UserError, match="--gff"):
+        selected(proteome_of(tmp_path, ["a"]), "1:1-9")
+
+
+def test_real_annotations(data):
+    rice = read_proteome(data / "atlas/rice/proteome.fasta.gz", data / "formats/ensembl_rice.gff3")
+    assert selected(rice, "chr01:1-11,300") == "Os01g0100100" + "Os01g0100200"
+    poplar = read_annotation(data / "formats/phytozome_poplar.gff3").facts_by_name
+    assert poplar["Potri.001G000400.4"].gene == "Potri.001G000400"
