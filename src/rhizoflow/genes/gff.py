@@ -11,7 +11,7 @@ from rhizoflow.errors import UserError
 from rhizoflow.genes.features import Feature, facts_by_name
 from rhizoflow.genes.gene import Facts, Location
 from rhizoflow.io.archives import Content
-from rhizoflow.io.text import check_is_data, open_text
+from rhizoflow.io.text import check_input, open_text
 
 _COLUMNS = 9
 _DETAIL = re.compile(r"exon|intron|utr|codon|match|repeat|site", re.IGNORECASE)
@@ -25,7 +25,7 @@ _GTF_PARENT = re.compile(r'transcript_id "([^"]+)')
 
 def data_lines(path: Path) -> Iterator[tuple[int, str]]:
     """With their numbers; without comments, a browser's settings, or sequences at the end."""
-    check_is_data(path, Content.ANNOTATION)
+    check_input(path, wanted=Content.ANNOTATION)
     with open_text(path, Content.ANNOTATION) as text:
         for number, line in enumerate(text, start=1):
             if line.startswith(("#", ">", "track ", "browser ")):

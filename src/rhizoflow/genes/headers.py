@@ -10,6 +10,7 @@ from rhizoflow.genes.spellings import unwrapped, without_isoform_marks, without_
 from rhizoflow.io.fasta import Record
 
 _NOTHING = Facts()
+_LONGEST_HEADER = 2000  # characters that are read; NCBI joins hundreds of titles in one
 _STRANDS = {"1": "+", "-1": "-", "FORWARD": "+", "REVERSE": "-", "+": "+", "-": "-"}
 
 _NCBI_TAG = re.compile(r"\[(\w+)=((?:[^\[\]]|\[[^\]]*\])*)\]")
@@ -43,7 +44,7 @@ def without_credit(description: str) -> str:
 
 
 def _read_header(record: Record) -> Facts:
-    text = record.description
+    text = record.description[:_LONGEST_HEADER]
     if not text:
         return _NOTHING
     first_word = text.partition(" ")[0]
@@ -146,7 +147,8 @@ def _group_uniprot_entries(records: Sequence[Record], headers: list[Facts]) -> N
     positions_by_symbol = defaultdict(list)
     species_by_symbol = defaultdict(set)
     for position, record in enumerate(records):
-        if " GN=" in record.description and (entry := _UNIPROT.fullmatch(record.description)):
+        text = record.description[:_LONGEST_HEADER]
+        if " GN=" in text and (entry := _UNIPROT.fullmatch(text)) and entry[3]:
             positions_by_symbol[entry[3]].append(position)
             species_by_symbol[entry[3]].add(entry[2])
     for symbol, positions in positions_by_symbol.items():

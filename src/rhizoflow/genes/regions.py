@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import NamedTuple
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.bed import bed_rows
-from rhizoflow.genes.gene import Gene, Location
+from rhizoflow.genes.gene import Gene
+from rhizoflow.genes.genome import Genome
 from rhizoflow.genes.gff import data_lines
 from rhizoflow.genes.proteome import Proteome
 
@@ -25,8 +25,6 @@ _REGION = re.compile(
     rf"(\S+?)(?: ?: ?| ){_POSITION} ?(?:{_DASH}) ?{_POSITION}{_STRAND_OR_LENGTH}", re.IGNORECASE
 )
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
-_CHROMOSOME_PREFIX = re.compile(r"^(chromosome|chrom|chr|ch(?=\d))?[ _.-]?0*(?=\w)")
-_ORGANELLES = {"pt": "c", "chloroplast": "c", "mt": "m", "mitochondria": "m"}
 
 
 class Region(NamedTuple):
@@ -38,12 +36,6 @@ class Region(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.chromosome}:{self.start:,}-{self.end:,}"
-
-
-def chromosome_key(name: str) -> str:
-    """The same for `Chr1`, `chr01` and `1`."""
-    key = _CHROMOSOME_PREFIX.sub("", name.lower())
-    return _ORGANELLES.get(key, key)
 
 
 def parse_region(text: str) -> Region:
@@ -92,55 +84,20 @@ def _read_file(path: Path) -> list[Region]:
 
 def genes_in(proteome: Proteome, regions: Sequence[Region]) -> list[Gene]:
     """Those that overlap any region, each once: region by region, along the chromosome."""
-    placed: dict[str, list[tuple[Location, Gene]]] = defaultdict(list)
-    for gene in proteome.genes.values():
-        if gene.location:
-            placed[gene.location.chromosome].append((gene.location, gene))
-    if not placed:
+    genome = Genome(proteome)
+    if not genome.chromosomes:
         raise UserError("The proteins' headers have no coordinates. Add --gff to select a region.")
-    for genes in placed.values():
-        genes.sort(key=lambda entry: entry[0])
-
     found: dict[str, Gene] = {}
-    complaints = []
+    empty = []
     for region in regions:
-        chromosome = chromosome_named(region.chromosome, placed, proteome)
-        inside = {
-            gene.id: gene
-            for location, gene in placed.get(chromosome, [])
-            if location.start <= region.end and location.end >= region.start
-        }
-        found |= inside
-        if not inside:
-            complaints.append(_why_empty(region, chromosome, placed))
-    if complaints and not found:
-        raise UserError(complaints[0])
-    for complaint in complaints[:10]:
-        log.warning(complaint)
-    if len(complaints) > 10:
-        log.warning(f"{len(complaints) - 10:,} more regions have no gene.")
+        genes = genome.overlapping(*region)
+        found |= {gene.id: gene for gene in genes}
+        if not genes:
+            empty.append(region)
+    if empty:
+        others = f" Nor does one lie in {some_of(empty[1:])}." if empty[1:] else ""
+        message = f"No gene lies in {empty[0]}.{others} {genome.extent(empty[0].chromosome)}"
+        if not found:
+            raise UserError(message)
+        log.warning(message)
     return list(found.values())
-
-
-def chromosome_named(name: str, chromosomes: Iterable[str], proteome: Proteome) -> str:
-    """The proteome's own name for a chromosome, or the empty string."""
-    names = {chromosome: chromosome for chromosome in chromosomes} | proteome.chromosome_aliases
-    if name in names:
-        return names[name]
-    key = chromosome_key(name)
-    alike = {written for alias, written in names.items() if chromosome_key(alias) == key}
-    if len(alike) > 1:
-        raise UserError(f"The chromosome {name} may be any of {some_of(sorted(alike))}.")
-    return min(alike, default="")
-
-
-def _why_empty(
-    region: Region, chromosome: str, placed: dict[str, list[tuple[Location, Gene]]]
-) -> str:
-    largest_first = sorted(placed, key=lambda name: -len(placed[name]))
-    shown = sorted(largest_first[:25], key=lambda name: (len(name), name)) + largest_first[25:]
-    existing = f"The chromosomes are {some_of(shown, 25)}."
-    if chromosome not in placed:
-        return f"No gene lies in {region}: there is no chromosome {region.chromosome}. {existing}"
-    first, last = placed[chromosome][0][0].start, placed[chromosome][-1][0].end
-    return f"No gene lies in {region}: those of {chromosome} span {first:,}-{last:,}. {existing}"
