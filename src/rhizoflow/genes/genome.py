@@ -1,23 +1,19 @@
-"""A proteome's genes in order along their chromosomes."""
+"""A proteome's genes in order along their chromosomes, and those in a region."""
 
-import re
+import logging
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import accumulate
 
 from rhizoflow.errors import some_of
 from rhizoflow.genes.gene import Gene, Location
 from rhizoflow.genes.proteome import Proteome
+from rhizoflow.genes.regions import Region, chromosome_key
 
-_CHROMOSOME_PREFIX = re.compile(r"^(chromosome|chrom|chr|ch(?=\d))?[ _.-]?0*(?=\w)")
-_ORGANELLES = {"pt": "c", "chloroplast": "c", "mt": "m", "mitochondria": "m"}
+log = logging.getLogger(__name__)
+
 _CHROMOSOMES_SHOWN = 25
-
-
-def chromosome_key(name: str) -> str:
-    """The same for `Chr1`, `chr01` and `1`."""
-    key = _CHROMOSOME_PREFIX.sub("", name.lower())
-    return _ORGANELLES.get(key, key)
 
 
 class Chromosome:
@@ -62,3 +58,35 @@ class Genome:
     def _named(self, chromosome: str) -> list[Chromosome]:
         names = self._names_by_key.get(chromosome_key(chromosome), set())
         return [self.chromosomes[name] for name in sorted(names) if name in self.chromosomes]
+
+
+def genes_in(proteome: Proteome, regions: Sequence[Region]) -> list[Gene]:
+    """Those that overlap any region, each once: region by region, along the chromosome."""
+    genome = Genome(proteome)
+    if not genome.chromosomes:
+        raise UserError("The proteins' headers have no coordinates. Add --gff to select a region.")
+    found: dict[str, Gene] = {}
+    empty = []
+    for region in regions:
+        genes = genome.overlapping(*region)
+        found |= {gene.id: gene for gene in genes}
+        if not genes:
+            empty.append(region)
+    if empty:
+        others = f" Nor does one lie in {some_of(empty[1:])}." if empty[1:] else ""
+        message = f"No gene lies in {empty[0]}.{others} {genome.extent(empty[0].chromosome)}"
+        if not found:
+            raise UserError(message)
+        log.warning(message)
+    return list(found.values())
+
+
+def as_annotated(proteome: Proteome, regions: Sequence[Region]) -> list[Region]:
+    """On the annotation's name for a chromosome where that is another one: NC_003070.9 for Chr1."""
+    names = {chromosome_key(alias): name for alias, name in proteome.chromosome_aliases.items()}
+    renamed = []
+    for region in regions:
+        key = chromosome_key(region.chromosome)
+        is_alias = key in names and chromosome_key(names[key]) != key
+        renamed.append(region._replace(chromosome=names[key]) if is_alias else region)
+    return renamed

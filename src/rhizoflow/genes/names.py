@@ -11,8 +11,8 @@ from rhizoflow.genes.gene import Facts
 from rhizoflow.genes.headers import without_credit
 from rhizoflow.genes.index import NameIndex
 from rhizoflow.genes.name_columns import Columns, find_columns, is_blank
+from rhizoflow.io.formulas import unguarded
 from rhizoflow.io.numbers import is_number
-from rhizoflow.io.results import unguarded
 from rhizoflow.io.tables import Row, read_rows
 
 log = logging.getLogger(__name__)

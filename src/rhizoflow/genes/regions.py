@@ -1,20 +1,14 @@
-"""Stretches of a genome, as users write them, and the genes in them."""
+"""Stretches of a genome, as users write them."""
 
-import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from rhizoflow.errors import UserError, some_of
+from rhizoflow.errors import UserError
 from rhizoflow.genes.bed import bed_rows
-from rhizoflow.genes.gene import Gene
-from rhizoflow.genes.genome import Genome
 from rhizoflow.genes.gff import data_lines
-from rhizoflow.genes.proteome import Proteome
-
-log = logging.getLogger(__name__)
 
 _GROUPED_DIGITS = r"\d{1,3}(?:[,_' ]\d{3})+|\d{1,3}(?:\.\d{3}){2,}"
 _DECIMAL = r"\d{1,12}(?:\.\d+)?(?:e\+?0?\d)?"
@@ -25,6 +19,8 @@ _REGION = re.compile(
     rf"(\S+?)(?: ?: ?| ){_POSITION} ?(?:{_DASH}) ?{_POSITION}{_STRAND_OR_LENGTH}", re.IGNORECASE
 )
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
+_CHROMOSOME_PREFIX = re.compile(r"^(chromosome|chrom|chr|ch(?=\d))?[ _.-]?0*(?=\w)")
+_ORGANELLES = {"pt": "c", "chloroplast": "c", "mt": "m", "mitochondria": "m"}
 
 
 class Region(NamedTuple):
@@ -36,6 +32,12 @@ class Region(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.chromosome}:{self.start:,}-{self.end:,}"
+
+
+def chromosome_key(name: str) -> str:
+    """The same for `Chr1`, `chr01` and `1`."""
+    key = _CHROMOSOME_PREFIX.sub("", name.lower())
+    return _ORGANELLES.get(key, key)
 
 
 def parse_region(text: str) -> Region:
@@ -80,24 +82,3 @@ def _read_file(path: Path) -> list[Region]:
     if not regions:
         raise UserError(f"{path}: there is no region in it.")
     return regions
-
-
-def genes_in(proteome: Proteome, regions: Sequence[Region]) -> list[Gene]:
-    """Those that overlap any region, each once: region by region, along the chromosome."""
-    genome = Genome(proteome)
-    if not genome.chromosomes:
-        raise UserError("The proteins' headers have no coordinates. Add --gff to select a region.")
-    found: dict[str, Gene] = {}
-    empty = []
-    for region in regions:
-        genes = genome.overlapping(*region)
-        found |= {gene.id: gene for gene in genes}
-        if not genes:
-            empty.append(region)
-    if empty:
-        others = f" Nor does one lie in {some_of(empty[1:])}." if empty[1:] else ""
-        message = f"No gene lies in {empty[0]}.{others} {genome.extent(empty[0].chromosome)}"
-        if not found:
-            raise UserError(message)
-        log.warning(message)
-    return list(found.values())

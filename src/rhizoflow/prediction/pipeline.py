@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from rhizoflow.atlas.folder import is_atlas
 from rhizoflow.genes.gene import Isoform
+from rhizoflow.genes.genome import as_annotated
 from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.genes.regions import read_regions
 from rhizoflow.hardware import Allowance
@@ -49,9 +50,10 @@ class Pipeline:
 
     def __init__(self, request: Request, store: Store) -> None:
         self._request, self._store = request, store
-        self._regions = read_regions(request.regions)
+        regions = read_regions(request.regions)
         self.annotator = open_annotator(request, store)
         self._proteome = read_proteome(request.proteins, request.gff, request.names)
+        self._regions = as_annotated(self._proteome, regions)
         selected = select(self._proteome, request.genes, self._regions)
         self._selected = [self._checked(candidate) for candidate in selected]
         self.proteins = _distinct(row.isoform for row in self._selected if not row.note)

@@ -8,8 +8,9 @@ from pathlib import Path
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.causes import why_not_found
 from rhizoflow.genes.gene import Gene, Isoform
+from rhizoflow.genes.genome import genes_in
 from rhizoflow.genes.proteome import Proteome
-from rhizoflow.genes.regions import Region, genes_in
+from rhizoflow.genes.regions import Region
 from rhizoflow.io.gene_lists import read_gene_list
 from rhizoflow.prediction.result import Candidate
 

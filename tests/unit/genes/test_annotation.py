@@ -7,8 +7,9 @@ import pytest
 from rhizoflow.errors import UserError
 from rhizoflow.genes.annotation import read_annotation
 from rhizoflow.genes.gene import Location
+from rhizoflow.genes.genome import as_annotated, genes_in
 from rhizoflow.genes.proteome import read_proteome
-from rhizoflow.genes.regions import Region, genes_in, parse_region, read_regions
+from rhizoflow.genes.regions import Region, parse_region, read_regions
 from tests.unit.genes.support import found, proteome_of
 
 
@@ -173,6 +174,7 @@ def test_ncbis_chromosomes_go_by_their_number_too(tmp_path):
     region = gff("region 1 9999 ID=NC_1.1:1..9999;chromosome=3;genome=chromosome")
     proteome = proteome_of(tmp_path, ["P1"], (region + REFSEQ).replace("Chr1", "NC_1.1"))
     assert selected(proteome, "Chr3:1-100") == selected(proteome, "NC_1.1:1-100") == "G1"
+    assert as_annotated(proteome, [Region("Chr3", 1, 9)]) == [Region("NC_1.1", 1, 9)]
 
 
 def test_a_region_needs_coordinates(tmp_path):
