@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
-from rhizoflow.errors import some_of
+from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.gene import Gene, Location
 from rhizoflow.genes.proteome import Proteome
 from rhizoflow.genes.regions import Region, chromosome_key
