@@ -5,7 +5,7 @@ from rhizoflow.io.results import write_table
 from rhizoflow.prediction.pipeline import Pipeline
 from rhizoflow.prediction.summary import summary
 from rhizoflow.prediction.table import score_table
-from rhizoflow.report.shortlist_page import write_shortlist
+from rhizoflow.report.shortlist.page import write_shortlist
 from rhizoflow.workflow.job import job
 from rhizoflow.workflow.plans.scores import configured_request
 

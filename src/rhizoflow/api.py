@@ -20,7 +20,7 @@ from rhizoflow.prediction.pairs import score_pairs
 from rhizoflow.prediction.pipeline import Pipeline, Request
 from rhizoflow.prediction.table import score_table
 from rhizoflow.prediction.whereabouts import Whereabouts
-from rhizoflow.report.shortlist_page import write_shortlist
+from rhizoflow.report.shortlist.page import write_shortlist
 
 PathLike = Path | str
 

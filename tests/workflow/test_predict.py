@@ -69,8 +69,8 @@ def test_every_record_has_a_row_and_a_bad_one_costs_only_itself(folder):
 def test_the_page_explains_and_escapes(folder):
     page = (folder.folder / "page.html").read_text()
     assert MARKUP not in page
-    assert "&lt;img/src=x" in page
-    assert page.count("Nearest in training") == 4
+    assert MARKUP.replace("<", "\\u003c") in page
+    assert page.count('"neighbours":') == 4
 
 
 def test_a_list_of_genes_gets_a_row_each(folder, tmp_path):
@@ -138,7 +138,7 @@ def test_the_workflow_target_gives_the_same_table_in_shards(folder, tmp_path):
     np.testing.assert_allclose(sharded.pop("probability"), direct.pop("probability"), atol=1e-5)
     assert sharded.equals(direct)
     page = (tmp_path / "results/predict/shortlist.html").read_text()
-    assert page.count("Nearest in training") == 4
+    assert page.count('"neighbours":') == 4
 
 
 def test_the_output_never_replaces_the_input(folder):

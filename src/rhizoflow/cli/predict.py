@@ -21,7 +21,7 @@ def write_prediction(request: Request, output: Output, report: Output | None) ->
         with output.staged() as table:  # so a failure leaves the earlier table with its page
             write_table(table, score_table(prediction))
             if report:
-                from rhizoflow.report.shortlist_page import write_shortlist  # slow to import
+                from rhizoflow.report.shortlist.page import write_shortlist  # slow to import
 
                 with report.staged() as page:
                     write_shortlist(page, prediction)

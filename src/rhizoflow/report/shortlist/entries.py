@@ -1,0 +1,177 @@
+"""One gene, as the page's scripts read it. A part that a prediction lacks is left out."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+
+from rhizoflow.atlas.result import AtlasScores
+from rhizoflow.genes.gene import Gene, Location
+from rhizoflow.prediction.result import Annotation, Candidate, Explanation, Partner, Prediction
+
+_LONGEST_DESCRIPTION = 300
+_SMOOTHING = 7  # residues; single ones are too noisy to read
+_SHADES = 4
+
+
+# These two are the bulk of a page, so they travel as arrays.
+class Members(NamedTuple):
+    """Of a family, in one species."""
+
+    measured: int
+    specific: int
+    percentile: int | None
+
+
+class Relative(NamedTuple):
+    id: str
+    match: int  # in percent
+    percentile: int | None
+    is_specific: bool
+
+
+class TrainingNeighbour(TypedDict):
+    id: str
+    isPositive: bool
+    species: str
+    similarity: float
+
+
+class Entry(TypedDict, total=False):
+    id: str
+    symbol: str
+    description: str
+    score: float
+    isCalled: bool
+    rank: int
+    protein: str
+    length: int
+    note: str
+    trainedAs: str
+    location: Location
+    expression: list[float | None]  # by the user's tissues
+    # From an atlas.
+    basis: str
+    measured: str
+    known: str
+    family: list[Members]  # by species
+    nearest: list[list[Relative]]  # by the species that have sequences
+    # From a model that explains itself.
+    sequence: str
+    shades: list[int]
+    neighbours: list[TrainingNeighbour]
+    partners: list["Edge"]
+    partnersNote: str
+
+
+class Edge(TypedDict):
+    gene: Entry
+    probability: float
+    evidence: str
+
+
+def entries(prediction: Prediction) -> Iterator[Entry]:
+    """Best first."""
+    expression = prediction.expression
+    expression_rows = {}
+    if expression:
+        expression_rows = {
+            expression.genes[row]: row for row in np.flatnonzero(expression.is_known)
+        }
+    for candidate in prediction.ranked:
+        entry = _entry(candidate, prediction)
+        if expression and entry["id"] in expression_rows:
+            values = expression.values[expression_rows[entry["id"]]]
+            entry["expression"] = [_three_digits(value) for value in values.tolist()]
+        yield entry
+
+
+def _entry(candidate: Candidate, prediction: Prediction) -> Entry:
+    _, gene, isoform, note, annotation, rank, *_ = candidate
+    assert gene and isoform and annotation and rank  # noqa: PT018
+    entry = _scored_gene(gene, annotation)
+    entry |= {"rank": rank, "protein": isoform.id, "length": len(isoform.sequence)}
+    entry |= {"note": note, "trainedAs": annotation.trained_as}
+    if gene.location:
+        entry["location"] = gene.location
+    if prediction.relatives and annotation.relatives_row is not None:
+        entry |= _relatives(prediction.relatives, annotation.relatives_row)
+    if explanation := prediction.explanations.get(isoform.key):
+        entry |= _explanation(isoform.sequence, explanation)
+    if partners := prediction.partners.get(gene.id):
+        entry |= {"partners": list(map(_edge, partners.best)), "partnersNote": partners.note}
+    return entry
+
+
+def _scored_gene(gene: Gene, annotation: Annotation | None) -> Entry:
+    description = gene.description
+    if len(description) > _LONGEST_DESCRIPTION:
+        description = description[:_LONGEST_DESCRIPTION] + "…"
+    entry: Entry = {"id": gene.id, "symbol": gene.symbol, "description": description}
+    if annotation:
+        entry |= {"score": round(annotation.probability, 4), "isCalled": bool(annotation.is_called)}
+    return entry
+
+
+def _edge(partner: Partner) -> Edge:
+    return {
+        "gene": _scored_gene(partner.gene, partner.annotation),
+        "probability": round(partner.probability, 4),
+        "evidence": partner.evidence,
+    }
+
+
+def _relatives(scores: AtlasScores, row: int) -> Entry:
+    family = map(
+        Members,
+        scores.members_measured[row].tolist(),
+        scores.members_specific[row].tolist(),
+        map(_percentile, scores.members_percentile[row].tolist()),
+    )
+    nearest = []
+    for species in range(len(scores.nearest_species)):
+        relatives = map(
+            Relative,
+            scores.nearest_gene[row, species].tolist(),
+            [round(100 * share) for share in scores.nearest_strength[row, species].tolist()],
+            map(_percentile, scores.nearest_percentile[row, species].tolist()),
+            scores.nearest_specific[row, species].tolist(),
+        )
+        nearest.append([relative for relative in relatives if relative.id])
+    return {
+        "basis": scores.basis[row],
+        "measured": scores.measured_gene[row],
+        "known": scores.known_gene[row],
+        "family": list(family),
+        "nearest": nearest,
+    }
+
+
+def _explanation(sequence: str, explanation: Explanation) -> Entry:
+    neighbours: list[TrainingNeighbour] = [
+        {
+            "id": protein.id,
+            "isPositive": bool(protein.label),
+            "species": protein.species,
+            "similarity": round(similarity, 2),
+        }
+        for protein, similarity in explanation.neighbours
+    ]
+    shades = _shades(explanation.contributions)
+    return {"sequence": sequence, "shades": shades, "neighbours": neighbours}
+
+
+def _shades(contributions: np.ndarray) -> list[int]:
+    padded = np.pad(contributions.astype(float), _SMOOTHING // 2, constant_values=np.nan)
+    smooth = np.nanmean(np.lib.stride_tricks.sliding_window_view(padded, _SMOOTHING), axis=1)
+    return [round(shade) for shade in _SHADES * smooth / max(np.abs(smooth).max(), 1e-12)]
+
+
+def _percentile(value: float) -> int | None:
+    """Rounded down, so that "in the top 1%" is true."""
+    return None if math.isnan(value) else min(int(value), 99)
+
+
+def _three_digits(value: float) -> float | None:
+    return float(f"{value:.3g}") if math.isfinite(value) else None

@@ -1,0 +1,45 @@
+"""One offline file: the prose, the listed genes as JSON, and the styles and scripts."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from rhizoflow.prediction.result import Prediction
+from rhizoflow.report.pages import write_page
+from rhizoflow.report.shortlist import methods, opening
+from rhizoflow.report.shortlist.listing import listing_of, script_json
+
+_STYLES = ["page", "table", "evidence", "figures"]
+_SCRIPTS = [
+    *("elements", "words", "links", "glyphs", "relatives", "residues", "evidence"),
+    *("columns", "table", "chromosome", "layout", "network", "figures", "start"),
+]
+_UNSCORED_LISTED = 500
+_LONGEST_TEXT = 300
+
+
+def write_shortlist(path: Path, prediction: Prediction) -> None:
+    listing = listing_of(prediction)
+    unscored = [candidate for candidate in prediction.candidates if not candidate.annotation]
+    write_page(
+        path,
+        "shortlist.html",
+        prediction=prediction,
+        heading=opening.heading(prediction),
+        subject=opening.subject(prediction),
+        what_was_ranked=opening.what_was_ranked(prediction, len(listing["genes"])),
+        meaning=opening.meaning(prediction),
+        reliability=opening.reliability(prediction),
+        methods=methods.paragraph(prediction),
+        sources=methods.sources(prediction),
+        unscored=unscored[:_UNSCORED_LISTED],
+        unscored_count=len(unscored),
+        longest_text=_LONGEST_TEXT,
+        listing=script_json(listing),
+        styles=_joined(_STYLES, "css"),
+        scripts=_joined(_SCRIPTS, "js"),
+    )
+
+
+def _joined(names: list[str], suffix: str) -> str:
+    folder = files("rhizoflow.report.shortlist") / "static"
+    return "\n".join((folder / f"{name}.{suffix}").read_text("utf-8") for name in names)

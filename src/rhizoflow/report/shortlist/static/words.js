@@ -1,0 +1,89 @@
+// Numbers and names as they are shown, and the sentence that says why a gene ranks.
+
+const specific = tissue ? `${tissue}-specific` : "positive";
+const BASES = { measured: "Measured", relatives: "Inferred", composition: "No relative" };
+
+const whole = (number) => number.toLocaleString("en");
+const roughly = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 }).format;
+const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const series = (words) => new Intl.ListFormat("en-GB").format(words);
+const nameOf = (gene) => gene.symbol || gene.id;
+const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+const isSame = (first, second) => first.toUpperCase() === second.toUpperCase();
+
+function twoDecimals(probability) {
+  if (probability < 0.005) return "<0.01";
+  return probability >= 0.995 ? ">0.99" : probability.toFixed(2);
+}
+
+function closestOf(relatives) {
+  return relatives.reduce((best, next) => (best?.match >= next.match ? best : next), null);
+}
+
+// A gene without a description borrows that of its closest relative that has one.
+function likeness(gene) {
+  const relative = closestOf((gene.nearest ?? []).filter(({ id }) => referenceNames.has(id)));
+  if (!relative) return "";
+  const { symbol, name } = referenceNames.get(relative.id);
+  if (isSame(relative.id, gene.id)) return name;
+  return `like ${relative.species} ${symbol || relative.id}: ${name}`;
+}
+
+function preference({ percentile, species }) {
+  const part = percentile >= 50 ? `top ${100 - percentile}%` : `bottom ${percentile + 1}%`;
+  return `is in the ${part} of ${species} genes for ${tissue} preference`;
+}
+
+function familySentence({ family }) {
+  const measured = family.filter((members) => members.measured);
+  const having = measured.filter((members) => members.specific).map(({ species }) => species);
+  if (!measured.length) return "It was placed in no family that has measurements.";
+  if (!having.length) {
+    return `Its family has no ${specific} member in ${series(measured.map(({ species }) => species))}.`;
+  }
+  return `Its family has a ${specific} member in ${having.length} of ${measured.length} species`
+    + (having.length < measured.length || having.length === 1 ? `: ${series(having)}.` : ".");
+}
+
+function measuredSentence(gene) {
+  const reference = gene.nearest.find(({ id }) => id === gene.measured);
+  const verdict = { positive: specific, negative: `not ${specific}` }[gene.trainedAs]
+    ?? `not clearly ${specific}`;
+  const who = isSame(gene.measured, gene.id)
+    ? "this gene" : [referenceLink(gene.measured), ", whose protein is the same or nearly so,"];
+  const isRanked = reference && reference.percentile !== null;
+  return ["In the reference data ", who, ` is ${verdict}`, isRanked && `: it ${preference(reference)}`, ". "];
+}
+
+function closestSentence(gene) {
+  const relative = closestOf(gene.nearest.filter(({ percentile }) => percentile !== null));
+  if (!relative) return "";
+  return [" Its closest measured relative, ", referenceLink(relative.id), `, ${preference(relative)}.`];
+}
+
+function modelSentence(gene) {
+  const lead = `Your model ${gene.isCalled ? "calls" : "does not call"} it ${specific}.`;
+  if (gene.trainedAs) {
+    return `${lead} It learnt this very protein as a ${gene.trainedAs}, so the score is not a prediction.`;
+  }
+  if (!gene.neighbours?.length) return lead;
+  const positives = gene.neighbours.filter(({ isPositive }) => isPositive).length;
+  return `${lead} Of its ${counted(gene.neighbours.length, "nearest training protein")}, `
+    + `${positives || "none"} ${positives > 1 ? "are" : "is"} ${specific}.`;
+}
+
+function why(gene) {
+  const lead = (text) => html("b", {}, `${text} `);
+  switch (gene.basis) {
+    case "measured":
+      return [lead("Measured."), measuredSentence(gene), familySentence(gene)];
+    case "relatives":
+      return [lead("Inferred from relatives."), familySentence(gene), closestSentence(gene)];
+    case "composition":
+      return [lead("No relative was found."),
+        "The score rests mostly on the protein's amino-acid composition and length, which is weak evidence."];
+    default:
+      return [lead("Predicted from sequence."), modelSentence(gene)];
+  }
+}
