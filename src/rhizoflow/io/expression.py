@@ -52,11 +52,13 @@ def read_numbers(path: Path, find_gene: GeneFinder = no_gene) -> NumberTable:
         names += written[id_column][has_name].tolist()
         row_labels += written[min(written)][has_name].tolist()
         blocks.append(values[has_name])
+    values = np.concatenate(blocks)
+    values[:, ~parser.is_filled] = np.nan
     return NumberTable(
         names,
         row_labels,
         [headings[column] for column in numeric],
-        np.concatenate(blocks),
+        values,
         parser.faults,
         [headings[column] for column in texts if column != id_column],
     )
@@ -102,6 +104,7 @@ class _Parser:
         missing_count = sum(cell.lower() in MISSING for _, cell in cells)
         self._blanks_are_parsed = sum(not cell for _, cell in cells) >= missing_count
         self.faults: dict[int, str] = {}
+        self.is_filled = np.zeros(len(numeric), dtype=bool)
 
     def frames(self, width: int) -> Iterator[pd.DataFrame]:
         """Blocks of rows, indexed by their line."""
@@ -132,6 +135,8 @@ class _Parser:
         blank = 0.0 if self._blanks_are_parsed else np.nan
         for position, column in enumerate(self._numeric):
             cells = frame[column]
+            if not self.is_filled[position]:
+                self.is_filled[position] = (cells.notna() & (cells != "")).any()
             if cells.dtype.kind in "iuf" and not np.isinf(parsed := cells.to_numpy(float)).any():
                 values[:, position] = np.where(np.isnan(parsed), blank, parsed)
             else:

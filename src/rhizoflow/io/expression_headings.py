@@ -6,7 +6,7 @@ from pathlib import Path
 from rhizoflow.errors import UserError
 from rhizoflow.io.identifiers import GeneFinder
 from rhizoflow.io.layout import find_layout, refuse_other_formats
-from rhizoflow.io.numbers import is_number
+from rhizoflow.io.numbers import MISSING, is_number
 from rhizoflow.io.tables import Row, cell_at
 
 
@@ -50,6 +50,7 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     headings, group = [], ""
     for column in range(max(len(upper), len(lower))):
         above, below = cell_at(upper, column), cell_at(lower, column)
+        below = "" if below.lower() in MISSING else below
         group = above or (group if below else "")
         headings.append(f"{group} {below}".strip())
     return headings

@@ -68,7 +68,7 @@ def _ranked(path: Path, rows: Sequence[Row], only_called: bool) -> list[tuple[st
     def cell(row: Row, heading: str) -> str:
         return unguarded(row.cell(headings.index(heading))) if heading in headings else ""
 
-    scored = [row for row in body if cell(row, "rank").lower() not in ("", "na")]
+    scored = [row for row in body if cell(row, "rank").lower() not in ("", *MISSING)]
     ranks = whole_numbers(path, "rank", [(row.line, cell(row, "rank")) for row in scored])
     calls = whole_numbers(path, "call", [(row.line, cell(row, "call")) for row in scored])
     ranked = sorted(zip(ranks, scored, calls, strict=True))

@@ -63,6 +63,7 @@ EXTRAS = {
     "Exone": lambda table: np.random.default_rng(3).integers(1, 20, COUNT),
     "EffectiveLength": lambda table: 1200 * noise(3, 0.5),
     "GC content (%)": lambda table: 40 * noise(3, 0.1),
+    "Platz": lambda table: table["leaf"].rank(method="first"),
     "mean": lambda table: table.mean(axis=1),
     "Mittelwert": lambda table: table.mean(axis=1).round(1),
     "Summe": lambda table: table.sum(axis=1),
@@ -92,6 +93,12 @@ def test_bounds_are_left_out(clean, read, low, high):
     parts = clean.add_suffix("_FPKM"), (clean / 2).add_suffix(f"_{low}")
     table = read(pd.concat([*parts, (clean * 2).add_suffix(f"_{high}")], axis=1))
     assert [tissue.name for tissue in table.tissues] == list(clean.columns)
+
+
+def test_several_summaries_side_by_side_are_left_out(clean, read):
+    summaries = clean.agg(["mean", "sum", "max"], axis=1).set_axis(["a", "b", "c"], axis=1)
+    for table in (clean.join(summaries), summaries.join(clean)):
+        assert [tissue.name for tissue in read(table).tissues] == list(clean.columns)
 
 
 def test_of_two_units_one_is_taken(clean, read):
@@ -160,6 +167,7 @@ def replicated(table, style):
     "style", ["{}_rep{}", "{}Rep{}", "rep{1}.{0}", "{} {}", "{}{}", "{}_R{}_TPM", "{0}-{2}"]
 )
 def test_replicates_are_averaged(clean, read, style):
+    clean = clean.rename(columns={"stem": "growth zone", "pod": "pod 5 days"})
     table = read(replicated(clean, style))
     assert [tissue.name for tissue in table.tissues] == list(clean.columns)
     assert table.values == pytest.approx(clean.to_numpy())
@@ -283,6 +291,7 @@ def test_the_counts_of_the_arabidopsis_atlas(data):
         "gene,leaf,root\n,TPM,TPM\nG1,0,1200.5\nG2,2.5,7\n",
         "gene;leaf;root\nG1;0,0;1.200,5\nG2;2,5;7,0\n",
         "gene;leaf;root\nG1;0;1\u202f200,5\nG2;2,5;7\n",
+        "gene,notes,leaf,root\n,-,-,-\nG1,,0,1200.5\nG2,,2.5,7\nTotal,,2.5,1207.5\n",
         ",leaf,root\nG1,0,1.2005e3\nG2,2.5,7\n",
     ],
 )

@@ -28,6 +28,9 @@ def saved(tmp_path, text):
         "AT1G01010\tNAC001\nAT1G01020\tARV1\nAT1G01030\tNGA3\n",
         "AT1G01010 a NAC protein\nAT1G01020\nAT1G01030\n",
         'gene,about\nAT1G01010,"two\nlines"\nAT1G01020,\nAT1G01030,\n',
+        "```\n\x1b[1;31mAT1G01010\x1b[m\nAT1G01020\nAT1G01030\n```\n",
+        "gene,n\nAT1G01010,1\nAT1G01020,1\nAT1G01030,1\nTotal,3\n,\n",
+        "AT1G01010\t1\nAT1G01020\t1\nAT1G01030\t1\n__no_feature\t9\n__ambiguous\t2\n",
         "#gene\nAT1G01010\nAT1G01020\nAT1G01030\n",
     ],
 )

@@ -38,40 +38,51 @@ def relatedness(sample: np.ndarray) -> np.ndarray:
 
 
 def properties_of_genes(sample: np.ndarray) -> dict[int, str]:
-    """IDs, lengths and coordinates: whole numbers that do not follow expression."""
+    """IDs, ranks, lengths and coordinates."""
     reasons: dict[int, str] = {}
-    is_related = np.abs(relatedness(sample)) >= RELATED
+    is_related = relatedness(sample) >= RELATED
     fractions = (sample % 1 != 0).sum(axis=0)
     upper_quartiles = np.quantile(sample, 0.75, axis=0)
-    for column in np.flatnonzero((fractions == 0) & ~is_related).tolist():
+    for column in np.flatnonzero(2 * np.count_nonzero(sample, axis=0) > len(sample)).tolist():
         filled = sample[:, column][sample[:, column] != 0]
+        distinct_share = len(np.unique(filled)) / len(filled)
+        is_whole = fractions[column] == 0
         # Rounded tables keep fractions below 1, so a tissue would have shown some by now.
-        lacks_fractions = np.delete(fractions, column).max() >= ENOUGH_GENES / 2
+        lacks_fractions = is_whole and fractions.max() >= ENOUGH_GENES / 2
+        is_serial = is_whole and len(filled) >= ENOUGH_GENES and (np.diff(filled) > 0).all()
         usual = np.delete(upper_quartiles, column).min()
         is_far_above = len(filled) > 2 and np.quantile(filled, 0.1) > max(200, 5 * usual)
-        is_distinct = 2 * len(np.unique(filled)) > len(filled)
-        is_serial = len(filled) >= ENOUGH_GENES and (np.diff(filled) > 0).all()
-        if 2 * len(filled) > len(sample) and (lacks_fractions or is_serial):
-            reasons[column] = "whole numbers that are unrelated to expression"
-        elif is_far_above and is_distinct:
-            reasons[column] = "whole numbers far above the expression"
+        if is_serial or (lacks_fractions and (distinct_share == 1 or not is_related[column])):
+            reasons[column] = "whole numbers, such as IDs or lengths"
+        elif is_far_above and distinct_share > 0.5 and not is_related[column]:
+            reasons[column] = "far above the expression, and unrelated to it"
     return reasons
 
 
 def summaries(sample: np.ndarray) -> dict[int, str]:
-    """Columns that are computed from the others, give or take rounding."""
+    """Columns that are computed from others, give or take rounding."""
     varied = sample[np.ptp(sample, axis=1) > 4]
     varied = varied[:: len(varied) // _GENES_SUMMARISED + 1]
     reasons: dict[int, str] = {}
-    for column in range(sample.shape[1] if sample.shape[1] > 2 else 0):
-        values, others = varied[:, column], np.delete(varied, column, axis=1)
-        if len(np.unique(values)) < ENOUGH_GENES / 2 or (values == others.T).all(axis=1).any():
+    for column, values in enumerate(varied.T):
+        if len(np.unique(values)) < ENOUGH_GENES / 2:
             continue
         rounding = (0.051 if (values % 1).any() else 0.51) + 0.002 * np.abs(values)
-        for name, summarise in _SUMMARIES.items():
-            if (np.abs(summarise(others, axis=1) - values) <= rounding).all():
-                reasons.setdefault(column, f"the {name} of the other columns")
+        for sources in _possible_sources(varied, column):
+            is_copy = (values == sources.T).all(axis=1).any()
+            for name, summarise in _SUMMARIES.items() if not is_copy else ():
+                if (np.abs(summarise(sources, axis=1) - values) <= rounding).all():
+                    reasons.setdefault(column, f"the {name} of other columns")
     return reasons
+
+
+def _possible_sources(values: np.ndarray, column: int) -> list[np.ndarray]:
+    """All other columns, or all but a block at either end, where several summaries may stand."""
+    width, most = values.shape[1], len(_SUMMARIES)
+    sources = [np.delete(values, column, axis=1)]
+    sources += [values[:, :end] for end in range(max(width - most, 3), column + 1)]
+    sources += [values[:, start:] for start in range(column + 1, min(most, width - 3) + 1)]
+    return [columns for columns in sources if columns.shape[1] > 1]
 
 
 def bounds(headings: Sequence[str], sample: np.ndarray) -> dict[int, str]:
@@ -94,7 +105,7 @@ def bounds(headings: Sequence[str], sample: np.ndarray) -> dict[int, str]:
 
 def strangers(sample: np.ndarray) -> list[int]:
     """Columns that do not follow the others, in a table whose other columns follow each other."""
-    if len(sample) < 5 * ENOUGH_GENES or sample.shape[1] < 3:
+    if len(sample) < 2 * ENOUGH_GENES or sample.shape[1] < 3:
         return []
     related = relatedness(sample)
     is_stranger = related < RELATED / 2

@@ -23,8 +23,7 @@ _REPLICATE = re.compile(
 )
 _MADE_UNIQUE = re.compile(r"\.+\d+$")  # what R and pandas add to a repeated heading
 _NUMBERED = re.compile(
-    r"(?P<tissue>.*?)(?:[ _.-]+(?:r|s|sample ?)?(?P<number>\d\d?)|(?<=[a-z])(?P<joined>\d\d?)"
-    r"|[ _.-]+(?P<letter>[a-f]))",
+    r"(?P<tissue>.*?)([ _.-]+(r|s|sample ?)?\d\d?|(?<=[a-z])\d\d?|[ _.-]+[a-f])",
     re.IGNORECASE,
 )
 _SERIES = vocabulary(
@@ -39,7 +38,13 @@ def group_replicates(
     """Headings that are equal or say `rep` are replicates. A bare number may be one, or a stage."""
     names = [_tissue_name(heading, headings) for heading in headings]
     marked = _grouped(names)
-    by_number = _grouped(_without_number(name, numbered) for name in names)
+    by_number = _grouped(map(_without_number, names))
+    # In `root zone 1, root zone 2, leaf 1, leaf 2` the numbers are not those of zones.
+    are_numbered_alike = len(set(map(len, by_number.values()))) == 1
+    if numbered is None and (not are_numbered_alike or all(map(_is_in_series, names))):
+        by_number = _grouped(
+            name if _is_in_series(name) else _without_number(name) for name in names
+        )
     series = {
         tissue: columns
         for tissue, columns in by_number.items()
@@ -62,13 +67,16 @@ def _tissue_name(heading: str, headings: Sequence[str]) -> str:
     return re.sub(r"\(\s*\)|\[\s*\]", "", name).strip(" _.,:-") or heading
 
 
-def _without_number(name: str, numbered: Numbered | None) -> str:
+def _without_number(name: str) -> str:
     match = _NUMBERED.fullmatch(name)
-    if not match or not words_of(match["tissue"]):
-        return name
-    is_series = words_of(match["tissue"])[-1] in _SERIES
-    is_high = int(match["number"] or match["joined"] or 0) > 12
-    return name if numbered is None and (is_series or is_high) else match["tissue"]
+    return match["tissue"] if match and words_of(match["tissue"]) else name
+
+
+def _is_in_series(name: str) -> bool:
+    """`zone 2` and `leaf 20` are. In `root 5 days 2`, the days have their number already."""
+    *before, word, number = ("", "", *words_of(name))
+    is_counted = bool(before) and before[-1].isdigit()
+    return (word in _SERIES and not is_counted) or (number.isdecimal() and int(number) > 12)
 
 
 def _grouped(names: Iterable[str]) -> Groups:

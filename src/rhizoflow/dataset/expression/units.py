@@ -77,7 +77,7 @@ def _sign_of_counts(headings: Sequence[str], values: np.ndarray) -> str:
         return "the headings say so"
     sample, sums = sample_of(values), np.nansum(values, axis=0)
     is_whole = not (sample % 1).any()
-    if len(values) < ENOUGH_GENES:
+    if len(values) < ENOUGH_GENES or np.allclose(sums, 1e6, rtol=0.02):
         return ""
     if is_whole and sums.max() > 1.5e6:
         return f"{headings[sums.argmax()]} is whole numbers that add up to {sums.max():,.0f}"
@@ -86,8 +86,8 @@ def _sign_of_counts(headings: Sequence[str], values: np.ndarray) -> str:
         return ""
     if np.median(sums) > 3e6:
         return f"{headings[sums.argmax()]} adds up to {sums.max():,.0f}, far above a million"
-    if is_whole and (median := np.median(sample[sample > 0])) >= 50:
-        return f"all are whole numbers, with a median of {median:g}"
+    if (median := np.median(sample[sample > 0])) >= (50 if is_whole else 100):
+        return f"their median is {median:g}, where that of TPM is near 10"
     if is_whole and sums.max() > 2.5 * sums.min():
         return (
             f"all are whole numbers, and {headings[sums.argmax()]} adds up to "
