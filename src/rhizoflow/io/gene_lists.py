@@ -10,7 +10,7 @@ from rhizoflow.io.formulas import unguarded
 from rhizoflow.io.gene_notes import find_note_columns
 from rhizoflow.io.identifiers import GeneFinder, gene_in, looks_like_id, names_in, no_gene
 from rhizoflow.io.layout import ROWS_ABOVE_DATA, find_layout, refuse_other_formats, refuse_rivals
-from rhizoflow.io.numbers import MISSING, is_number, whole_numbers
+from rhizoflow.io.numbers import MISSING, is_number, readings, whole_numbers
 from rhizoflow.io.tables import Row, has_id, read_rows
 
 log = logging.getLogger(__name__)
@@ -71,8 +71,10 @@ def _ranked(path: Path, rows: Sequence[Row], only_called: bool) -> list[tuple[st
     scored = [row for row in body if cell(row, "rank").lower() not in ("", *MISSING)]
     ranks = whole_numbers(path, "rank", [(row.line, cell(row, "rank")) for row in scored])
     calls = whole_numbers(path, "call", [(row.line, cell(row, "call")) for row in scored])
-    ranked = sorted(zip(ranks, scored, calls, strict=True))
-    chosen = [row for _, row, call in ranked if call or not only_called]
+    # A gene's isoforms share its rank, which is that of the longest.
+    shortness = [-max(readings(cell(row, "length")), default=0) for row in scored]
+    ranked = sorted(zip(ranks, shortness, scored, calls, strict=True))
+    chosen = [row for _, _, row, call in ranked if call or not only_called]
     if not chosen:
         raise UserError(f"{path}: no protein is called. Take the best ones with --candidates.")
     return [(cell(row, "id"), cell(row, "gene")) for row in chosen]

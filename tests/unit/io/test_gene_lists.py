@@ -138,7 +138,8 @@ def test_a_workbooks_notes_are_passed_over_and_its_dates_keep_their_rows(tmp_pat
 @pytest.mark.parametrize("name", ["scores.tsv", "scores.csv", "scores.csv.gz", "scores.xlsx"])
 def test_candidates_are_counted_in_genes(tmp_path, name):
     scores = {
-        "id": ["-p3", "p1", "p2", "p4", "p5"],
+        "id": ["-p3", "p2", "p1", "p4", "p5"],
+        "length": [90, 80, 200, 90, 90],
         "gene": ["-g2", "g1", "g1", "g3", "g4"],
         "call": pd.array([1, 1, 1, 0, None], dtype="Int64"),
         "rank": pd.array([2, 1, 1, 3, None], dtype="Int64"),
