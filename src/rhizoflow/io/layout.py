@@ -40,6 +40,8 @@ def find_layout(rows: Sequence[Row], find_gene: GeneFinder = no_gene) -> Layout:
     headings = [] if position is None else _aligned(sample[position].cells, sample[start:])
     named = [column for column, heading in enumerate(headings) if is_id_heading(heading)]
 
+    if named and all(_is_stray(found, named, len(sample) - start) for found in known):
+        known = []  # the named column's IDs may be found elsewhere, as accessions are
     candidates = known or fullest(id_like_columns(sample[start:]))
     if not known and named and not any(found.column in named for found in candidates):
         return Layout(headings, named[0], start, [])
@@ -72,6 +74,10 @@ def refuse_rivals(path: Path, layout: Layout) -> None:
             f"{path}: columns {first} and {second} both hold IDs, but different ones. Put one on "
             "each line, or write `gene` above the column that you mean, and only above that."
         )
+
+
+def _is_stray(found: GeneColumn, named: Sequence[int], row_count: int) -> bool:
+    return found.column not in named and 5 * _count_genes(found) < row_count
 
 
 def _count_genes(found: GeneColumn) -> int:

@@ -124,7 +124,9 @@ def _is_sif(rows: Sequence[Row], candidates: Sequence[GeneColumn]) -> bool:
     kinds = [row.cell(1) for row in rows if len(row.cells) > 1]
     are_words = all(kind and not is_number(kind) and not looks_like_id(kind) for kind in kinds)
     is_repeated = len(set(kinds)) <= max(2, len(kinds) // 2) and kinds.count(kinds[0]) > 1
-    has_only_targets = not any(is_number(cell) for row in rows for cell in row.cells[3:])
+    is_table = len({len(row.cells) for row in rows}) == 1 and len(rows[0].cells) > 3
+    further = [cell for row in rows for cell in row.cells[3:]]
+    has_only_targets = 3 in columns or (all(map(looks_like_id, further)) and not is_table)
     is_usual = kinds[0].lower() in ("pp", "pd", "pr")
     has_ends = 1 not in columns and {0, 2} <= columns
     return has_ends and are_words and has_only_targets and (is_usual or is_repeated)

@@ -107,6 +107,11 @@ def test_unknown_genes_at_the_top_are_not_taken_for_headings(read):
     assert read(text) == ["AT9G99999", *GENES[:2]]
 
 
+def test_a_stray_known_gene_does_not_outweigh_a_heading(read):
+    accessions = [f"Q0WV9{number}" for number in range(8)]
+    assert read("Entry\tnote\n" + "\n".join(accessions) + "\tAT1G01010\n") == accessions
+
+
 def test_a_row_without_a_gene_is_reported(read, caplog):
     assert read("snp,gene\nS1_1,AT1G01010\nS1_2,NA\nS1_3,\n") == GENES[:1]
     assert "column 2 has no ID in line 3, 4" in caplog.text

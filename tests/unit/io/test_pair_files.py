@@ -136,6 +136,12 @@ def test_the_columns_of_known_genes_are_the_pair(tmp_path):
         read(tmp_path, "1,NAC,ARF,SCR\n2,ARF,SCR,NAC\n", find_gene=find_gene)
 
 
+def test_a_baits_repeated_symbol_is_not_a_kind_of_interaction(tmp_path):
+    text = "AT1G01010\tBAIT\tAT2G02020\tXY1\nAT1G01010\tBAIT\tAT3G03030\tXY2\n"
+    rows = read(tmp_path, text, labelled=False, find_gene=find_gene)
+    assert [row.names[1] for row in rows] == [("AT2G02020",), ("AT3G03030",)]
+
+
 def test_a_sif_line_may_have_several_targets_or_none_or_be_about_dna(tmp_path):
     rows = read(tmp_path, "A10 pp B10 C10\nD10\nB10 pd C10\n")
     assert simple(rows) == [("A10", "B10", 1), ("A10", "C10", 1), ("D10", "", 1), ("B10", "C10", 1)]
