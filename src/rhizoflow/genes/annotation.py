@@ -10,6 +10,7 @@ from pathlib import Path
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.bed import read_bed_genes
+from rhizoflow.genes.features import facts_by_name
 from rhizoflow.genes.gene import Facts
 from rhizoflow.genes.gff import GffReader, data_lines, is_gff
 from rhizoflow.genes.spellings import spelling, spellings
@@ -79,10 +80,19 @@ def read_annotation(path: Path) -> Annotation:
     first = next(lines, None)
     if first is None:
         raise UserError(f"{path}: there is no gene in it. Give a GFF3, GTF or BED file.")
-    if not is_gff(first[1]):
-        return Annotation(path, read_bed_genes(path, chain([first], lines)), {})
-    reader = GffReader(path)
-    reader.read(chain([first], lines))
-    if not (facts := reader.facts_by_name()):
+    if is_gff(first[1]):
+        reader = GffReader(path)
+        reader.read(chain([first], lines))
+        facts, scattered = facts_by_name(reader.features), reader.scattered
+        chromosome_aliases = reader.chromosome_aliases
+    else:
+        facts, scattered = read_bed_genes(path, chain([first], lines))
+        chromosome_aliases = {}
+    if not facts:
         raise UserError(f"{path}: none of its lines is a gene, transcript or CDS with an ID.")
-    return Annotation(path, facts, reader.chromosome_aliases)
+    if scattered:
+        log.warning(
+            f"{path.name} has {some_of(dict.fromkeys(scattered))} on several chromosomes. "
+            "The first place is used."
+        )
+    return Annotation(path, facts, chromosome_aliases)

@@ -1,14 +1,11 @@
 """BED files, of genes or of regions. They count from 0, and leave out the end."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rhizoflow.errors import UserError, some_of
+from rhizoflow.errors import UserError
 from rhizoflow.genes.gene import Facts, Location
-
-log = logging.getLogger(__name__)
 
 _POSITION = re.compile(r"\d{1,12}|\d{1,3}(,\d{3}){1,3}|\d(\.\d+)?[eE]\+?0?\d")  # R writes 1e+05
 _STRANDS = {"+": "+", "-": "-"}
@@ -41,8 +38,13 @@ def _cells(line: str) -> list[str]:
     return [cell.strip().strip('"') for cell in cells]
 
 
-def read_bed_genes(path: Path, lines: Iterable[tuple[int, str]]) -> dict[str, Facts]:
-    """By name. A name may be a gene's or a transcript's, so BED does not say what a gene is."""
+def read_bed_genes(
+    path: Path, lines: Iterable[tuple[int, str]]
+) -> tuple[dict[str, Facts], list[str]]:
+    """By name, and the names that are on several chromosomes.
+
+    A name may be a gene's or a transcript's, so BED does not say what a gene is.
+    """
     locations: dict[str, Location] = {}
     scattered = []
     for location, name in bed_rows(path, lines):
@@ -54,9 +56,4 @@ def read_bed_genes(path: Path, lines: Iterable[tuple[int, str]]) -> dict[str, Fa
         locations[name] = earlier.widened_to(location)
     if not locations:
         raise UserError(f"{path}: a BED file of genes needs their IDs in its fourth column.")
-    if scattered:
-        log.warning(
-            f"{path.name} puts {some_of(dict.fromkeys(scattered))} on several chromosomes. "
-            "The first is used."
-        )
-    return {name: Facts(location=location) for name, location in locations.items()}
+    return {name: Facts(location=location) for name, location in locations.items()}, scattered

@@ -99,5 +99,5 @@ def _description(feature: Feature) -> str:
     for key in _DESCRIPTION_KEYS:
         text = feature.attributes.get(key, "")
         if text and not (key == "Note" and "_" in text and " " not in text):  # TAIR's gene type
-            return without_credit(text)
-    return feature.product
+            return without_credit(" ".join(text.split()))
+    return " ".join(feature.product.split())

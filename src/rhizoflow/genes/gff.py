@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes.features import Feature, facts_by_name
-from rhizoflow.genes.gene import Facts, Location
+from rhizoflow.genes.features import Feature
+from rhizoflow.genes.gene import Location
 from rhizoflow.io.archives import Content
 from rhizoflow.io.text import check_input, open_text
 
@@ -56,6 +56,7 @@ class GffReader:
     path: Path
     features: dict[str, Feature] = field(default_factory=dict)
     chromosome_aliases: dict[str, str] = field(default_factory=dict)
+    scattered: list[str] = field(default_factory=list)  # IDs that are on several chromosomes
 
     def read(self, lines: Iterable[tuple[int, str]]) -> None:
         for number, line in lines:
@@ -79,15 +80,14 @@ class GffReader:
         transcript = self.features.get(parent[1]) if parent else None
         return bool(transcript and transcript.attributes and (is_detail or transcript.is_coding))
 
-    def facts_by_name(self) -> dict[str, Facts]:
-        return facts_by_name(self.features)
-
     def _read_feature(self, number: int, columns: list[str]) -> None:
         chromosome, _, kind, start, end, _, strand, _, text = columns
         if not (start.isdecimal() and end.isdecimal()):
             raise UserError(f"{self.path}: line {number} has no whole numbers as start and end.")
         first, last = sorted((int(start), int(end)))
-        location = Location(chromosome, first, last, strand if strand in ("+", "-") else "")
+        location = Location(
+            chromosome.strip(" \ufeff"), first, last, strand if strand in ("+", "-") else ""
+        )
         if _GTF_START.match(text):
             self._read_gtf(kind, location, text)
         elif "=" in text:
@@ -132,8 +132,10 @@ class GffReader:
         feature = self.features.get(name)
         if feature is None:
             feature = self.features[name] = Feature(location)
-        else:
+        elif feature.location.chromosome == location.chromosome:
             feature.location = feature.location.widened_to(location)
+        else:
+            self.scattered.append(name)
         if parent and parent != name:
             feature.parent = parent
         return feature

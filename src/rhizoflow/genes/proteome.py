@@ -115,6 +115,7 @@ class Proteome:
 
 def read_proteome(fasta: Path, gff: Path | None = None, names: Iterable[Path] = ()) -> Proteome:
     annotation = read_annotation(gff) if gff else None
+    # An iterator, so that the records can be freed once they are read.
     proteome = Proteome(iter(read_fasta(fasta)), annotation)
     for table in names:
         proteome.add_names(table)

@@ -40,11 +40,11 @@ _ISOFORM_MARKS = _ORF_MARK + _compiled(
     (r"^(OS\d\d)T(\d{7})(-\d+)?$", r"\1G\2"),
     (r"^.*::(TRINITY\w+)::.*", r"\1"),  # an old TransDecoder's ORF
     (r"_(?i:(?<=\d_)i\d+)$", ""),  # Trinity
-    (r"[._-](?i:(?<=\d.)(t\d+|mrna[._-]?\d+))$", ""),  # AUGUSTUS, funannotate, MAKER
+    (r"[._-](?i:(?<=\d.)(t\d+(\.\d)?|mrna[._-]?\d+))$", ""),  # AUGUSTUS, funannotate, MAKER
     (r"_(?<=\d_)P\d{2,3}$|-(?<=\d-)[RP][A-Z]$", ""),  # maize; MAKER and FlyBase
     (r"^([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})-\d+$", r"\1"),  # UniProt
-    # A number after a locus code: AT1G01010.2, but not contig00007.2 or ctg00007.2.
-    (r"([Gg](?<![IiTt][Gg])\d{4,}(LC)?)(\.\d+)+$", r"\1"),
+    # A number after a locus code: AT1G01010.2, but not contig00007.2.
+    (r"([Gg](?<=[\d._CMcm].)\d{4,}(LC)?)(\.\d+)+$", r"\1"),
 )
 
 

@@ -96,6 +96,13 @@ def test_bed_of_genes_or_transcripts_counts_from_0(tmp_path, bed):
     assert (gene.id, gene.location) == ("g1", Location("Chr1", 100, 900, "+"))
 
 
+@pytest.mark.parametrize("annotation", [gff("mRNA 1 9 ID=P1"), "Chr1\t0\t9\tP1\n"])
+def test_an_id_on_two_chromosomes_is_reported(tmp_path, caplog, annotation):
+    proteome = proteome_of(tmp_path, ["P1"], annotation + annotation.replace("Chr1", "Chr2"))
+    assert proteome.genes["P1"].location[:3] == ("Chr1", 1, 9)
+    assert "P1 on several chromosomes" in caplog.text
+
+
 def test_proteins_that_it_lacks_are_counted(tmp_path, caplog):
     assert list(proteome_of(tmp_path, ["P1", "g9.t1"], ENSEMBL).genes) == ["G1", "g9"]
     assert "lacks 1 of 2 proteins (g9.t1)" in caplog.text

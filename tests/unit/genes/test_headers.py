@@ -21,6 +21,7 @@ from tests.unit.genes.support import found, protein, proteome_of
         ("ATMG00010", "ATMG00010.{}"),
         ("Solyc01g005000", "mRNA:Solyc01g005000.3.{}"),
         ("Zm00001eb000020", "Zm00001eb000020_P00{}"),
+        ("Cre01.g000017", "Cre01.g000017.t{}.2"),
         ("g7", "g7.t{}"),
         ("FUN_000007", "FUN_000007-T{} FUN_000007"),
         ("augustus-s1-gene-0.4", "augustus-s1-gene-0.4-mRNA-{} protein AED:0.10"),
