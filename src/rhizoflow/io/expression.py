@@ -34,6 +34,7 @@ def read_numbers(path: Path, find_gene: GeneFinder = no_gene) -> NumberTable:
         return has_gene and sum(map(is_number, row.cells)) >= 2
 
     sheet = read_sheet(path, is_data)
+    _refuse_cut_short(sheet)
     sample = [*sheet.first_rows(), *_spread_rows(sheet)]
     headings, id_column, body = find_headings(path, sample, find_gene)
     width = max(len(headings), *(line.count(sheet.delimiter) + 1 for line in sheet.lines))
@@ -62,6 +63,13 @@ def read_numbers(path: Path, find_gene: GeneFinder = no_gene) -> NumberTable:
         parser.faults,
         [headings[column] for column in texts if column != id_column],
     )
+
+
+def _refuse_cut_short(sheet: Sheet) -> None:
+    """The cells that a broken download lacks would count as 0."""
+    counts = [line.count(sheet.delimiter) for line in sheet.lines[-20:] if line.strip()]
+    if len(counts) > 2 and not sheet.lines[-1].endswith("\n") and counts[-1] < min(counts[:-1]):
+        raise UserError(f"{sheet.path}: its last line lacks cells. Is the file cut short?")
 
 
 def _spread_rows(sheet: Sheet) -> list[Row]:

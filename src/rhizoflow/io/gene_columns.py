@@ -1,10 +1,18 @@
 """Which columns of a table hold genes."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from rhizoflow.io.identifiers import GeneFinder, gene_in, looks_like_id, names_in, shape_of
+from rhizoflow.io.identifiers import (
+    GeneFinder,
+    gene_in,
+    is_id_heading,
+    looks_like_id,
+    names_in,
+    shape_of,
+)
 from rhizoflow.io.numbers import is_number
 from rhizoflow.io.tables import SAMPLE_ROWS, Row
 
@@ -34,6 +42,8 @@ def known_gene_columns(rows: Sequence[Row], find_gene: GeneFinder) -> list[GeneC
     """Every column in which a gene is known."""
     find_gene = cache(find_gene)
     columns = _empty_columns(rows)
+    if len(rows) > 1 and _is_heading(rows[0]):  # `SE` and `root` are genes' symbols too
+        rows = rows[1:]
     # Some annotations number their genes, but a rank or a count may hit such an ID by chance.
     for takes_numbers in (False, True):
         for row in rows:
@@ -44,6 +54,11 @@ def known_gene_columns(rows: Sequence[Row], find_gene: GeneFinder) -> list[GeneC
         if any(len(column.gene_by_line) > 1 for column in columns):  # one may be a heading
             break
     return [column for column in columns if column.gene_by_line]
+
+
+def _is_heading(row: Row) -> bool:
+    """`gene, SE` is one, and `gene, AT1G01010` is a record."""
+    return is_id_heading(row.cells[0]) and not any(re.search(r"\d{3}", cell) for cell in row.cells)
 
 
 def id_like_columns(rows: Sequence[Row]) -> list[GeneColumn]:

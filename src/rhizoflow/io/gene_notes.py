@@ -9,6 +9,7 @@ from rhizoflow.io.layout import Layout
 from rhizoflow.io.numbers import MISSING
 from rhizoflow.io.tables import SAMPLE_ROWS, Row
 
+_SYMBOL = re.compile(r"[A-Z]|[a-z]+[A-Z\d]")
 _SYMBOL_HEADING = re.compile(r"symbol|(gene|short|preferred)[ _.]?names?$|^name$|alias", re.I)
 _DESCRIPTION_HEADING = re.compile(r"descr|^desc$|annot|product|function|defline|^notes?$", re.I)
 
@@ -37,7 +38,7 @@ def find_note_columns(layout: Layout, body: Sequence[Row]) -> NoteColumns:
             is_name = bool(_SYMBOL_HEADING.search(layout.headings[column]))
             is_described = bool(_DESCRIPTION_HEADING.search(layout.headings[column]))
         else:
-            is_name = all(cell[0].isalpha() for cell in cells) and len(set(cells)) == len(cells)
+            is_name = all(map(_SYMBOL.match, cells)) and len(set(cells)) == len(cells)
             is_described = are_phrases
         if is_described or (is_name and are_phrases):
             columns.descriptions.append(column)

@@ -12,7 +12,7 @@ _ID_HEADING = re.compile(
     r"([ _.-]?(stable|model|list|ids?|identifiers?|accessions?|symbols?|names?|v\d))*",
     re.IGNORECASE,
 )
-_WRAPPING = "\"'\u201c\u201d\u2018\u2019>"  # quotes, and the mark of a FASTA header
+_WRAPPING = "\"'\u201c\u201d\u2018\u2019[]>"  # quotes, brackets and the mark of a FASTA header
 _JOINT = re.compile(r"[|/&()\[\]]|(?<=\d{4})-(?=[A-Z][A-Za-z])")  # a dash joins two neighbours
 _LETTERS_AND_DIGITS = re.compile(r"(?=\S*\d)(?![\d.,+-]+([eE][-+]?\d+)?$)\S*[A-Za-z]\S*")
 _PLACE = re.compile(r"chr(om(osome)?)?[_.]?\d+[A-D]?|\S+:[\d,]+(-|\.\.)[\d,]+\S*", re.IGNORECASE)
@@ -49,7 +49,9 @@ def names_in(cell: str, find_gene: GeneFinder = no_gene) -> list[str]:
         if not part.isdigit() and (gene := find_gene(part)):
             name_by_gene.setdefault(gene, part)
     known = list(name_by_gene.values())
-    if len(known) < 2 and find_gene(cell):  # as the symbol PIP1;2, or sp|P12345|NAME
+    if (
+        len(known) < 2 and " " not in cell and find_gene(cell)
+    ):  # as the symbol PIP1;2, or sp|P12345|NAME
         return [cell]
     if not known:
         return names_in(cell)

@@ -24,7 +24,8 @@ def number(cell: str, decimal_mark: str) -> float | None:
 
 
 def is_number(cell: str) -> bool:
-    return any(spelling.fullmatch(cell) for spelling in _SPELLINGS.values())
+    is_plain = cell.replace(".", "", 1).isdecimal()  # nearly all are, and this is much faster
+    return is_plain or any(spelling.fullmatch(cell) for spelling in _SPELLINGS.values())
 
 
 def readings(cell: str) -> set[float]:

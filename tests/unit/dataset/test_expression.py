@@ -201,6 +201,11 @@ def test_a_series_of_tissues_is_not_averaged(clean, read, headings):
     assert read(clean.set_axis(headings, axis=1)).values.tolist() == clean.to_numpy().tolist()
 
 
+def test_a_tissues_mean_and_error_beside_its_replicates_are_left_out(clean, read):
+    table = replicated(clean, "{}_{}").join([clean.add_suffix("_mean"), clean.add_suffix("_sd")])
+    assert read(table).values == pytest.approx(clean.to_numpy())
+
+
 def test_the_config_settles_what_numbered_columns_are(clean, read):
     unlike = clean.set_axis(["leaf 1", "leaf 2", "root 1", "root 2"], axis=1)
     alike = replicated(clean, "{} {}")[["root 1", "root 2"]].join(clean[["leaf", "pod"]])
@@ -263,6 +268,7 @@ def test_numbers_are_the_same_wherever_in_a_long_table_an_odd_cell_is(tmp_path):
         ),
         ("gene,tissue,value\nG1,root,5\nG1,leaf,1\n", "for each of two or more tissues"),
         ("Geneid\tLength\troot.bam\tleaf.bam\nG1\t600\t5\t27\n", "read counts"),
+        ("gene,root,leaf\nG1,1,2\nG2,3", "cut short"),
         ("gene,root,,leaf\nG1,1,2,3\n", "after root has numbers but no heading"),
         (f"organ,{','.join(GENES[:4])}\nroot,1,2,3,4\nleaf,4,3,2,1\n", "Transpose"),
     ],

@@ -1,6 +1,7 @@
 """Columns whose headings say that they hold no tissue's expression."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from rhizoflow.dataset.expression.words import ORGANS, UNITS, Words, vocabulary, without, words_of
@@ -38,11 +39,22 @@ def ruled_out_by_heading(headings: Sequence[str]) -> dict[int, str]:
     """Why each such column is left out, by its position."""
     reasons = {}
     tissues = {without(words_of(heading), _CENTRES | set(UNITS)) for heading in headings}
+    replicate_counts = Counter(map(_without_replicate, map(words_of, headings)))
+    replicated = {tissue for tissue, count in replicate_counts.items() if tissue and count > 1}
+    tissues |= replicated
     for column, heading in enumerate(headings):
         words = words_of(heading)
-        if reason := _reason(words, tissues) or _ratio(heading, tissues):
+        if _CENTRES.intersection(words) and without(words, _CENTRES | set(UNITS)) in replicated:
+            reasons[column] = "a summary of its tissue's replicates"
+        elif reason := _reason(words, tissues) or _ratio(heading, tissues):
             reasons[column] = reason
     return _second_units(headings, reasons) | reasons
+
+
+def _without_replicate(words: Words) -> Words:
+    """The tissue of `leaf rep 2` or `leaf 2`. Nothing, if the heading ends in no number."""
+    plain = without(words, UNITS)
+    return without(plain[:-1], ("rep", "replicate", "r")) if plain and plain[-1].isdigit() else ()
 
 
 def _reason(words: Words, tissues: set[Words]) -> str:
@@ -55,7 +67,8 @@ def _reason(words: Words, tissues: set[Words]) -> str:
         return ""  # guard cells and endosperm, unless their numbers say otherwise
     if (telling and not without(telling, _PROPERTIES)) or words[:1] == ("unnamed",):
         return "a property of the gene"
-    if telling and not without(telling, _SUMMARIES):
+    is_tally = len(words) > 1 and not telling and words[0] in ("n", "num")
+    if is_tally or (telling and not without(telling, _SUMMARIES)):
         return "a summary of other columns"
     plain = without(words, UNITS)
     for cut in range(1, len(plain)):
