@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.genes.proteome import Proteome
+from rhizoflow.io.pair_rows import NOT_PROTEINS
 from rhizoflow.io.pairs import read_pairs
 from rhizoflow.prediction.pair_scorer import NO_RELATIVE, PairScorer
 
@@ -101,4 +102,10 @@ def _read_queries(proteome: Proteome, path: Path) -> list[_Query]:
         return _End(names[0], isoform, f"{names[0]}: {problem}" if problem else "")
 
     rows = read_pairs(path, labelled=False, find_gene=proteome.gene_named)
-    return [_Query(*map(find, row.names)) for row in rows]
+    queries = []
+    for row in rows:
+        first, second = map(find, row.names)
+        if row.problem == NOT_PROTEINS:  # an RNA or a promoter goes by its gene's name
+            first = first._replace(problem=NOT_PROTEINS)
+        queries.append(_Query(first, second))
+    return queries
