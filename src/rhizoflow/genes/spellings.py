@@ -91,5 +91,5 @@ def transcripts_of(names: Collection[str]) -> list[str]:
 
 
 def without_isoform_marks(names: Collection[str]) -> list[str]:
-    """Each ID's gene, as the file would write it."""
-    return _lines(_rewritten(unwrapped("\n".join(names)), _ISOFORM_MARKS), names)
+    """The gene of each unwrapped ID, as the file would write it."""
+    return _lines(_rewritten("\n".join(names), _ISOFORM_MARKS), names)

@@ -11,6 +11,7 @@ from rhizoflow.io.text import check_input, check_is_data, open_text
 
 MAX_RECORDS = 1_000_000
 _MAX_RECORD_CHARACTERS = 1_000_000
+_SURELY_WITHIN_LIMITS = 20_000_000  # characters; most proteomes are smaller
 _BLOCK = 1 << 20
 # Concatenated files leave a byte-order mark before a header.
 _HEADER_START = re.compile(r"\n[ \t\ufeff]*>")
@@ -42,11 +43,15 @@ def stream_fasta(path: Path) -> Iterator[Record]:
 
 def read_fasta(path: Path) -> list[Record]:
     """Every record of a user's protein file, with the checks that concern the whole file."""
-    check_input(path)
+    check_is_data(path)
     records: list[Record] = []
     dotted: dict[int, str] = {}
     alignment = _AlignmentSigns()
+    size = 0
     for name, description, raw in _entries(path):
+        size_before, size = size, size + len(name) + len(description) + len(raw)
+        if size_before < _SURELY_WITHIN_LIMITS <= size:
+            check_input(path)  # a second pass, before much more is held
         if len(records) == MAX_RECORDS:
             raise UserError(f"{path}: past the limit of {MAX_RECORDS:,} records. Split the file.")
         alignment.add(raw)

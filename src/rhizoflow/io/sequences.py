@@ -12,7 +12,6 @@ LOOKS_LIKE_DNA = "looks like DNA or RNA"
 
 # PSI-BLAST, ESM-2 and ProtT5 each treat these letters differently; X is what they share.
 _RARE_LETTERS = "UOBZJ"
-_RARE_TO_X = str.maketrans(_RARE_LETTERS, "X" * len(_RARE_LETTERS))
 _NOT_SEQUENCE = re.compile(r"[\s\d.~\u200b\ufeff-]+")
 _NOT_A_LETTER = re.compile("[^A-Z]")
 _PLACEHOLDER = re.compile("sequence|available|found|error|unknown", re.IGNORECASE)
@@ -30,7 +29,10 @@ def clean(raw: str) -> str:
     letters = raw.replace("\n", "").rstrip("*")
     if not _is_letters(letters):
         letters = _NOT_SEQUENCE.sub("", letters).rstrip("*")
-    return letters.upper().translate(_RARE_TO_X)
+    letters = letters.upper()
+    for rare in _RARE_LETTERS:
+        letters = letters.replace(rare, "X")
+    return letters
 
 
 def is_prose(raw: str) -> bool:

@@ -1,6 +1,7 @@
 """The real limits, on small files that inflate past them, under a cap on memory."""
 
 import gzip
+import os
 import subprocess
 import sys
 
@@ -24,8 +25,8 @@ with exit_on_mistake():
 @pytest.mark.parametrize(
     ("reader", "start", "line", "megabytes", "limit"),
     [
-        ("fasta.read_fasta", ">x\n", "M" * 999 + "\n", 2000, "500 MB"),
-        ("fasta.read_fasta", ">x\n", "M", 450, "line 2 is past the limit of 10 MB"),
+        ("fasta.read_fasta", "", ">x\n" + "M" * 996 + "\n", 2000, "500 MB"),
+        ("fasta.read_fasta", ">x\n", "M", 450, "record x is past the limit"),
         ("fasta.read_fasta", ">chr1\n", "ACGT" * 15 + "\n", 450, "chr1 is past the limit"),
         ("gene_lists.read_ids", "", "AT1G01010\n", 60, "5,000,000 lines"),
         ("pairs.read_pairs", "", "A1\tB2\n", 40, "5,000,000 lines"),
@@ -40,7 +41,7 @@ def test_a_gzip_bomb_is_refused_in_little_memory(tmp_path, reader, start, line, 
         [sys.executable, "-c", READ.format(reader=reader), bomb],
         capture_output=True,
         text=True,
-        env={"OPENBLAS_NUM_THREADS": "1"},  # its buffers grow with the number of cores
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # its buffers grow with the number of cores
         timeout=60,
     )
     assert result.returncode == 2, result.stderr
