@@ -11,7 +11,7 @@ from rhizoflow.prediction.result import Prediction
 from rhizoflow.report.shortlist.entries import Entry, entries
 from rhizoflow.report.shortlist.wording import species_name
 
-MOST_LISTED = 4000
+MOST_LISTED = 5000
 MOST_BYTES = 4_200_000  # of genes and their relatives' names, in a page of under 5 MB
 MOST_DRAWN_REGIONS = 200
 

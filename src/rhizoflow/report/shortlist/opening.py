@@ -63,8 +63,9 @@ def what_was_ranked(prediction: Prediction, listed: int) -> Statement:
 def meaning(prediction: Prediction) -> Statement:
     model = prediction.model
     assumption = f"assuming that {percent(model.prevalence)} of all genes are"
-    if prediction.relatives:
-        species = series(map(species_name, prediction.relatives.species))
+    if model.kind == "atlas":
+        measured = prediction.relatives.species if prediction.relatives else model.species
+        species = series(map(species_name, measured))
         return Statement(
             "Expression, not function",
             f"The probability that a gene is {positive(model)}, {assumption}. "
@@ -78,8 +79,8 @@ def meaning(prediction: Prediction) -> Statement:
         )
     return Statement(
         "Likeness to your positives",
-        f"The probability that a gene is a positive in the sense of the labels that your "
-        f"{model.kind} model learnt from, {assumption}. A call is a lead, not proof of function.",
+        f"The probability that a gene is a positive, {assumption}. Your {model.kind} model learnt "
+        "what that means from your labels. A call is a lead, not proof of function.",
     )
 
 
@@ -95,6 +96,12 @@ def reliability(prediction: Prediction) -> Reliability:
     counts = Counter(annotation.basis for annotation in calls or annotations).most_common()
     records = {basis: _record(model, basis) for basis, _ in counts} or {"": model.calls}
     sentences = [_track_record(model, basis, record) for basis, record in records.items()]
+    if annotations and not prediction.relatives:
+        by_chance = model.calls.false_positive_rate * len(annotations)
+        sentences.append(
+            f"At that rate, chance alone would call about {by_chance:,.0f} of "
+            f"{counted(len(annotations), 'gene')}."
+        )
     trained = sum(bool(annotation.trained_as) for annotation in annotations)
     if trained and not prediction.relatives:
         sentences.append(
@@ -134,9 +141,9 @@ def _track_record(model: ModelFacts, basis: str, record: CallRecord | None) -> s
         test = "Checked against a second experiment"
     if record.precision is None:
         negatives = f"genes that are not {positive(model)}" if model.tissue else "negatives"
+        of_basis = f"No precision is known for {calls}. " if basis else ""
         return (
-            f"{test}, {percent(record.false_positive_rate)} of {negatives} were called. "
-            f"What share of {calls} is right depends on how rare true ones are among your genes."
+            f"{of_basis}{test}, {percent(record.false_positive_rate)} of {negatives} were called."
         )
     sentence = f"{test}, {percent(record.precision)} of {calls} were right"
     if record.prevalence is None:

@@ -13,10 +13,12 @@ function geneCell(gene) {
 }
 
 function basisCell(gene) {
-  if (!gene.known) return BASES[gene.basis];
+  const twin = !isSame(gene.measured, gene.id) && gene.nearest.find(({ id }) => id === gene.measured);
+  const basis = twin ? `Measured in ${twin.species}` : BASES[gene.basis];
+  if (!gene.known) return basis;
   const known = isSame(gene.known, gene.id) ? `known ${tissue} gene`
     : `like ${referenceNames.get(gene.known)?.symbol || gene.known}`;
-  return [BASES[gene.basis], html("span", { class: "known-mark" }, `★ ${known}`)];
+  return [basis, html("span", { class: "known-mark" }, `★ ${known}`)];
 }
 
 // The species with a specific member count first, then the share of members.
@@ -29,7 +31,9 @@ function familyKey({ family }) {
 const positionKey = ({ location }) => (location ? `${location.chromosome} ${location.start}` : null);
 
 function positionCell({ location }) {
-  return location && `${shortened(location.chromosome, 16)}: ${(location.start / 1e6).toFixed(3)} Mb`;
+  if (!location) return "";
+  const chromosome = shortened(location.chromosome, 16).replace(/^\d+$/, "Chr$&");
+  return `${chromosome}: ${(location.start / 1e6).toFixed(3)} Mb`;
 }
 
 const columns = [

@@ -36,8 +36,8 @@ function residuePanel(gene) {
   }
   return panel("Which residues moved the score", true,
     residueProfile(gene), html("div", { class: "sequence" }, blocks),
-    html("p", { class: "aside" }, "Residues ", html("span", { class: "shade3 raised" }, "raised"),
-      " the score (above the axis) or ", html("span", { class: "shade-3 lowered" }, "lowered"),
+    html("p", { class: "aside" }, "Residues ", html("b", { class: "shade2 raised" }, "raised"),
+      " the score (above the axis) or ", html("b", { class: "shade-2 lowered" }, "lowered"),
       " it. Effects are smoothed, and scaled for each protein. They show what the model used, not a mechanism."));
 }
 

@@ -1,6 +1,6 @@
 // Sorting, searching and opening. Only the rows on show exist, so a proteome sorts at once.
 
-const FIRST_ROWS = 15;
+const FIRST_ROWS = genes.length > 25 ? 15 : 25;
 const MORE_ROWS = 100;
 const body = document.querySelector("#shortlist tbody");
 const collator = new Intl.Collator("en", { numeric: true });

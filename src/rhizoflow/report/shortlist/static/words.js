@@ -21,10 +21,14 @@ function closestOf(relatives) {
   return relatives.reduce((best, next) => (best?.match >= next.match ? best : next), null);
 }
 
-// A gene without a description borrows that of its closest relative that has one.
+// A gene without a description borrows that of its closest named relative, or else just an ID.
 function likeness(gene) {
-  const relative = closestOf((gene.nearest ?? []).filter(({ id }) => referenceNames.has(id)));
-  if (!relative) return "";
+  const nearest = gene.nearest ?? [];
+  const relative = closestOf(nearest.filter(({ id }) => referenceNames.has(id)));
+  if (!relative) {
+    const other = closestOf(nearest.filter(({ id }) => !isSame(id, gene.id)));
+    return other ? `like ${other.species} ${other.id}` : "";
+  }
   const { symbol, name } = referenceNames.get(relative.id);
   if (isSame(relative.id, gene.id)) return name;
   return `like ${relative.species} ${symbol || relative.id}: ${name}`;
@@ -42,8 +46,8 @@ function familySentence({ family }) {
   if (!having.length) {
     return `Its family has no ${specific} member in ${series(measured.map(({ species }) => species))}.`;
   }
-  return `Its family has a ${specific} member in ${having.length} of ${measured.length} species`
-    + (having.length < measured.length || having.length === 1 ? `: ${series(having)}.` : ".");
+  const share = having.length < measured.length ? `${having.length} of the ${measured.length}` : "every";
+  return `Its family has a ${specific} member in ${share} species with data: ${series(having)}.`;
 }
 
 function measuredSentence(gene) {
