@@ -9,6 +9,7 @@ WORKFLOW = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE
 RESOURCES = WORKFLOW / "resources"
 SHIPPED_MODEL = RESOURCES / "model"
 SHIPPED_PAIR_MODEL = RESOURCES / "pair-model"
+EXAMPLE_PROTEINS = RESOURCES / "prediction-example" / "example.fasta.gz"
 
 
 def model_folder(name: str) -> Path:

@@ -171,6 +171,15 @@ def predict_pairs(
 
 
 @app.command()
+def example(folder: Annotated[Path, Argument(help="Where to put it.")] = Path()) -> None:
+    """Write example.fasta.gz: well-known Arabidopsis proteins to try predict on."""
+    with exit_on_mistake():
+        from rhizoflow.cli.example import write_example
+
+        write_example(folder)
+
+
+@app.command()
 def init(
     folder: Path,
     preset: Annotated[Preset, Option(help="The config to start from.")] = Preset.custom,
