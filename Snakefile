@@ -27,6 +27,7 @@ if workflow.is_main_process:
 
 onstart:
     freshness.mark_outdated(outputs_of(workflow.dag.needrun_jobs()))
+    freshness.mark_outdated(freshness.of_dropped_species(declared.config))
 
 
 onsuccess:

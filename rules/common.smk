@@ -30,10 +30,14 @@ def of_species(pattern):
     return expand(pattern, species=declared.config.atlas.species)
 
 
+def model_to_build(wildcards):
+    folder = freshness.own_model(declared.config)
+    return {"model": folder / "model.json"} if folder else {}
+
+
 def plan_inputs(wildcards):
     if wildcards.stage == "scores":
-        own = freshness.own_model(declared.config)
-        return {"model": own / "model.json"} if own else {}
+        return model_to_build(wildcards)
     if wildcards.stage == "atlas":
         return {"species": of_species(rules.collect_species.output.species)}
     inputs = {

@@ -1,6 +1,7 @@
 rule predict:
     """Score predict.proteins in shards, which a cluster runs side by side."""
     input:
+        unpack(model_to_build),  # its calibration is in no receipt
         receipts=receipts(["scores"]),
     output:
         table=update("results/predict/scores.tsv"),

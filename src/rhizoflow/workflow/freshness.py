@@ -23,6 +23,7 @@ _LONG_AGO = 86_400  # Snakemake takes a time of 0 for a missing file
 
 _MODEL_FILES = ["model/model.json", "model/weights.safetensors", "model/training.json"]
 _EVALUATION = ["predictions.tsv", "metrics.tsv", "provenance.json", *_MODEL_FILES]
+_ATLAS_EVALUATION = [f"atlas/{name}" for name in (*_EVALUATION, "audit.tsv")]
 _PAIR_EVALUATION = [f"ppi/{name}" for name in _EVALUATION]
 # What is made from each file, as patterns under results/.
 _MADE_FROM = {
@@ -33,6 +34,7 @@ _MADE_FROM = {
     "ppi/dataset/proteins.tsv": _PAIR_EVALUATION,
     "ppi/predictions.tsv": ["ppi/report.html", "ppi/papers/*.tsv"],
     "ppi/provenance.json": ["ppi/report.html"],
+    "atlas/genes/*.tsv": _ATLAS_EVALUATION,
     "atlas/predictions.tsv": ["atlas/report.html"],
     "atlas/provenance.json": ["atlas/report.html"],
 }
@@ -57,6 +59,12 @@ def mark_outdated(paths: Iterable[Path | str]) -> None:
             )
 
 
+def of_dropped_species(config: Config) -> list[Path]:
+    """No rule renews these tables, and they would pass for part of today's atlas."""
+    tables = RESULTS.glob("atlas/genes/*.tsv") if config.atlas.species else ()
+    return [path for path in tables if path.stem not in config.atlas.species]
+
+
 @contextmanager
 def renewing(outputs: Iterable[str], config: Config) -> Iterator[None]:
     """Around a job. Afterwards its outputs are current, and what followed from them may not be."""
@@ -64,11 +72,17 @@ def renewing(outputs: Iterable[str], config: Config) -> Iterator[None]:
     if folder := own_model(config):
         made_from[_name(folder / "model.json")] = _MADE_FROM_OWN_MODEL
     results = [path for path in map(Path, outputs) if path.is_relative_to(RESULTS)]
-    before = {path: _content(path) for path in results if _name(path) in made_from}
+    sources = [
+        (path, pattern)
+        for path in results
+        for pattern in made_from
+        if path.match(f"{RESULTS}/{pattern}")
+    ]
+    before = {path: _content(path) for path, _ in sources}
     yield
-    for path, content in before.items():
-        if _content(path) != content:
-            mark_outdated(_followers(_name(path), made_from))
+    for path, pattern in sources:
+        if _content(path) != before[path]:
+            mark_outdated(_followers(pattern, made_from))
     for path in results:
         _marker(path).unlink(missing_ok=True)
         _drop_earlier_copy(path)

@@ -1,10 +1,11 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.io.files import write_text
-from rhizoflow.workflow.freshness import RESULTS, renewing, set_aside_marked
+from rhizoflow.workflow.freshness import RESULTS, of_dropped_species, renewing, set_aside_marked
 
 PAIRS = ["ppi/report.html", "ppi/predictions.tsv", "ppi/papers/dst-rof.tsv"]
 FILES = [
@@ -55,3 +56,13 @@ def test_what_the_run_found_current_stays_and_loses_its_marker():
     assert Path("results/report.html.OUT-OF-DATE").exists()
     assert set_aside("results/report.html") == set()
     assert not list(RESULTS.rglob("*.OUT-OF-DATE"))
+
+
+def test_an_atlas_follows_each_species_and_drops_those_that_left():
+    atlas = {"atlas/report.html", "atlas/model/model.json", "predict/scores.tsv"}
+    for name in (*atlas, "atlas/genes/rice.tsv", "atlas/genes/maize.tsv"):
+        write_text(RESULTS / name, "earlier")
+    rewrite("atlas/genes/rice.tsv", model="results/atlas/model")
+    assert set_aside() == atlas
+    config = SimpleNamespace(atlas=SimpleNamespace(species={"rice": None}))
+    assert of_dropped_species(config) == [RESULTS / "atlas/genes/maize.tsv"]
