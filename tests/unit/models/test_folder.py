@@ -19,7 +19,7 @@ from rhizoflow.models.pairs import kernel
 from rhizoflow.models.pairs.base import Partner
 from rhizoflow.models.registry import MODELS
 from rhizoflow.models.spec import ModelSpec
-from rhizoflow.prediction.annotator import Annotator
+from rhizoflow.prediction.exported_annotator import ExportedAnnotator
 from rhizoflow.prediction.whereabouts import Whereabouts
 from tests.test_released import PROJECT, RELEASED
 
@@ -73,7 +73,7 @@ def test_a_fit_by_newer_code_is_refused(tmp_path, monkeypatch):
 def test_scores_follow_the_versions_that_shape_them_and_no_other(tmp_path, monkeypatch):
     def name():
         folder = FOLDERS / "ensemble"
-        return Annotator(folder, Store(tmp_path), Whereabouts(), Allowance()).scores.name
+        return ExportedAnnotator(folder, Store(tmp_path), Whereabouts(), Allowance()).scores.name
 
     assert name() == "scores-fb40303aedf4"  # as release 0.1.0 has it
     for unrelated in ("network", "pssm-fast", "pair-kernel"):
