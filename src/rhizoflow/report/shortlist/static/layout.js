@@ -1,6 +1,6 @@
 // Places a small network in the cells of a honeycomb, so that no two labels can overlap.
 
-const CELL = { width: 124, height: 50 };
+const CELL = { width: 124, height: 56 };
 const CELLS_PER_NODE = 1.7;
 const STEPS_PER_NODE = 900;
 

@@ -27,11 +27,11 @@ function likeness(gene) {
   const relative = closestOf(nearest.filter(({ id }) => referenceNames.has(id)));
   if (!relative) {
     const other = closestOf(nearest.filter(({ id }) => !isSame(id, gene.id)));
-    return other ? `like ${other.species} ${other.id}` : "";
+    return other ? `like ${other.id} (${other.species})` : "";
   }
   const { symbol, name } = referenceNames.get(relative.id);
   if (isSame(relative.id, gene.id)) return name;
-  return `like ${relative.species} ${symbol || relative.id}: ${name}`;
+  return `like ${symbol || relative.id} (${relative.species}): ${name}`;
 }
 
 function preference({ percentile, species }) {
