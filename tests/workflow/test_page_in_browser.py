@@ -59,8 +59,10 @@ def test_sorting_and_search_reach_genes_that_are_not_on_show(show):
 
     page.fill("#search", "PEROXIDASE wall")
     assert names(page) == ["ABC1"]
-    page.fill("#search", "gene37")
-    assert names(page) == ["gene37"]
+    page.fill("#search", "gene37, zip9")
+    assert names(page) == ["ZIP9", "gene37"]
+    page.fill("#search", "ref1")
+    expect(page.locator("#count")).to_have_text("15 of 40 with a matching relative")
     page.fill("#search", "no such gene")
     expect(page.locator("#nothing")).to_be_visible()
     page.fill("#search", "")

@@ -77,6 +77,8 @@ def test_only_missing_reference_names_bring_a_line_on_fetch(render):
     assert "rhizoflow fetch" in prose(render(atlas_prediction()))
     assert "rhizoflow fetch" not in prose(render(interval()))
     assert "rhizoflow fetch" not in prose(render(own_prediction()))
+    others = replace(atlas_prediction().relatives, nearest_species=("oat", "rye", "pea"))
+    assert "rhizoflow fetch" not in prose(render(atlas_prediction(relatives=others)))
 
 
 def test_a_long_ranking_is_cut_to_size_and_says_so(render, monkeypatch):

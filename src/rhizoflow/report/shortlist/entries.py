@@ -11,6 +11,7 @@ from rhizoflow.genes.gene import Gene, Location
 from rhizoflow.prediction.result import Annotation, Candidate, Explanation, Partner, Prediction
 
 _LONGEST_DESCRIPTION = 300
+_MOST_SYNONYMS = 5
 _SMOOTHING = 7  # residues; single ones are too noisy to read
 _SHADES = 4
 
@@ -45,6 +46,7 @@ class Entry(TypedDict, total=False):
     score: float
     isCalled: bool
     rank: int
+    synonyms: list[str]
     protein: str
     length: int
     note: str
@@ -88,11 +90,17 @@ def entries(prediction: Prediction) -> Iterator[Entry]:
 
 
 def _entry(candidate: Candidate, prediction: Prediction) -> Entry:
-    _, gene, isoform, note, annotation, rank, *_ = candidate
-    assert gene and isoform and annotation and rank  # noqa: PT018
+    gene, isoform, annotation = candidate.gene, candidate.isoform, candidate.annotation
+    assert gene is not None
+    assert isoform is not None
+    assert annotation is not None
     entry = _scored_gene(gene, annotation)
-    entry |= {"rank": rank, "protein": isoform.id, "length": len(isoform.sequence)}
-    entry |= {"note": note, "trainedAs": annotation.trained_as}
+    entry |= {"rank": candidate.rank or 0, "protein": isoform.id, "length": len(isoform.sequence)}
+    entry |= {"note": candidate.note, "trainedAs": annotation.trained_as}
+    shown = {name.upper() for name in (gene.id, gene.symbol, isoform.id)}
+    names = dict.fromkeys([candidate.id, *gene.synonyms])  # the first is as a list wrote it
+    if synonyms := [name for name in names if name.upper() not in shown]:
+        entry["synonyms"] = synonyms[:_MOST_SYNONYMS]
     if gene.location:
         entry["location"] = gene.location
     if prediction.relatives and annotation.relatives_row is not None:

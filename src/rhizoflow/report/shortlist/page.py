@@ -3,6 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
+from rhizoflow.io.reference_names import SPECIES
 from rhizoflow.prediction.result import Prediction
 from rhizoflow.report.pages import write_page
 from rhizoflow.report.shortlist import methods, opening
@@ -11,7 +12,7 @@ from rhizoflow.report.shortlist.listing import listing_of, script_json
 _STYLES = ["page", "table", "evidence", "figures"]
 _SCRIPTS = [
     *("elements", "words", "links", "glyphs", "relatives", "residues", "evidence"),
-    *("columns", "table", "chromosome", "layout", "network", "figures", "start"),
+    *("columns", "search", "table", "chromosome", "layout", "network", "figures", "start"),
 ]
 _UNSCORED_LISTED = 500
 _LONGEST_TEXT = 300
@@ -31,6 +32,7 @@ def write_shortlist(path: Path, prediction: Prediction) -> None:
         reliability=opening.reliability(prediction),
         methods=methods.paragraph(prediction),
         sources=methods.sources(prediction),
+        lacks_names=_lacks_names(prediction),
         unscored=unscored[:_UNSCORED_LISTED],
         unscored_count=len(unscored),
         longest_text=_LONGEST_TEXT,
@@ -38,6 +40,12 @@ def write_shortlist(path: Path, prediction: Prediction) -> None:
         styles=_joined(_STYLES, "css"),
         scripts=_joined(_SCRIPTS, "js"),
     )
+
+
+def _lacks_names(prediction: Prediction) -> bool:
+    """Of reference genes that `rhizoflow fetch` could name."""
+    species = prediction.relatives.nearest_species if prediction.relatives else ()
+    return not prediction.reference_names and any(name in SPECIES for name in species)
 
 
 def _joined(names: list[str], suffix: str) -> str:

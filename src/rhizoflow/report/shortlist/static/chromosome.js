@@ -100,7 +100,7 @@ function drawRegions() {
   const key = () => [keyItem(dotKey("solid"), `called ${specific}`), keyItem(dotKey("ring"), "not called"),
     genes.length < listing.scored && html("span", {}, "Only the listed genes are drawn.")];
   holder.replaceChildren(...listing.regions.slice(0, drawnRegions).map(
-    (region) => figure(regionPicture(region, holder.clientWidth), region.name, key())));
+    (region) => figure(regionPicture(region, holder.clientWidth), region.name, key(), `Filled: called ${specific}.`)));
   const rest = listing.regions.length - drawnRegions;
   byId("all-regions").hidden = rest <= 0;
   byId("all-regions").textContent = `Draw ${counted(rest, "more region")}, with lower scores`;

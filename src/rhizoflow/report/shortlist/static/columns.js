@@ -59,13 +59,6 @@ const filters = [
   { title: `★ Known ${tissue} gene or relative`, passes: (gene) => gene.known },
 ].filter(({ passes }) => genes.some(passes));
 
-function searchText(gene) {
-  const relatives = [gene.known, ...(gene.nearest ?? []).map(({ id }) => id)].filter(isPresent);
-  const symbols = relatives.map((id) => referenceNames.get(id)?.symbol);
-  return [gene.id, gene.protein, gene.symbol, gene.description || likeness(gene), gene.note,
-    ...relatives, ...symbols].join(" ").toLowerCase();
-}
-
 function tableKey() {
   const members = (count, measured) => loneDisc({ specific: count, measured });
   const family = hasAtlas && [

@@ -46,7 +46,7 @@ function facts(gene) {
   const { location } = gene;
   const place = location && `${location.chromosome}:${whole(location.start)}–${whole(location.end)}`
     + (location.strand ? ` (${location.strand})` : "");
-  const texts = [gene.description, place, gene.protein !== gene.id && gene.protein, counted(gene.length, "residue"),
+  const texts = [gene.description, gene.synonyms && `also ${gene.synonyms.join(", ")}`, place, gene.protein !== gene.id && gene.protein, counted(gene.length, "residue"),
     !gene.basis && !gene.trainedAs && gene.note];
   return html("p", { class: "facts" },
     texts.filter(isPresent).map((text) => html("span", {}, text)), databaseLinks(gene.id));

@@ -67,5 +67,6 @@ function drawNetwork() {
   holder.replaceChildren(figure(drawing, "network", [
     keyItem(box("node candidate", 2), `the best ${counted(candidates.length, "candidate")} with partners`),
     keyItem(box("node", 6), "a predicted partner"), html("span", {}, `● called ${specific}`),
-    html("span", {}, "A thicker line scores higher.")]));
+    html("span", {}, "A thicker line scores higher.")],
+    `Dark: candidates. Rounded: predicted partners. ● called ${specific}.`));
 }

@@ -41,7 +41,9 @@ function drawRows() {
 
   const rest = matching.length - shown.length;
   const isPartial = genes.length < listing.scored;
-  const among = matching.length < genes.length ? " that match" : (isPartial ? " listed" : "");
+  let among = isPartial ? " listed" : "";
+  if (matching.length < genes.length) among = " matching";
+  if (view.isByRelative && matching.length) among = " with a matching relative";
   byId("count").textContent = `${whole(shown.length)} of ${whole(matching.length)}${among}`;
   byId("more").hidden = !rest;
   byId("more").textContent = rest > MORE_ROWS ? `Show ${MORE_ROWS} more` : `Show the last ${rest}`;
@@ -52,10 +54,8 @@ function drawRows() {
 }
 
 function applySearch() {
-  const words = byId("search").value.toLowerCase().split(/\s+/).filter(isPresent);
-  view.matching = view.sorted.filter((gene) => (
-    [...view.filters].every(({ passes }) => passes(gene))
-    && words.every((word) => (gene.searchText ??= searchText(gene)).includes(word))));
+  const passing = view.sorted.filter((gene) => [...view.filters].every(({ passes }) => passes(gene)));
+  Object.assign(view, search(passing, byId("search").value));
   drawRows();
 }
 
