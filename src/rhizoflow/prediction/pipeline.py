@@ -14,11 +14,11 @@ from rhizoflow.genes.regions import read_regions
 from rhizoflow.hardware import Allowance
 from rhizoflow.io.reference_names import ReferenceName, reference_names, unnamed_species
 from rhizoflow.io.store import Store
-from rhizoflow.locations import SHIPPED_MODEL
+from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
 from rhizoflow.prediction.annotator import Annotator
 from rhizoflow.prediction.atlas_annotator import AtlasAnnotator
 from rhizoflow.prediction.ranking import rank_genes
-from rhizoflow.prediction.result import Candidate, Prediction
+from rhizoflow.prediction.result import Candidate, Partners, Prediction
 from rhizoflow.prediction.selection import select
 from rhizoflow.prediction.whereabouts import Whereabouts
 
@@ -72,6 +72,8 @@ class Pipeline:
             relatives=annotations.relatives,
             expression=self._expression,
         )
+        if request.partners:
+            prediction = replace(prediction, partners=self._partners(prediction.ranked))
         if request.for_page:
             best = _distinct(candidate.isoform for candidate in prediction.ranked[:explained])
             explanations, names = self.annotator.explain(best), _reference_names(prediction)
@@ -83,6 +85,17 @@ class Pipeline:
             return candidate
         problem = self.annotator.problem_with(candidate.isoform)
         return candidate._replace(note=problem) if problem else candidate
+
+    def _partners(self, ranked: Sequence[Candidate]) -> dict[str, Partners]:
+        # Both are slow to import.
+        from rhizoflow.prediction.pair_scorer import open_pair_scorer
+        from rhizoflow.prediction.shortlist_partners import partners_of_the_best
+
+        request = self._request
+        scorer = open_pair_scorer(SHIPPED_PAIR_MODEL, self._store, Whereabouts(), request.allowance)
+        return partners_of_the_best(
+            ranked, request.partners, self._proteome, scorer, self.annotator
+        )
 
     def _read_expression(self, path: Path) -> "Expression":
         from rhizoflow.prediction.expression import read_own_expression  # slow to import
@@ -115,4 +128,7 @@ def _reference_names(prediction: Prediction) -> dict[str, ReferenceName]:
     if set(unnamed_species()) & set(relatives.nearest_species):
         log.info("To have the reference genes named in the page, run `rhizoflow fetch` once.")
     genes = {*relatives.nearest_gene.ravel(), *relatives.known_gene, *relatives.measured_gene}
+    for partners in prediction.partners.values():
+        for evidence in filter(None, (partner.evidence for partner in partners.best)):
+            genes |= {evidence.source_relative, evidence.target_relative}
     return reference_names(genes - {""})

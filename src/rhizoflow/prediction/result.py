@@ -11,6 +11,7 @@ from rhizoflow.atlas.result import AtlasScores
 from rhizoflow.genes.gene import Gene, Isoform
 from rhizoflow.genes.regions import Region
 from rhizoflow.io.reference_names import ReferenceName
+from rhizoflow.prediction.partner_result import Evidence
 
 if TYPE_CHECKING:  # both are slow to import, and most predictions need neither
     from rhizoflow.dataset.expression.table import Expression
@@ -79,7 +80,7 @@ class Candidate(NamedTuple):
 class Partner(NamedTuple):
     gene: Gene
     probability: float  # that the two interact
-    evidence: str
+    evidence: Evidence | None
     annotation: Annotation | None  # the partner's own score, from the candidates' model
 
 

@@ -227,10 +227,13 @@ def test_logarithms_are_refused_until_the_config_states_them(clean, read, unit, 
 
 
 @pytest.mark.parametrize("depths", [[20, 20, 20, 20], [1, 1, 1, 4], [900.5, 900.5, 900.5, 900.5]])
-def test_counts_are_refused_until_the_config_states_them(clean, read, depths):
+def test_counts_are_refused_until_the_config_states_them(clean, read, depths, monkeypatch):
     counts = (clean * 2).round() * depths
     with pytest.raises(UserError, match=r"like read counts.*unit: counts"):
         read(counts)
+    with pytest.raises(UserError, match="cannot be scaled per million"):
+        read(counts, unit="counts")
+    monkeypatch.setattr("rhizoflow.dataset.expression.units._FEWEST_GENES_OF_A_GENOME", len(counts))
     assert read(counts, unit="counts").values.sum(axis=0) == pytest.approx([1e6] * 4)
     assert read(counts, unit="tpm").values.tolist() == counts.to_numpy().tolist()
 

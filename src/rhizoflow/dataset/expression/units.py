@@ -1,6 +1,5 @@
 """Bringing a table to a linear scale per million, or refusing one that seems to be on another."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,11 +10,9 @@ from rhizoflow.dataset.expression.evidence import ENOUGH_GENES, RELATED, related
 from rhizoflow.dataset.expression.words import UNITS, vocabulary, words_of
 from rhizoflow.errors import UserError
 
-log = logging.getLogger(__name__)
-
 _BASES = {"log2": 2.0, "log10": 10.0, "ln": np.e}
 _LARGEST_LOGARITHM = 21  # a million is 2 to the 20th
-_FEWEST_GENES_OF_A_GENOME = 10_000
+_FEWEST_GENES_OF_A_GENOME = 5_000
 
 
 def on_linear_scale(
@@ -33,7 +30,10 @@ def on_linear_scale(
         raise UserError(f"{path}: {np.nanmin(values):g} is negative, so `unit` cannot be {unit}.")
     if unit == "counts":
         if len(values) < _FEWEST_GENES_OF_A_GENOME:
-            log.warning(f"{path}: counts of only {len(values):,} genes are too high per million.")
+            raise UserError(
+                f"{path}: counts of only {len(values):,} genes cannot be scaled per million. "
+                "Give the counts of all genes, or TPM."
+            )
         return np.asarray(values * 1e6 / np.maximum(np.nansum(values, axis=0), 1))
     return values
 

@@ -126,7 +126,7 @@ def _edge(partner: Partner) -> Edge:
     return {
         "gene": _scored_gene(partner.gene, partner.annotation),
         "probability": round(partner.probability, 4),
-        "evidence": partner.evidence,
+        "evidence": str(partner.evidence or ""),
     }
 
 
