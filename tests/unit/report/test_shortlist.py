@@ -94,7 +94,7 @@ def test_regions_hold_their_own_genes_and_the_best_comes_first():
     regions = [Region("Chr1", 89_970, 89_980), Region("2", 1, 10**6), Region("1", 89_995, 89_999)]
     drawn = listing.listing_of(atlas_prediction(regions=regions))["regions"]
     assert [(region["name"], region["genes"]) for region in drawn] == [
-        ("1:89,995-89,999", [0]),
+        ("Chr1:89,995-89,999", [0]),
         ("Chr1:89,970-89,980", [1, 2]),
     ]
 

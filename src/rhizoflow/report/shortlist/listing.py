@@ -9,7 +9,7 @@ from rhizoflow.genes.regions import Region, chromosome_key
 from rhizoflow.io.reference_names import ReferenceName
 from rhizoflow.prediction.result import Prediction
 from rhizoflow.report.shortlist.entries import Entry, entries
-from rhizoflow.report.shortlist.wording import species_name
+from rhizoflow.report.shortlist.wording import region_name, species_name
 
 MOST_LISTED = 5000
 MOST_BYTES = 4_200_000  # of genes and their relatives' names, in a page of under 5 MB
@@ -95,6 +95,6 @@ def _drawn(regions: Sequence[Region], genes: list[Entry]) -> list[DrawnRegion]:
             and genes[position]["location"].end >= region.start
         ]
         if inside:
-            name = str(region)
+            name = region_name(region)
             drawn.append({"name": name, "start": region.start, "end": region.end, "genes": inside})
     return sorted(drawn, key=lambda region: region["genes"][0])[:MOST_DRAWN_REGIONS]

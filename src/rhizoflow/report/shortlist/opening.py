@@ -6,7 +6,14 @@ from typing import NamedTuple
 from rhizoflow.atlas.result import Basis
 from rhizoflow.prediction.result import Annotation, CallRecord, ModelFacts, Prediction
 from rhizoflow.prediction.summary import counted
-from rhizoflow.report.shortlist.wording import is_or_are, percent, series, species_name, was_or_were
+from rhizoflow.report.shortlist.wording import (
+    is_or_are,
+    percent,
+    region_name,
+    series,
+    species_name,
+    was_or_were,
+)
 
 _NAMED_REGIONS = 3
 _NAMED_GENES = 3
@@ -24,7 +31,9 @@ def heading(prediction: Prediction) -> str:
 
 def subject(prediction: Prediction) -> str:
     regions = prediction.regions
-    places = series(map(str, regions)) if len(regions) < 3 else counted(len(regions), "region")
+    places = (
+        series(map(region_name, regions)) if len(regions) < 3 else counted(len(regions), "region")
+    )
     return " in ".join(filter(None, [prediction.gene_list, places])) or prediction.source
 
 
@@ -40,7 +49,7 @@ def annotations_of(prediction: Prediction) -> list[Annotation]:
 def selection(prediction: Prediction) -> str:
     """It follows "genes"."""
     regions = prediction.regions
-    places = series(map(str, regions))
+    places = series(map(region_name, regions))
     if len(regions) > _NAMED_REGIONS:
         places = counted(len(regions), "region")
     listed = f" listed in {prediction.gene_list}" if prediction.gene_list else ""

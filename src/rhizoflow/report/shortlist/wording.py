@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from rhizoflow.genes.regions import Region
+
 _PROPER_NAMES = {"arabidopsis", "brachypodium", "lotus", "medicago", "setaria"}
 
 
@@ -9,6 +11,10 @@ def species_name(key: str) -> str:
     """As it stands inside a sentence: Arabidopsis, rice, Zea mays."""
     name = key.replace("_", " ")
     return name.capitalize() if name in _PROPER_NAMES else name
+
+
+def region_name(region: Region) -> str:
+    return f"Chr{region}" if region.chromosome.isdigit() else str(region)
 
 
 def series(words: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ function expressionPanel(gene, isWide) {
   }
   const levels = ownLevels(gene).map(({ name, isTarget, value, share }) => (
     html("div", { class: isTarget ? "level specific" : "level" },
-      html("span", { title: name }, name),
+      html("span", {}, name.replaceAll("_", " ")),
       html("span", { class: "bar", style: `width: ${100 * share}%` }),
       html("span", {}, value === null ? "–" : whole(value)))));
   return panel(title, isWide, html("div", { class: "levels" }, levels),

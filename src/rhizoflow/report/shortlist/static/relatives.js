@@ -28,7 +28,7 @@ function familyPanel(gene) {
   return panel(`Its family's ${tissue} preference, by species`, false,
     html("div", { class: "scales" }, rows, html("span"), ends, html("span", { class: "ends" }, specific)),
     html("p", { class: "key" }, keyItem(bar, "the family's mean"),
-      keyItem(dotKey("ring"), "a nearest gene"), keyItem(dotKey("solid"), `one that is ${specific}`)),
+      keyItem(dotKey("ring"), "a nearest gene, of any family"), keyItem(dotKey("solid"), `one that is ${specific}`)),
     html("p", { class: "aside" },
       "Preference is a percentile among the expressed genes of a species."));
 }
@@ -65,7 +65,8 @@ function knownStar() {
 }
 
 function knownSentence(gene) {
-  const who = isSame(gene.known, gene.id) ? "This gene" : ["Its relative ", referenceLink(gene.known)];
-  return html("p", { class: "known" }, html("span", { class: "known-mark" }, `★ Known ${tissue} gene. `),
+  const [lead, who] = isSame(gene.known, gene.id) ? [`A known ${tissue} gene.`, "It"]
+    : [`Related to a known ${tissue} gene.`, referenceLink(gene.known)];
+  return html("p", { class: "known" }, html("span", { class: "known-mark" }, `★ ${lead} `),
     who, ` has experimental evidence of a ${tissue} function. That has no part in the score.`);
 }

@@ -57,7 +57,8 @@ function measuredSentence(gene) {
   const who = isSame(gene.measured, gene.id)
     ? "this gene" : [referenceLink(gene.measured), ", whose protein is the same or nearly so,"];
   const isRanked = reference && reference.percentile !== null;
-  return ["In the reference data ", who, ` is ${verdict}`, isRanked && `: it ${preference(reference)}`, ". "];
+  const joint = gene.trainedAs !== "positive" && reference?.percentile >= 50 ? ", though" : ":";
+  return ["In the reference data ", who, ` is ${verdict}`, isRanked && `${joint} it ${preference(reference)}`, ". "];
 }
 
 function closestSentence(gene) {
