@@ -11,6 +11,7 @@ from rhizoflow.genes.gene import Gene, Isoform, Location
 from rhizoflow.genes.regions import Region
 from rhizoflow.io.reference_names import ReferenceName
 from rhizoflow.models.folder import TrainingProtein
+from rhizoflow.prediction.partner_result import Evidence
 from rhizoflow.prediction.result import (
     Annotation,
     CallRecord,
@@ -95,8 +96,8 @@ def interval():
     ]
     far_down, unscored = candidates[29], Gene(MARKUP, (), description=MARKUP)
     partners = [
-        Partner(far_down.gene, 0.8, "evidence", far_down.annotation),
-        Partner(unscored, 0.4, MARKUP, None),
+        Partner(far_down.gene, 0.8, Evidence(NEAREST[0], MARKUP, 3), far_down.annotation),
+        Partner(unscored, 0.4, None, None),
     ]
     tissues = [Tissue(MARKUP, [], False), Tissue("root tip", [], True)]
     genes, values = ["gene1", "gene2"], np.array([[np.nan, 12.5], [1.0, 400.0]])

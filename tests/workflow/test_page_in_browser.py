@@ -82,6 +82,9 @@ def test_the_keyboard_opens_a_gene_with_its_evidence_and_links(show):
     )
     expect(evidence.locator(".known")).to_contain_text("no part in the score")
     expect(evidence.locator(".level.specific")).to_have_text("root tip12.5")
+    expect(evidence.locator("td.grounds").first).to_have_text(
+        f"3 known interactions between their families; like REF1 and {MARKUP}"
+    )
     assert {link.get_attribute("href") for link in evidence.locator("a").all()} == {
         "https://www.arabidopsis.org/locus?name=AT1G00010",
         "https://rapdb.dna.naro.go.jp/locus/?name=Os01g0000100",

@@ -8,10 +8,12 @@ import numpy as np
 
 from rhizoflow.atlas.result import AtlasScores
 from rhizoflow.genes.gene import Gene, Location
+from rhizoflow.prediction.partner_result import Evidence
 from rhizoflow.prediction.result import Annotation, Candidate, Explanation, Partner, Prediction
 
 _LONGEST_DESCRIPTION = 300
 _MOST_SYNONYMS = 5
+_MOST_PARTNERS = 20
 _SMOOTHING = 7  # residues; single ones are too noisy to read
 _SHADES = 4
 
@@ -70,7 +72,7 @@ class Entry(TypedDict, total=False):
 class Edge(TypedDict):
     gene: Entry
     probability: float
-    evidence: str
+    evidence: Evidence | None
 
 
 def entries(prediction: Prediction) -> Iterator[Entry]:
@@ -108,7 +110,10 @@ def _entry(candidate: Candidate, prediction: Prediction) -> Entry:
     if explanation := prediction.explanations.get(isoform.key):
         entry |= _explanation(isoform.sequence, explanation)
     if partners := prediction.partners.get(gene.id):
-        entry |= {"partners": list(map(_edge, partners.best)), "partnersNote": partners.note}
+        entry["partners"] = list(map(_edge, partners.best[:_MOST_PARTNERS]))
+        entry["partnersNote"] = partners.note
+        if len(partners.best) > _MOST_PARTNERS:
+            entry["partnersNote"] = f"The table file has all {len(partners.best)}."
     return entry
 
 
@@ -126,7 +131,7 @@ def _edge(partner: Partner) -> Edge:
     return {
         "gene": _scored_gene(partner.gene, partner.annotation),
         "probability": round(partner.probability, 4),
-        "evidence": str(partner.evidence or ""),
+        "evidence": partner.evidence,
     }
 
 

@@ -77,6 +77,9 @@ def _best_that_fit(prediction: Prediction) -> tuple[list[Entry], dict[str, Refer
 
 def _reference_genes(entry: Entry) -> list[str]:
     nearest = [relative.id for species in entry.get("nearest", ()) for relative in species]
+    evidences = filter(None, (edge["evidence"] for edge in entry.get("partners", ())))
+    for evidence in evidences:
+        nearest += [evidence.source_relative, evidence.target_relative]
     return [*nearest, entry.get("measured", ""), entry.get("known", "")]
 
 

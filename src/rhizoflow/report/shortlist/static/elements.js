@@ -9,6 +9,10 @@ for (const gene of genes) {
   gene.nearest = gene.nearest?.flatMap((relatives, index) => relatives.map(
     ([id, match, percentile, isSpecific]) => (
       { species: listing.nearestSpecies[index], id, match, percentile, isSpecific })));
+  for (const edge of gene.partners ?? []) {
+    const [sourceRelative, targetRelative, interactions] = edge.evidence ?? [];
+    edge.evidence &&= { sourceRelative, targetRelative, interactions };
+  }
   if (gene.location) {
     const [chromosome, start, end, strand] = gene.location;
     gene.location = { chromosome, start, end, strand };

@@ -9,7 +9,7 @@ function expressionPanel(gene, isWide) {
   }
   const levels = ownLevels(gene).map(({ name, isTarget, value, share }) => (
     html("div", { class: isTarget ? "level specific" : "level" },
-      html("span", {}, name.replaceAll("_", " ")),
+      html("span", {}, name.split(/(?<=_)/).map((part) => [part, html("wbr")])),
       html("span", { class: "bar", style: `width: ${100 * share}%` }),
       html("span", {}, value === null ? "–" : whole(value)))));
   return panel(title, isWide, html("div", { class: "levels" }, levels),
@@ -17,7 +17,8 @@ function expressionPanel(gene, isWide) {
       + "linear scale. They have no part in the score."));
 }
 
-function partnerRow({ gene: partner, probability, evidence }) {
+function partnerRow(gene, edge) {
+  const { gene: partner, probability } = edge;
   const listed = geneById.get(partner.id);
   const name = html("b", {}, nameOf(partner));
   return html("tr", {},
@@ -28,17 +29,18 @@ function partnerRow({ gene: partner, probability, evidence }) {
       html("span", { class: "name" }, shortened(partner.description, 70))),
     html("td", {}, twoDecimals(probability)),
     html("td", {}, scoreMeter(partner)),
-    html("td", { class: "name grounds" }, evidence));
+    html("td", { class: "name grounds" }, grounds(gene, edge)));
 }
 
-function partnersPanel({ partners, partnersNote }) {
+function partnersPanel(gene) {
+  const { partners, partnersNote } = gene;
   const headings = [["Partner"], ["Interaction"], [tissue ? `${capitalised(tissue)} score` : "Score"],
     ["Evidence", "grounds"]];
   const note = partners.length
-    ? "These are predictions. Use the interaction score to order partners, not as the chance that one is real."
+    ? `Use the interaction score to order partners, not as the chance that one is real. ${partnersNote}`
     : `None: ${partnersNote || "no partner was found"}.`;
   return panel("Likely partners", true,
-    partners.length > 0 && smallTable("edges", headings, partners.map(partnerRow)),
+    partners.length > 0 && smallTable("edges", headings, partners.map((edge) => partnerRow(gene, edge))),
     html("p", { class: "aside" }, note));
 }
 

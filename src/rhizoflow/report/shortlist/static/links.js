@@ -23,11 +23,13 @@ function uniprotAddress(id) {
   return databaseOf(id) ? `https://www.uniprot.org/uniprotkb?query=${id}` : "";
 }
 
-function idLink(id) {
+function idLink(id, text = id) {
   const database = databaseOf(id);
   const address = database ? database.address(id) : uniprotAddress(id);
-  return address ? link(address, id, { title: `Open in ${database?.name ?? "UniProt"}` }) : id;
+  return address ? link(address, text, { title: `${id} in ${database?.name ?? "UniProt"}` }) : text;
 }
+
+const shortLink = (id) => idLink(id, referenceNames.get(id)?.symbol || id);
 
 function referenceLink(id) {
   const symbol = referenceNames.get(id)?.symbol;

@@ -22,11 +22,11 @@ function networkOf(candidates) {
 function edgeLine({ from, to, probability, evidence }) {
   const bow = squaredDistance(from.cell, to.cell) > 3.5 ? 42 / Math.hypot(to.x - from.x, to.y - from.y) : 0;
   const bend = [(from.x + to.x) / 2 + bow * (to.y - from.y), (from.y + to.y) / 2 - bow * (to.x - from.x)];
-  const title = `${nameOf(from.gene)} and ${nameOf(to.gene)}: ${twoDecimals(probability)}\n${evidence}`;
+  const title = `${nameOf(from.gene)} and ${nameOf(to.gene)}: ${twoDecimals(probability)}`;
   return svg("path", {
-    class: "edge", "stroke-width": 1 + 2 * probability,
+    class: evidence?.interactions ? "edge" : "edge unsupported",
     d: `M${from.x} ${from.y}Q${bend.join(" ")} ${to.x} ${to.y}`,
-  }, svg("title", {}, title));
+  }, svg("title", {}, title, evidence && `\n${knownInteractions(evidence)}`));
 }
 
 function nodeLabel(node, edges) {
@@ -64,9 +64,11 @@ function drawNetwork() {
   drawing.setAttribute("role", "group");
   const box = (kind, rx) => picture(24, 16, "", svg("g", { class: kind },
     svg("rect", { x: 1, y: 2, width: 22, height: 12, rx })));
+  const line = (kind) => picture(26, 16, "", svg("path", { class: kind, d: "M2 8h22" }));
   holder.replaceChildren(figure(drawing, "network", [
     keyItem(box("node candidate", 2), `the best ${counted(candidates.length, "candidate")} with partners`),
     keyItem(box("node", 6), "a predicted partner"), html("span", {}, `● called ${specific}`),
-    html("span", {}, "A thicker line scores higher.")],
-    `Dark: candidates. Rounded: predicted partners. ● called ${specific}.`));
+    keyItem(line("edge"), "their families are known to interact"),
+    keyItem(line("edge unsupported"), "they are not")],
+    `Dark: candidates. Rounded: predicted partners. ● called ${specific}. Solid line: their families are known to interact.`));
 }

@@ -78,6 +78,19 @@ function modelSentence(gene) {
     + `${positives || "none"} ${positives > 1 ? "are" : "is"} ${specific}.`;
 }
 
+function knownInteractions({ interactions }) {
+  const known = interactions ? counted(interactions, "known interaction") : "No known interaction";
+  return `${known} between their families`;
+}
+
+// Two reference genes need not be said to be like themselves.
+function grounds(gene, { gene: partner, evidence }) {
+  if (!evidence) return "";
+  const { sourceRelative, targetRelative } = evidence;
+  if (isSame(sourceRelative, gene.id) && isSame(targetRelative, partner.id)) return knownInteractions(evidence);
+  return [knownInteractions(evidence), "; like ", shortLink(sourceRelative), " and ", shortLink(targetRelative)];
+}
+
 function why(gene) {
   const lead = (text) => html("b", {}, `${text} `);
   switch (gene.basis) {
