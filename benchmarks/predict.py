@@ -1,28 +1,80 @@
-"""`rhizoflow predict` on a sample of a proteome, scaled to all of Arabidopsis."""
+"""`rhizoflow predict` on a whole proteome, against DIAMOND's mere search of the same references."""
 
-import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
-from benchmarks.common import SCRATCH, THREADS, Result, data_folder, real_proteins, sample, timed
+from benchmarks.common import SCRATCH, THREADS, Result, data_folder, timed
+from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.io.fasta import write_fasta
-from rhizoflow.io.sequences import MAX_RESIDUES
+from rhizoflow.locations import RESOURCES
 
-SAMPLE = 200
-ARABIDOPSIS_RESIDUES = 11_100_000
+FEW = 100
+WHEAT_SIZED = 300_000
+REPEATS = 3
+
+
+def _proteins(path: Path, supported: Path | None = None) -> list[str]:
+    genes = read_proteome(path).genes
+    names = supported.read_text().split() if supported else genes
+    return [genes[name].protein.sequence for name in names if not genes[name].protein.problem]
+
+
+def _proteomes() -> list[list[str]]:
+    """Arabidopsis first. Cabbage is in the model too, and would only slow DIAMOND down."""
+    if not (data := data_folder()):
+        return [_proteins(RESOURCES / "example/homologues.fasta.gz")]
+    return [
+        _proteins(data / "root/arabidopsis_proteome.fasta.gz"),
+        _proteins(data / "root/maize_proteome.fasta.gz", data / "root/maize_supported_genes.txt"),
+        _proteins(data / "atlas/rice/proteome.fasta.gz"),
+    ]
+
+
+def _measured(command: list[str]) -> tuple[float, int]:
+    """The seconds and the peak megabytes of a whole process."""
+    # A child's peak counts its parent's at the fork, so a small process has to start it.
+    report = "import os, sys; pid = os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:]); "
+    report += "_, status, usage = os.wait4(pid, 0); print(status, usage.ru_maxrss // 1024)"
+    wrapped = [sys.executable, "-S", "-c", report, *command]
+    seconds, output = timed(lambda: subprocess.check_output(wrapped, cwd=SCRATCH, text=True))
+    status, megabytes = map(int, output.split()[-2:])
+    assert status == 0, command
+    return seconds, megabytes
+
+
+def _predict(name: str, sequences: list[str], repeats: int) -> tuple[float, int]:
+    write_fasta(SCRATCH / f"{name}.fasta", ((f"gene{n}", text) for n, text in enumerate(sequences)))
+    arguments = f"-m rhizoflow predict {name}.fasta -o {name}.tsv --threads {THREADS}".split()
+    return sorted(_measured([sys.executable, *arguments]) for _ in range(repeats))[repeats // 2]
+
+
+def _diamond(reference: list[str]) -> float | None:
+    if not shutil.which("diamond"):
+        print("There is no baseline without DIAMOND (Debian's diamond-aligner).", file=sys.stderr)
+        return None
+    write_fasta(SCRATCH / "reference.fasta", enumerate(reference))
+    options = ["--db", "reference", "--threads", str(THREADS), "--quiet"]
+    _measured(["diamond", "makedb", "--in", "reference.fasta", *options])
+    return _measured(["diamond", "blastp", "-q", "proteome.fasta", "-o", "hits.tsv", *options])[0]
 
 
 def run() -> Result:
-    if data := data_folder():
-        sequences = sample([data / "root/arabidopsis_proteome.fasta.gz"], SAMPLE, MAX_RESIDUES)
-    else:
-        sequences = real_proteins(SAMPLE)
     SCRATCH.mkdir(parents=True, exist_ok=True)
-    write_fasta(SCRATCH / "sample.fasta", enumerate(sequences))
-    arguments = f"-m rhizoflow predict sample.fasta -o sample.tsv --threads {THREADS}"
-    process = subprocess.Popen([sys.executable, *arguments.split()], cwd=SCRATCH)
-    seconds, (_, status, usage) = timed(lambda: os.wait4(process.pid, 0))
-    assert status == 0
-    scale = ARABIDOPSIS_RESIDUES / sum(map(len, sequences))
-    details = {"sample seconds": seconds, "peak MB": usage.ru_maxrss // 1024}
-    return Result(None, seconds * scale, None, details)
+    proteomes = _proteomes()
+    query, reference = proteomes[0], [sequence for each in proteomes for sequence in each]
+    seconds, megabytes = _predict("proteome", query, REPEATS)
+    few_seconds, _ = _predict("few", query[:FEW], REPEATS)
+    # Each round of copies loses one more first residue, so that no sequence is merely repeated.
+    many = [reference[n % len(reference)][n // len(reference) % 9 :] for n in range(WHEAT_SIZED)]
+    many_seconds, many_megabytes = _predict("many", many, 1)
+    details: dict[str, object] = {
+        "proteins": len(query),
+        "reference proteins": len(reference),
+        "peak MB": megabytes,
+        f"seconds for {FEW}": few_seconds,
+        f"seconds for {WHEAT_SIZED}": many_seconds,
+        f"peak MB for {WHEAT_SIZED}": many_megabytes,
+    }
+    return Result(_diamond(reference), seconds, None, details)
