@@ -641,8 +641,8 @@ $defs:
         title: Expression
       partners: {default: 0, description: How many partners each of the best genes
           is given., minimum: 0, title: Partners, type: integer}
-      model: {default: shipped, description: 'A model folder, `shipped`, or `results/model`
-          for the project''s own.', title: Model, type: string}
+      model: {default: shipped, description: 'A model folder, `shipped`, or the project''s
+          own: `results/model` or `results/atlas/model`.', title: Model, type: string}
     title: PredictConfig
     type: object
   ProtocolConfig:

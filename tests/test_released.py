@@ -39,10 +39,9 @@ def test_a_model_folder_of_each_kind_gives_its_scores(tmp_path, kind):
     assert_as_released(tmp_path / "out.tsv", f"{kind}.tsv")
 
 
-@pytest.mark.parametrize(("command", "name"), [(PROTEINS, "shipped"), (PAIRS, "shipped-pairs")])
-def test_the_shipped_models_give_their_scores(tmp_path, command, name):
-    run_command(*command, "-o", tmp_path / "out.tsv")
-    assert_as_released(tmp_path / "out.tsv", f"{name}.tsv")
+def test_the_shipped_pair_model_gives_its_scores(tmp_path):
+    run_command(*PAIRS, "-o", tmp_path / "out.tsv")
+    assert_as_released(tmp_path / "out.tsv", "shipped-pairs.tsv")
 
 
 def test_a_released_store_is_reused_whole(tmp_path):

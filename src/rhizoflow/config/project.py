@@ -36,7 +36,7 @@ class PredictConfig(Section):
     partners: NonNegativeInt = 0
     """How many partners each of the best genes is given."""
     model: str = "shipped"
-    """A model folder, `shipped`, or `results/model` for the project's own."""
+    """A model folder, `shipped`, or the project's own: `results/model` or `results/atlas/model`."""
 
 
 class ShardSizes(Section):
