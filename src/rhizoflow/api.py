@@ -20,7 +20,6 @@ from rhizoflow.prediction.pairs import score_pairs
 from rhizoflow.prediction.pipeline import Pipeline, Request
 from rhizoflow.prediction.table import score_table
 from rhizoflow.prediction.whereabouts import Whereabouts
-from rhizoflow.report.shortlist.page import write_shortlist
 
 PathLike = Path | str
 
@@ -64,6 +63,8 @@ def predict(
     with _library_call(store) as working_store:
         prediction = Pipeline(request, working_store).run()
     if page:
+        from rhizoflow.report.shortlist.page import write_shortlist  # slow to import
+
         with page.staged() as path:
             write_shortlist(path, prediction)
     return score_table(prediction)

@@ -6,8 +6,9 @@ import pytest
 
 from rhizoflow.genes.regions import Region
 from rhizoflow.prediction.result import CallRecord, Candidate
-from rhizoflow.report.shortlist import listing, methods, opening
+from rhizoflow.report.shortlist import listing, methods
 from rhizoflow.report.shortlist.page import write_shortlist
+from rhizoflow.report.shortlist.reliability import reliability
 from tests.predictions import ATLAS, MARKUP, atlas_prediction, interval, own_prediction
 
 
@@ -33,27 +34,27 @@ def test_users_text_survives_as_text(render):
 
 
 def test_precision_is_that_of_the_calls_on_the_page_and_carries_its_condition():
-    inferred = opening.reliability(atlas_prediction(["relatives", "relatives", "measured"]))
+    inferred = reliability(atlas_prediction(["relatives", "relatives", "measured"]))
     assert inferred.headline == "About 32%"
     assert inferred.sentences == [
         "In species left out of training, 32% of calls inferred from relatives were right, "
-        "where 3.5% of such genes are root-specific."
+        "against 3.5% for such genes picked at random."
     ]
-    mixed = opening.reliability(atlas_prediction(["measured", "relatives"]))
+    mixed = reliability(atlas_prediction(["measured", "relatives"]))
     assert mixed.headline == "About 61% if measured"
     assert mixed.sentences[0].startswith("Checked against a second experiment, 61%")
     assert len(mixed.sentences) == 2
 
 
 def test_a_basis_that_was_never_tested_borrows_no_figure():
-    assert opening.reliability(atlas_prediction(["composition"])) == (
+    assert reliability(atlas_prediction(["composition"])) == (
         "Not measured",
         ["No held-out genes could test the calls of genes without relatives."],
     )
 
 
 def test_without_a_precision_the_page_gives_the_calls_expected_by_chance():
-    headline, sentences = opening.reliability(own_prediction())
+    headline, sentences = reliability(own_prediction())
     assert headline == "Not measured"
     assert "10% of negatives were called" in sentences[0]
     assert "about 2 of 20 genes" in sentences[1]

@@ -1,78 +1,20 @@
-"""One gene, as the page's scripts read it. A part that a prediction lacks is left out."""
+"""From a prediction's genes to the page's entries."""
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple, TypedDict
 
 import numpy as np
 
 from rhizoflow.atlas.result import AtlasScores
-from rhizoflow.genes.gene import Gene, Location
-from rhizoflow.prediction.partner_result import Evidence
+from rhizoflow.genes.gene import Gene
 from rhizoflow.prediction.result import Annotation, Candidate, Explanation, Partner, Prediction
+from rhizoflow.report.shortlist.entry import Edge, Entry, Members, Relative, TrainingNeighbour
 
 _LONGEST_DESCRIPTION = 300
 _MOST_SYNONYMS = 5
 _MOST_PARTNERS = 20
 _SMOOTHING = 7  # residues; single ones are too noisy to read
 _SHADES = 4
-
-
-# These two are the bulk of a page, so they travel as arrays.
-class Members(NamedTuple):
-    """Of a family, in one species."""
-
-    measured: int
-    specific: int
-    percentile: int | None
-
-
-class Relative(NamedTuple):
-    id: str
-    match: int  # in percent
-    percentile: int | None
-    is_specific: bool
-
-
-class TrainingNeighbour(TypedDict):
-    id: str
-    isPositive: bool
-    species: str
-    similarity: float
-
-
-class Entry(TypedDict, total=False):
-    id: str
-    symbol: str
-    description: str
-    score: float
-    isCalled: bool
-    rank: int
-    synonyms: list[str]
-    protein: str
-    length: int
-    note: str
-    trainedAs: str
-    location: Location
-    expression: list[float | None]  # by the user's tissues
-    # From an atlas.
-    basis: str
-    measured: str
-    known: str
-    family: list[Members]  # by species
-    nearest: list[list[Relative]]  # by the species that have sequences
-    # From a model that explains itself.
-    sequence: str
-    shades: list[int]
-    neighbours: list[TrainingNeighbour]
-    partners: list["Edge"]
-    partnersNote: str
-
-
-class Edge(TypedDict):
-    gene: Entry
-    probability: float
-    evidence: Evidence | None
 
 
 def entries(prediction: Prediction) -> Iterator[Entry]:

@@ -8,7 +8,8 @@ from typing import TypedDict
 from rhizoflow.genes.regions import Region, chromosome_key
 from rhizoflow.io.reference_names import ReferenceName
 from rhizoflow.prediction.result import Prediction
-from rhizoflow.report.shortlist.entries import Entry, entries
+from rhizoflow.report.shortlist.entries import entries
+from rhizoflow.report.shortlist.entry import Entry
 from rhizoflow.report.shortlist.wording import region_name, species_name
 
 MOST_LISTED = 5000

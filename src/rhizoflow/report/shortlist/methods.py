@@ -6,7 +6,8 @@ from rhizoflow import __version__
 from rhizoflow.atlas.result import AtlasScores, Basis
 from rhizoflow.prediction.result import Prediction
 from rhizoflow.prediction.summary import counted
-from rhizoflow.report.shortlist.opening import annotations_of, positive, reliability, selection
+from rhizoflow.report.shortlist.opening import annotations_of, positive, selection
+from rhizoflow.report.shortlist.reliability import reliability
 from rhizoflow.report.shortlist.wording import percent, series, species_name, was_or_were
 
 _UNIPROT = "The UniProt Consortium. UniProt: the Universal Protein Knowledgebase (gene names)."

@@ -8,6 +8,7 @@ from rhizoflow.prediction.result import Prediction
 from rhizoflow.report.pages import write_page
 from rhizoflow.report.shortlist import methods, opening
 from rhizoflow.report.shortlist.listing import listing_of, script_json
+from rhizoflow.report.shortlist.reliability import reliability
 
 _STYLES = ["page", "table", "evidence", "figures"]
 _SCRIPTS = [
@@ -29,7 +30,7 @@ def write_shortlist(path: Path, prediction: Prediction) -> None:
         subject=opening.subject(prediction),
         what_was_ranked=opening.what_was_ranked(prediction, len(listing["genes"])),
         meaning=opening.meaning(prediction),
-        reliability=opening.reliability(prediction),
+        reliability=reliability(prediction),
         methods=methods.paragraph(prediction),
         sources=methods.sources(prediction),
         lacks_names=_lacks_names(prediction),

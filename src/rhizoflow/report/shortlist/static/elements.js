@@ -4,11 +4,21 @@ const listing = JSON.parse(document.getElementById("listing").textContent);
 const { genes, tissue } = listing;
 
 for (const gene of genes) {
-  gene.family = gene.family?.map(([measured, specific, percentile], index) => (
-    { species: listing.species[index], measured, specific, percentile }));
-  gene.nearest = gene.nearest?.flatMap((relatives, index) => relatives.map(
-    ([id, match, percentile, isSpecific]) => (
-      { species: listing.nearestSpecies[index], id, match, percentile, isSpecific })));
+  gene.family = gene.family?.map(([measured, specific, percentile], index) => ({
+    species: listing.species[index],
+    measured,
+    specific,
+    percentile,
+  }));
+  gene.nearest = gene.nearest?.flatMap((relatives, index) =>
+    relatives.map(([id, match, percentile, isSpecific]) => ({
+      species: listing.nearestSpecies[index],
+      id,
+      match,
+      percentile,
+      isSpecific,
+    })),
+  );
   for (const edge of gene.partners ?? []) {
     const [sourceRelative, targetRelative, interactions] = edge.evidence ?? [];
     edge.evidence &&= { sourceRelative, targetRelative, interactions };
@@ -20,11 +30,16 @@ for (const gene of genes) {
 }
 const geneById = new Map(genes.map((gene) => [gene.id, gene]));
 const ownTissues = listing.ownTissues.map(([name, isTarget]) => ({ name, isTarget }));
-const referenceNames = new Map(Object.entries(listing.names).map(
-  ([id, [symbol, name, accession]]) => [id, { symbol, name, accession }]));
+const referenceNames = new Map(
+  Object.entries(listing.names).map(([id, [symbol, name, accession]]) => [
+    id,
+    { symbol, name, accession },
+  ]),
+);
 
 const byId = (id) => document.getElementById(id);
-const isPresent = (value) => value !== null && value !== undefined && value !== false && value !== "";
+const isPresent = (value) =>
+  value !== null && value !== undefined && value !== false && value !== "";
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -51,12 +66,21 @@ function picture(width, height, label, ...children) {
 }
 
 function panel(title, isWide, ...children) {
-  return html("section", { class: isWide ? "panel wide" : "panel" }, html("h3", {}, title), children);
+  return html(
+    "section",
+    { class: isWide ? "panel wide" : "panel" },
+    html("h3", {}, title),
+    children,
+  );
 }
 
 // Each heading is its text and its class.
 function smallTable(className, headings, rows) {
   const cells = headings.map(([text, kind]) => html("th", { scope: "col", class: kind }, text));
-  return html("table", { class: className },
-    html("thead", {}, html("tr", {}, cells)), html("tbody", {}, rows));
+  return html(
+    "table",
+    { class: className },
+    html("thead", {}, html("tr", {}, cells)),
+    html("tbody", {}, rows),
+  );
 }

@@ -21,8 +21,9 @@ function tally({ species, measured, specific: count }) {
 }
 
 function familyGlyph({ family }) {
-  const discs = family.map((members, index) => (
-    svg("g", {}, svg("title", {}, tally(members)), disc(members, (index + 0.5) * SLOT, 10))));
+  const discs = family.map((members, index) =>
+    svg("g", {}, svg("title", {}, tally(members)), disc(members, (index + 0.5) * SLOT, 10)),
+  );
   const glyph = picture(family.length * SLOT, 20, family.map(tally).join("; "), discs);
   glyph.classList.add("glyph");
   return glyph;
@@ -35,18 +36,26 @@ function abbreviation(species) {
 }
 
 function speciesHeadings() {
-  const names = listing.species.map((species, index) => svg(
-    "text", { class: "species middle", x: (index + 0.5) * SLOT, y: 11 },
-    svg("title", {}, capitalised(species)), abbreviation(species)));
+  const names = listing.species.map((species, index) =>
+    svg(
+      "text",
+      { class: "species middle", x: (index + 0.5) * SLOT, y: 11 },
+      svg("title", {}, capitalised(species)),
+      abbreviation(species),
+    ),
+  );
   return picture(names.length * SLOT, 14, "", names);
 }
 
 function scoreMeter({ score, isCalled }) {
   if (score === undefined) return "not scored";
-  return html("span", { class: isCalled ? "scored called" : "scored" },
+  return html(
+    "span",
+    { class: isCalled ? "scored called" : "scored" },
     html("span", { class: "number" }, twoDecimals(score)),
     html("span", { class: "meter" }, html("span", { style: `width: ${100 * score}%` })),
-    isCalled && html("span", { class: "call" }, "called"));
+    isCalled && html("span", { class: "call" }, "called"),
+  );
 }
 
 // The model's tissue comes first, so that its place tells it apart as well as its colour.
@@ -61,8 +70,8 @@ function ownLevels({ expression }) {
 // The highest value in the model's tissue against the highest elsewhere, or else the highest of all.
 function ownPreference(gene) {
   if (!gene.expression) return null;
-  const highest = (isTarget) => Math.max(
-    0, ...gene.expression.filter((_, index) => ownTissues[index].isTarget === isTarget));
+  const highest = (isTarget) =>
+    Math.max(0, ...gene.expression.filter((_, index) => ownTissues[index].isTarget === isTarget));
   if (!ownTissues.some(({ isTarget }) => isTarget)) return highest(false);
   return (highest(true) + 1) / (highest(false) + 1);
 }
@@ -76,12 +85,21 @@ function expressionGlyph(gene) {
     const size = Math.max(1, share * height);
     const x = index * step + (isTarget ? 0 : gap);
     return svg("rect", {
-      class: isTarget ? "solid" : "plain", x, y: height - size, width: 0.8 * step, height: size });
+      class: isTarget ? "solid" : "plain",
+      x,
+      y: height - size,
+      width: 0.8 * step,
+      height: size,
+    });
   });
   const top = levels.find(({ share }) => share === 1);
   const label = top ? `Highest in ${top.name}: ${whole(top.value)}` : "Not expressed";
-  return html("span", { class: "own", title: label },
-    picture(levels.length * step + gap, height, label, bars), top && roughly(top.value));
+  return html(
+    "span",
+    { class: "own", title: label },
+    picture(levels.length * step + gap, height, label, bars),
+    top && roughly(top.value),
+  );
 }
 
 function keyItem(symbol, text) {

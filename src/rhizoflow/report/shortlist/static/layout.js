@@ -11,7 +11,13 @@ function honeycomb(count, width) {
   const cells = [];
   for (let row = 0; cells.length < count; row += 1) {
     for (let column = 0.5 + (row % 2) / 2; column < across; column += 1) {
-      cells.push({ column, row, x: margin + column * pitch, y: (row + 0.5) * CELL.height, node: null });
+      cells.push({
+        column,
+        row,
+        x: margin + column * pitch,
+        y: (row + 0.5) * CELL.height,
+        node: null,
+      });
     }
   }
   return cells;
@@ -30,7 +36,9 @@ function strain(node) {
     const distance = squaredDistance(node.cell, other.cell);
     total += distance + (distance > 3.5 && node.cell.row === other.cell.row ? 4 : 0);
   }
-  return total + 0.3 * node.cell.around.filter((cell) => cell.node && !node.near.has(cell.node)).length;
+  return (
+    total + 0.3 * node.cell.around.filter((cell) => cell.node && !node.near.has(cell.node)).length
+  );
 }
 
 function swap(first, second) {
@@ -41,7 +49,8 @@ function swap(first, second) {
 // Simulated annealing with a fixed seed. It gives each node `x` and `y`, and returns the height.
 function arrange(nodes, width) {
   const cells = honeycomb(Math.ceil(nodes.length * CELLS_PER_NODE), width);
-  for (const cell of cells) cell.around = cells.filter((other) => other !== cell && squaredDistance(cell, other) < 1.1);
+  for (const cell of cells)
+    cell.around = cells.filter((other) => other !== cell && squaredDistance(cell, other) < 1.1);
   nodes.forEach((node, index) => {
     node.near = new Set([...node.linked].flatMap((other) => [other, ...other.linked]));
     node.cell = cells[Math.floor(index * CELLS_PER_NODE)];
@@ -57,9 +66,12 @@ function arrange(nodes, width) {
     const before = strain(from.node) + strain(to.node);
     swap(from, to);
     const temperature = 3 * 0.02 ** (step / steps);
-    if (strain(from.node) + strain(to.node) - before > -temperature * Math.log(random())) swap(from, to);
+    if (strain(from.node) + strain(to.node) - before > -temperature * Math.log(random()))
+      swap(from, to);
   }
-  const rows = [...new Set(nodes.map(({ cell }) => cell.row))].sort((first, second) => first - second);
+  const rows = [...new Set(nodes.map(({ cell }) => cell.row))].sort(
+    (first, second) => first - second,
+  );
   for (const node of nodes) {
     node.x = node.cell.x;
     node.y = (rows.indexOf(node.cell.row) + 0.5) * CELL.height;

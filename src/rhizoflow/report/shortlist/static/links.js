@@ -1,14 +1,24 @@
 // Links to other databases. Only an ID of a known form gets one.
 
 const DATABASES = [
-  { name: "TAIR", ids: /^AT[1-5CM]G\d{5}$/i,
-    address: (id) => `https://www.arabidopsis.org/locus?name=${id.toUpperCase()}` },
-  { name: "RAP-DB", ids: /^Os(0[1-9]|1[0-2])g\d{7}$/i,
-    address: (id) => `https://rapdb.dna.naro.go.jp/locus/?name=Os${id.slice(2).toLowerCase()}` },
-  { name: "MaizeGDB", ids: /^(GRMZM\dG\d{6}|[A-Z]{2}\d{6}\.\d+_FG\d{3}|Zm00001(d|eb)\d{6})$/,
-    address: (id) => `https://www.maizegdb.org/gene_center/gene/${id}` },
+  {
+    name: "TAIR",
+    ids: /^AT[1-5CM]G\d{5}$/i,
+    address: (id) => `https://www.arabidopsis.org/locus?name=${id.toUpperCase()}`,
+  },
+  {
+    name: "RAP-DB",
+    ids: /^Os(0[1-9]|1[0-2])g\d{7}$/i,
+    address: (id) => `https://rapdb.dna.naro.go.jp/locus/?name=Os${id.slice(2).toLowerCase()}`,
+  },
+  {
+    name: "MaizeGDB",
+    ids: /^(GRMZM\dG\d{6}|[A-Z]{2}\d{6}\.\d+_FG\d{3}|Zm00001(d|eb)\d{6})$/,
+    address: (id) => `https://www.maizegdb.org/gene_center/gene/${id}`,
+  },
 ];
-const ACCESSION = /^(?:(?:sp|tr)\|)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:\|\w+)?$/;
+const ACCESSION =
+  /^(?:(?:sp|tr)\|)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:\|\w+)?$/;
 
 function link(address, text, attributes = {}) {
   return html("a", { href: address, target: "_blank", rel: "noopener", ...attributes }, text);
@@ -39,5 +49,8 @@ function referenceLink(id) {
 function databaseLinks(id) {
   const database = databaseOf(id);
   const uniprot = uniprotAddress(id);
-  return [database && link(database.address(id), database.name), uniprot && link(uniprot, "UniProt")];
+  return [
+    database && link(database.address(id), database.name),
+    uniprot && link(uniprot, "UniProt"),
+  ];
 }

@@ -26,7 +26,8 @@ byId("all-regions")?.addEventListener("click", () => {
 });
 
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === byId("search") || event.ctrlKey || event.metaKey) return;
+  if (event.key !== "/" || event.target === byId("search") || event.ctrlKey || event.metaKey)
+    return;
   event.preventDefault();
   byId("search").focus();
 });

@@ -4,12 +4,20 @@ const FIRST_ROWS = genes.length > 25 ? 15 : 25;
 const MORE_ROWS = 100;
 const body = document.querySelector("#shortlist tbody");
 const collator = new Intl.Collator("en", { numeric: true });
-const view = { sorted: genes, matching: genes, shown: FIRST_ROWS, filters: new Set(), open: new Set() };
+const view = {
+  sorted: genes,
+  matching: genes,
+  shown: FIRST_ROWS,
+  filters: new Set(),
+  open: new Set(),
+};
 const rowByGene = new Map();
 
 function evidenceRow(gene) {
   // A span over hidden columns would bring them back.
-  const span = [...document.querySelectorAll("#shortlist > thead th")].filter((th) => th.offsetParent);
+  const span = [...document.querySelectorAll("#shortlist > thead th")].filter(
+    (th) => th.offsetParent,
+  );
   return html("tr", { class: "evidence" }, html("td", { colspan: span.length }, evidenceOf(gene)));
 }
 
@@ -24,7 +32,8 @@ function setOpen(gene, isOpen) {
 
 function geneRow(gene) {
   const toggle = (event) => {
-    const isSelectingText = event.detail > 0 && !getSelection().isCollapsed && !event.target.closest("button");
+    const isSelectingText =
+      event.detail > 0 && !getSelection().isCollapsed && !event.target.closest("button");
     if (!isSelectingText) setOpen(gene, !view.open.has(gene));
   };
   const cells = columns.map(({ name, cell }) => html("td", { class: name }, cell(gene)));
@@ -54,7 +63,9 @@ function drawRows() {
 }
 
 function applySearch() {
-  const passing = view.sorted.filter((gene) => [...view.filters].every(({ passes }) => passes(gene)));
+  const passing = view.sorted.filter((gene) =>
+    [...view.filters].every(({ passes }) => passes(gene)),
+  );
   Object.assign(view, search(passing, byId("search").value));
   drawRows();
 }
@@ -92,14 +103,18 @@ function reveal(gene) {
 }
 
 function onTableKey(event) {
-  const row = event.target.closest(".row") ?? event.target.closest(".evidence")?.previousElementSibling;
+  const row =
+    event.target.closest(".row") ?? event.target.closest(".evidence")?.previousElementSibling;
   const shown = [...rowByGene.keys()];
   const position = [...rowByGene.values()].indexOf(row);
   const step = { ArrowDown: 1, ArrowUp: -1, Escape: 0 }[event.key];
   if (step === undefined || (position < 0 && step < 1)) return;
   event.preventDefault();
   if (step === 0) setOpen(shown[position], false);
-  const next = position + step < 0 ? byId("search") : rowByGene.get(shown[position + step])?.querySelector(".opener");
+  const next =
+    position + step < 0
+      ? byId("search")
+      : rowByGene.get(shown[position + step])?.querySelector(".opener");
   (next ?? byId("more")).focus();
 }
 
@@ -115,14 +130,27 @@ function filterBox(filter) {
     view.filters[event.target.checked ? "add" : "delete"](filter);
     applySearch();
   };
-  return html("label", {}, html("input", { type: "checkbox", autocomplete: "off", change }), filter.title);
+  return html(
+    "label",
+    {},
+    html("input", { type: "checkbox", autocomplete: "off", change }),
+    filter.title,
+  );
 }
 
 function startTable() {
-  const headings = columns.map((column, index) => html("th",
-    { scope: "col", class: column.name, "aria-sort": index === 0 && "ascending" },
-    html("button", { click: (event) => sortBy(column, event.target.closest("th")) }, column.title),
-    column.below));
+  const headings = columns.map((column, index) =>
+    html(
+      "th",
+      { scope: "col", class: column.name, "aria-sort": index === 0 && "ascending" },
+      html(
+        "button",
+        { click: (event) => sortBy(column, event.target.closest("th")) },
+        column.title,
+      ),
+      column.below,
+    ),
+  );
   document.querySelector("#shortlist thead").append(html("tr", {}, headings));
   filled(byId("filters"), {}, filters.map(filterBox));
   filled(byId("key"), {}, tableKey());

@@ -4,7 +4,8 @@ const specific = tissue ? `${tissue}-specific` : "positive";
 const BASES = { measured: "Measured", relatives: "Inferred", composition: "No relative" };
 
 const whole = (number) => number.toLocaleString("en");
-const roughly = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 }).format;
+const roughly = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 })
+  .format;
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const series = (words) => new Intl.ListFormat("en-GB").format(words);
@@ -46,25 +47,38 @@ function familySentence({ family }) {
   if (!having.length) {
     return `Its family has no ${specific} member in ${series(measured.map(({ species }) => species))}.`;
   }
-  const share = having.length < measured.length ? `${having.length} of the ${measured.length}` : "every";
+  const share =
+    having.length < measured.length ? `${having.length} of the ${measured.length}` : "every";
   return `Its family has a ${specific} member in ${share} species with data: ${series(having)}.`;
 }
 
 function measuredSentence(gene) {
   const reference = gene.nearest.find(({ id }) => id === gene.measured);
-  const verdict = { positive: specific, negative: `not ${specific}` }[gene.trainedAs]
-    ?? `not clearly ${specific}`;
+  const verdict =
+    { positive: specific, negative: `not ${specific}` }[gene.trainedAs] ??
+    `not clearly ${specific}`;
   const who = isSame(gene.measured, gene.id)
-    ? "this gene" : [referenceLink(gene.measured), ", whose protein is the same or nearly so,"];
+    ? "this gene"
+    : [referenceLink(gene.measured), ", whose protein is the same or nearly so,"];
   const isRanked = reference && reference.percentile !== null;
   const joint = gene.trainedAs !== "positive" && reference?.percentile >= 50 ? ", though" : ":";
-  return ["In the reference data ", who, ` is ${verdict}`, isRanked && `${joint} it ${preference(reference)}`, ". "];
+  return [
+    "In the reference data ",
+    who,
+    ` is ${verdict}`,
+    isRanked && `${joint} it ${preference(reference)}`,
+    ". ",
+  ];
 }
 
 function closestSentence(gene) {
   const relative = closestOf(gene.nearest.filter(({ percentile }) => percentile !== null));
   if (!relative) return "";
-  return [" Its closest measured relative, ", referenceLink(relative.id), `, ${preference(relative)}.`];
+  return [
+    " Its closest measured relative, ",
+    referenceLink(relative.id),
+    `, ${preference(relative)}.`,
+  ];
 }
 
 function modelSentence(gene) {
@@ -74,8 +88,10 @@ function modelSentence(gene) {
   }
   if (!gene.neighbours?.length) return lead;
   const positives = gene.neighbours.filter(({ isPositive }) => isPositive).length;
-  return `${lead} Of its ${counted(gene.neighbours.length, "nearest training protein")}, `
-    + `${positives || "none"} ${positives > 1 ? "are" : "is"} ${specific}.`;
+  return (
+    `${lead} Of its ${counted(gene.neighbours.length, "nearest training protein")}, ` +
+    `${positives || "none"} ${positives > 1 ? "are" : "is"} ${specific}.`
+  );
 }
 
 function knownInteractions({ interactions }) {
@@ -87,8 +103,15 @@ function knownInteractions({ interactions }) {
 function grounds(gene, { gene: partner, evidence }) {
   if (!evidence) return "";
   const { sourceRelative, targetRelative } = evidence;
-  if (isSame(sourceRelative, gene.id) && isSame(targetRelative, partner.id)) return knownInteractions(evidence);
-  return [knownInteractions(evidence), "; like ", shortLink(sourceRelative), " and ", shortLink(targetRelative)];
+  if (isSame(sourceRelative, gene.id) && isSame(targetRelative, partner.id))
+    return knownInteractions(evidence);
+  return [
+    knownInteractions(evidence),
+    "; like ",
+    shortLink(sourceRelative),
+    " and ",
+    shortLink(targetRelative),
+  ];
 }
 
 function why(gene) {
@@ -99,8 +122,10 @@ function why(gene) {
     case "relatives":
       return [lead("Inferred from relatives."), familySentence(gene), closestSentence(gene)];
     case "composition":
-      return [lead("No relative was found."),
-        "The score rests mostly on the protein's amino-acid composition and length, which is weak evidence."];
+      return [
+        lead("No relative was found."),
+        "The score rests mostly on the protein's amino-acid composition and length, which is weak evidence.",
+      ];
     default:
       return [lead("Predicted from sequence."), modelSentence(gene)];
   }

@@ -1,0 +1,63 @@
+"""One gene, as the page's scripts read it. A part that a prediction lacks is left out."""
+
+from typing import NamedTuple, TypedDict
+
+from rhizoflow.genes.gene import Location
+from rhizoflow.prediction.partner_result import Evidence
+
+
+# These two are the bulk of a page, so they travel as arrays.
+class Members(NamedTuple):
+    """Of a family, in one species."""
+
+    measured: int
+    specific: int
+    percentile: int | None
+
+
+class Relative(NamedTuple):
+    id: str
+    match: int  # in percent
+    percentile: int | None
+    is_specific: bool
+
+
+class TrainingNeighbour(TypedDict):
+    id: str
+    isPositive: bool
+    species: str
+    similarity: float
+
+
+class Entry(TypedDict, total=False):
+    id: str
+    symbol: str
+    description: str
+    score: float
+    isCalled: bool
+    rank: int
+    synonyms: list[str]
+    protein: str
+    length: int
+    note: str
+    trainedAs: str
+    location: Location
+    expression: list[float | None]  # by the user's tissues
+    # From an atlas.
+    basis: str
+    measured: str
+    known: str
+    family: list[Members]  # by species
+    nearest: list[list[Relative]]  # by the species that have sequences
+    # From a model that explains itself.
+    sequence: str
+    shades: list[int]
+    neighbours: list[TrainingNeighbour]
+    partners: list["Edge"]
+    partnersNote: str
+
+
+class Edge(TypedDict):
+    gene: Entry
+    probability: float
+    evidence: Evidence | None
