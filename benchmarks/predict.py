@@ -63,7 +63,7 @@ def _diamond(reference: list[str]) -> float | None:
 def run() -> Result:
     SCRATCH.mkdir(parents=True, exist_ok=True)
     proteomes = _proteomes()
-    query, reference = proteomes[0], [sequence for each in proteomes for sequence in each]
+    query, reference = proteomes[0], [sequence for proteome in proteomes for sequence in proteome]
     seconds, megabytes = _predict("proteome", query, REPEATS)
     few_seconds, _ = _predict("few", query[:FEW], REPEATS)
     # Each round of copies loses one more first residue, so that no sequence is merely repeated.

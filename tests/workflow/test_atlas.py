@@ -92,7 +92,7 @@ def test_without_orthogroups_mmseqs2_finds_the_families(workspace, tmp_path):
     table = replace(measured.tables[0], genes=sorted(third.sequences))
     labels = dict(zip(table.genes, table.labels.tolist(), strict=True))
     reference = first, second, replace(third, tables=[table], labels=labels)
-    files = [saved(replace(each, families={}), tmp_path) for each in reference]
+    files = [saved(replace(species, families={}), tmp_path) for species in reference]
     species = workspace.config["atlas"]["species"]
     del species["simulated_d"]
     species["simulated_c"] = species["simulated_b"]

@@ -107,7 +107,9 @@ class AtlasModel:
             strengths.append(np.take_along_axis(nearest.strength * credible, order, 1))
 
         def values(name: str, missing: float) -> np.ndarray:
-            columns = [self.relatives.of_genes(each, name, genes[each], missing) for each in genes]
+            columns = [
+                self.relatives.of_genes(species, name, genes[species], missing) for species in genes
+            ]
             return np.stack(columns, axis=1)
 
         names = [picked(self._gene_names[species], genes[species], "") for species in genes]

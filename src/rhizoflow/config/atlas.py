@@ -64,7 +64,9 @@ class AtlasConfig(Section):
     def judged_species(self) -> list[str]:
         """Those with both sequences and expression, which are left out in turn."""
         return sorted(
-            name for name, each in self.species.items() if each.proteome and each.expression
+            name
+            for name, section in self.species.items()
+            if section.proteome and section.expression
         )
 
     @model_validator(mode="after")

@@ -43,7 +43,9 @@ def write_atlas_results(
     for shard in left_out:
         assert shard.left_out
         training = [reference[path] for path in shard.training]
-        placeable = {each.families.get(gene, "") for each in training for gene in each.sequences}
+        placeable = {
+            species.families.get(gene, "") for species in training for gene in species.sequences
+        }
         scores = store.shelf(SCORES).entry(shard.scores_key)
         controls = store.shelf(CONTROLS).entry(shard.controls_key)
         tables += species_predictions(reference[shard.left_out], scores, controls, placeable)

@@ -18,7 +18,9 @@ def with_clustered_families(
     reference: Sequence[ReferenceSpecies], identity: float, threads: int
 ) -> list[ReferenceSpecies]:
     """Greedy clusters: in whole proteomes, connected components would chain into superfamilies."""
-    sequences = sorted({sequence for each in reference for sequence in each.sequences.values()})
+    sequences = sorted(
+        {sequence for species in reference for sequence in species.sequences.values()}
+    )
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         write_fasta(scratch / "in.fasta", enumerate(sequences))
@@ -32,6 +34,8 @@ def with_clustered_families(
         pairs = np.loadtxt(scratch / "out_cluster.tsv", dtype=int, ndmin=2).tolist()
     family_of = {sequences[member]: f"cluster{centre}" for centre, member in pairs}
     return [
-        replace(each, families={gene: family_of[text] for gene, text in each.sequences.items()})
-        for each in reference
+        replace(
+            species, families={gene: family_of[text] for gene, text in species.sequences.items()}
+        )
+        for species in reference
     ]

@@ -50,7 +50,9 @@ def baseline_scores(training: Sequence[ReferenceSpecies], left_out: ReferenceSpe
         return composition([species.sequences[gene] for gene in judged_genes(species)])
 
     complete = [species for species in training if species.is_complete]
-    labels = [np.array([each.labels[gene] for gene in judged_genes(each)]) for each in complete]
+    labels = [
+        np.array([species.labels[gene] for gene in judged_genes(species)]) for species in complete
+    ]
     features, scored = np.vstack(list(map(features_of, complete))), features_of(left_out)
     specific = np.concatenate(labels) == SPECIFIC
     weights = np.concatenate(list(map(class_weights, labels)))

@@ -44,7 +44,9 @@ def fill_shard(shard: AtlasShard, store: Store, threads: int) -> None:
     left_out = read_species(shard.left_out)
 
     def controls() -> Entry:
-        shuffled = fit_atlas([with_shuffled_expression(each, shard.seed) for each in training()])
+        shuffled = fit_atlas(
+            [with_shuffled_expression(species, shard.seed) for species in training()]
+        )
         log_odds = score_left_out(shuffled, left_out, threads)["log_odds"]
         return baseline_scores(training(), left_out) | {SHUFFLED: log_odds}
 
