@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from rhizoflow.genes.regions import Region
+from rhizoflow.io.reference_names import ReferenceName
 from rhizoflow.prediction.result import CallRecord, Candidate
 from rhizoflow.report.shortlist import listing, methods
 from rhizoflow.report.shortlist.page import write_shortlist
@@ -80,6 +81,13 @@ def test_only_missing_reference_names_bring_a_line_on_fetch(render):
     assert "rhizoflow fetch" not in prose(render(own_prediction()))
     others = replace(atlas_prediction().relatives, nearest_species=("oat", "rye", "pea"))
     assert "rhizoflow fetch" not in prose(render(atlas_prediction(relatives=others)))
+
+
+def test_a_reference_gene_has_uniprots_names_unless_the_user_gave_any():
+    names = dict.fromkeys(["gene1", "gene4"], ReferenceName("UNI1", "a kinase", "Q00001"))
+    genes = listing.listing_of(replace(interval(), reference_names=names))["genes"]
+    assert (genes[0]["symbol"], genes[0]["description"]) == ("ZIP9", "zinc transporter")
+    assert (genes[3]["symbol"], genes[3]["description"]) == ("UNI1", "a kinase")
 
 
 def test_a_long_ranking_is_cut_to_size_and_says_so(render, monkeypatch):

@@ -7,6 +7,7 @@ import numpy as np
 
 from rhizoflow.atlas.result import AtlasScores
 from rhizoflow.genes.gene import Gene
+from rhizoflow.io.reference_names import ReferenceName
 from rhizoflow.prediction.result import Annotation, Candidate, Explanation, Partner, Prediction
 from rhizoflow.report.shortlist.entry import Edge, Entry, Members, Relative, TrainingNeighbour
 
@@ -38,10 +39,10 @@ def _entry(candidate: Candidate, prediction: Prediction) -> Entry:
     assert gene is not None
     assert isoform is not None
     assert annotation is not None
-    entry = _scored_gene(gene, annotation)
+    entry = _scored_gene(gene, annotation, prediction)
     entry |= {"rank": candidate.rank or 0, "protein": isoform.id, "length": len(isoform.sequence)}
     entry |= {"note": candidate.note, "trainedAs": annotation.trained_as}
-    shown = {name.upper() for name in (gene.id, gene.symbol, isoform.id)}
+    shown = {name.upper() for name in (gene.id, entry["symbol"], isoform.id)}
     names = dict.fromkeys([candidate.id, *gene.synonyms])  # the first is as a list wrote it
     if synonyms := [name for name in names if name.upper() not in shown]:
         entry["synonyms"] = synonyms[:_MOST_SYNONYMS]
@@ -52,26 +53,28 @@ def _entry(candidate: Candidate, prediction: Prediction) -> Entry:
     if explanation := prediction.explanations.get(isoform.key):
         entry |= _explanation(isoform.sequence, explanation)
     if partners := prediction.partners.get(gene.id):
-        entry["partners"] = list(map(_edge, partners.best[:_MOST_PARTNERS]))
+        entry["partners"] = [_edge(best, prediction) for best in partners.best[:_MOST_PARTNERS]]
         entry["partnersNote"] = partners.note
         if len(partners.best) > _MOST_PARTNERS:
             entry["partnersNote"] = f"The table file has all {len(partners.best)}."
     return entry
 
 
-def _scored_gene(gene: Gene, annotation: Annotation | None) -> Entry:
-    description = gene.description
+def _scored_gene(gene: Gene, annotation: Annotation | None, prediction: Prediction) -> Entry:
+    """A reference gene has UniProt's names where the user's files gave none."""
+    uniprot = prediction.reference_names.get(gene.id, ReferenceName("", "", ""))
+    symbol, description = gene.symbol or uniprot.symbol, gene.description or uniprot.name
     if len(description) > _LONGEST_DESCRIPTION:
         description = description[:_LONGEST_DESCRIPTION] + "…"
-    entry: Entry = {"id": gene.id, "symbol": gene.symbol, "description": description}
+    entry: Entry = {"id": gene.id, "symbol": symbol, "description": description}
     if annotation:
         entry |= {"score": round(annotation.probability, 4), "isCalled": bool(annotation.is_called)}
     return entry
 
 
-def _edge(partner: Partner) -> Edge:
+def _edge(partner: Partner, prediction: Prediction) -> Edge:
     return {
-        "gene": _scored_gene(partner.gene, partner.annotation),
+        "gene": _scored_gene(partner.gene, partner.annotation, prediction),
         "probability": round(partner.probability, 4),
         "evidence": partner.evidence,
     }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rhizoflow.genes.regions import Region
 from rhizoflow.prediction.result import Annotation, ModelFacts, Prediction
 from rhizoflow.prediction.summary import counted
+from rhizoflow.report.shortlist.entry import Entry
 from rhizoflow.report.shortlist.wording import is_or_are, percent, region_name, series, species_name
 
 _NAMED_REGIONS = 3
@@ -49,14 +50,14 @@ def _places(regions: Sequence[Region]) -> str:
     return series(map(region_name, regions))
 
 
-def what_was_ranked(prediction: Prediction, listed: int) -> Statement:
+def what_was_ranked(prediction: Prediction, listed: Sequence[Entry]) -> Statement:
     annotations = annotations_of(prediction)
     called = sum(annotation.is_called for annotation in annotations)
     sentences = [f"The genes {selection(prediction)}."]
-    if best := [candidate.name for candidate in prediction.ranked[:_NAMED_GENES]]:
+    if best := [gene["symbol"] or gene["id"] for gene in listed[:_NAMED_GENES]]:
         sentences.append(f"The best {is_or_are(len(best))} {series(best)}.")
-    if listed < len(annotations):
-        sentences.append(f"This page lists the best {listed:,}; the table file has them all.")
+    if len(listed) < len(annotations):
+        sentences.append(f"This page lists the best {len(listed):,}; the table file has them all.")
     calls = f"{called:,}" if called else "none"
     headline = f"{counted(len(annotations), 'gene')}, {calls} called {positive(prediction.model)}"
     return Statement(headline, " ".join(sentences))

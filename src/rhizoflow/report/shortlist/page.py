@@ -28,7 +28,7 @@ def write_shortlist(path: Path, prediction: Prediction) -> None:
         prediction=prediction,
         heading=opening.heading(prediction),
         subject=opening.subject(prediction),
-        what_was_ranked=opening.what_was_ranked(prediction, len(listing["genes"])),
+        what_was_ranked=opening.what_was_ranked(prediction, listing["genes"]),
         meaning=opening.meaning(prediction),
         reliability=reliability(prediction),
         methods=methods.paragraph(prediction),
