@@ -64,4 +64,5 @@ def _expand(best_first: np.ndarray, membership: np.ndarray, limit: int) -> np.nd
     starts = np.searchsorted(representatives, best_first, side="left")
     ends = np.searchsorted(representatives, best_first, side="right")
     taken = np.searchsorted(np.cumsum(ends - starts), limit) + 1
-    return np.concatenate([members[a:b] for a, b in zip(starts[:taken], ends, strict=False)])
+    spans = zip(starts[:taken], ends[:taken], strict=True)
+    return np.concatenate([members[start:end] for start, end in spans])

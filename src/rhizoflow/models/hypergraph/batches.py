@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 import torch
@@ -40,16 +40,20 @@ def multiply(factors: Sequence[Sparse], values: Tensor) -> Tensor:
     return values
 
 
+class _Context(Protocol):
+    factors: Sequence[Sparse]
+
+
 class _SymmetricProduct(torch.autograd.Function):
     """The operator is symmetric, so its gradient is the same quick gather, not a scatter."""
 
     @staticmethod
-    def forward(context: Any, values: Tensor, factors: Sequence[Sparse]) -> Tensor:
+    def forward(context: _Context, values: Tensor, factors: Sequence[Sparse]) -> Tensor:
         context.factors = factors
         return multiply(factors, values)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+    def backward(context: _Context, gradient: Tensor) -> tuple[Tensor, None]:
         return multiply(context.factors, gradient.contiguous()), None
 
 

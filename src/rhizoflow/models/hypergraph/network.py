@@ -25,7 +25,7 @@ class Trunk(nn.Module):
         # Standardising is an affine map that the first layer absorbs. It only speeds learning.
         self.register_buffer("centre", torch.zeros(inputs))
         self.register_buffer("scale", torch.ones(inputs))
-        self.filters = nn.ModuleList(nn.Linear(a, b) for a, b in pairwise(sizes))
+        self.filters = nn.ModuleList(nn.Linear(*widths) for widths in pairwise(sizes))
         self.norms = nn.ModuleList(nn.LayerNorm(size) for size in layers)
         self.attention_hidden = nn.Linear(sizes[-1], attention)  # M2
         self.attention_heads = nn.Linear(attention, attention)  # M1
