@@ -1,5 +1,7 @@
 """What every script does around its one library call."""
 
+import atexit
+import gc
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +25,7 @@ def job(snakemake: "Snakemake") -> Iterator[Project]:
     """Progress and errors go to the terminal and the log; libraries' warnings to the log alone."""
     log_file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
     logging.captureWarnings(True)
+    atexit.register(gc.freeze)  # the last collection, of torch's objects, would take a second
     with (
         unwinding_on_sigterm(),
         messages_to(logging.StreamHandler()),
