@@ -511,8 +511,27 @@ $defs:
         propertyNames: {minLength: 1}
         title: Datasets
         type: object
-      regularisation: {default: 0.2, description: Strength of the pair model's penalty.,
+      model:
+        default: pair-kernel
+        description: '`pair-kernel` embeds every protein that it scores. `pair-relatives`,
+          the shipped kind, needs
+
+          no language model to predict, but scores only the relatives of interacting
+          proteins.'
+        enum: [pair-kernel, pair-relatives]
+        title: Model
+        type: string
+      regularisation: {default: 0.2, description: Strength of `pair-kernel`'s penalty.,
         exclusiveMinimum: 0, title: Regularisation, type: number}
+      sources:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: What a user of the exported model should cite.
+        title: Sources
     title: PairsConfig
     type: object
   PaperConfig:
@@ -889,7 +908,9 @@ properties:
     $ref: '#/$defs/PairsConfig'
     default:
       datasets: {}
+      model: pair-kernel
       regularisation: 0.2
+      sources: []
   atlas:
     $ref: '#/$defs/AtlasConfig'
     default:

@@ -1,6 +1,8 @@
 # Protein-protein interactions. As it stands this runs a small bundled example: pairs of Arabidopsis
 # proteins of one complex. `rhizoflow run ppi-papers` adds the tables of DST-RoF and DHT-SVD-DNN.
 ppi:
+  # `pair-relatives`, the shipped kind, searches a proteome in seconds. It needs a large network.
+  model: pair-kernel
   datasets:
     # The first dataset's model is exported to results/ppi/model.
     example:

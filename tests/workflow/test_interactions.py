@@ -1,14 +1,17 @@
 """The ppi preset with every method of both papers, run small, and predict-pairs."""
 
 import os
+import shutil
 
 import pandas as pd
 import pytest
 
 import rhizoflow
 from rhizoflow.errors import UserError
+from rhizoflow.evaluation.predictions import select
 from rhizoflow.io.results import read_results
 from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
+from rhizoflow.models.folder import load_pair_model
 from rhizoflow.papers.pair_parts import PAIR_PARTS
 from tests.server import Server
 from tests.support import PAIR_EXAMPLE, Workspace, example, the_mistake
@@ -119,6 +122,33 @@ def test_ranked_partners_are_the_best_of_all_pairs(project, tmp_path, monkeypatc
         best["probability"].tolist(), abs=1e-4
     )
     assert edges["note"][5] == "ID not found"
+
+
+def test_pair_relatives_embeds_only_what_it_is_fitted_on_and_predicts_alone(project, tmp_path):
+    copy = Workspace(shutil.copytree(project.folder, tmp_path / "copy"))
+    cousins = [(name, "MSG" + sequence) for name, sequence in copy.read(project.fasta)]
+    copy.write("cousins.fasta", cousins)
+    tested = {"pairs": "pair-example/pairs.tsv", "proteins": "cousins.fasta"}
+    datasets = {"cousins": tested | {"trained_on": "example"}}
+    copy.configure(ppi={"model": "pair-relatives", "datasets": datasets, "sources": "Our screen"})
+    assert set(copy.run().jobs) == {"classical"}
+
+    def folds(workspace, experiment):
+        rows = select(workspace.table("ppi/predictions.tsv"), dataset="example")
+        columns = ["evaluation", "fold", "protein_a", "protein_b", "label"]
+        return select(rows, experiment=experiment)[columns].to_numpy().tolist()
+
+    assert folds(copy, "pair-relatives") == folds(project, "pair-kernel")
+    model = copy.folder / "results/ppi/model"
+    assert load_pair_model(model).sources == ("Our screen",)
+    table = rhizoflow.predict_pairs(*(copy.folder / name for name in tested.values()), model)
+    scored = table.dropna(subset="probability")
+    assert scored["probability"].mean() > 0.6
+    of_own_originals = [
+        row.evidence.startswith(f"like {row.protein_a} and {row.protein_b};")
+        for row in scored.itertuples()
+    ]
+    assert sum(of_own_originals) > 0.6 * len(table)
 
 
 def test_a_model_of_the_other_kind_is_refused(project):

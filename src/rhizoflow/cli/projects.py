@@ -58,7 +58,9 @@ def fetch_all(uniprot_api: str | None) -> None:
         for folder in models:
             is_trained = (folder / "model.json").exists()  # the project's may not be yet
             if is_trained and not is_atlas(folder):
-                Whereabouts().weights(read_manifest(folder).extraction)
+                manifest = read_manifest(folder)
+                if not manifest.model.registration.scores_from_sequence:
+                    Whereabouts().weights(manifest.extraction)
     except UserError:
         _fetch_names(uniprot_api or uniprot.api)  # some networks block only Hugging Face
         raise

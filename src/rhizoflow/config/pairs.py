@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rhizoflow.config.fields import File, Files, PositiveNumber, Section
+from rhizoflow.config.fields import ONE_OR_MORE, File, Files, PositiveNumber, Section
 
 
 class PairDatasetConfig(Section):
@@ -38,5 +38,10 @@ class PairsConfig(Section):
     datasets: dict[Annotated[str, Field(min_length=1)], PairDatasetConfig] = {}
     """Datasets of protein pairs, a section each, by name. The first is the one whose model is
     exported."""
+    model: Literal["pair-kernel", "pair-relatives"] = "pair-kernel"
+    """`pair-kernel` embeds every protein that it scores. `pair-relatives`, the shipped kind, needs
+    no language model to predict, but scores only the relatives of interacting proteins."""
     regularisation: PositiveNumber = 0.2
-    """Strength of the pair model's penalty."""
+    """Strength of `pair-kernel`'s penalty."""
+    sources: Annotated[list[str], ONE_OR_MORE] = []
+    """What a user of the exported model should cite."""

@@ -39,6 +39,7 @@ class Manifest:
     training_sha256: str | None = None
     model_versions: dict[str, int] = field(default_factory=dict)
     tissue: str = ""
+    sources: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class ExportedModel(Generic[Overview]):
     training: list[TrainingProtein]
     overview: Overview  # of the training data, to say what a query resembles or repeats
     tissue: str = ""  # that the positives are specific to, if expression labelled them
+    sources: tuple[str, ...] = ()  # to cite
 
     def save(self, folder: Path) -> None:
         weights = folder / "weights.safetensors"
@@ -95,6 +97,7 @@ class ExportedModel(Generic[Overview]):
             training_sha256=file_digest(folder / "training.json"),
             model_versions=self.spec.versions,
             tissue=self.tissue,
+            sources=self.sources,
         )
         write_json(folder / "model.json", manifest)
 
@@ -136,6 +139,7 @@ def _load(folder: Path, overview_type: type[Overview]) -> ExportedModel[Overview
         training,
         overview,
         manifest.tissue,
+        manifest.sources,
     )
 
 

@@ -8,6 +8,7 @@ class Registration(NamedTuple):
     version: int = 1  # raise it when a change to the code changes the fits
     neural: bool = False  # stops on a validation split, and trains on a GPU if there is one
     of_pairs: bool = False
+    scores_from_sequence: bool = False  # so only the proteins that it is fitted on need features
 
 
 MODELS = {
@@ -24,6 +25,9 @@ MODELS = {
     "length-only": Registration("models.baselines.LengthOnly"),
     "composition-only": Registration("models.baselines.CompositionOnly"),
     "pair-kernel": Registration("models.pairs.kernel.PairKernel", of_pairs=True),
+    "pair-relatives": Registration(
+        "atlas.partners.model.PairRelatives", of_pairs=True, scores_from_sequence=True
+    ),
     "pair-profiles": Registration("papers.profile_pairs.ProfilePairs", of_pairs=True),
     "two-branch-dnn": Registration(
         "papers.dht_svd_dnn.two_branch.TwoBranch", neural=True, of_pairs=True

@@ -64,6 +64,10 @@ def open_pair_scorer(
     folder: Path, store: Store, whereabouts: Whereabouts, allowance: Allowance
 ) -> PairScorer:
     exported = load_pair_model(folder)
+    if exported.spec.registration.scores_from_sequence:
+        from rhizoflow.prediction.relatives_scorer import RelativesScorer
+
+        return RelativesScorer(exported, allowance.threads)
     from rhizoflow.prediction.kernel_scorer import KernelScorer  # it imports torch
 
     return KernelScorer(exported, store, whereabouts, allowance)

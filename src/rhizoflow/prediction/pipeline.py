@@ -18,7 +18,7 @@ from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
 from rhizoflow.prediction.annotator import Annotator
 from rhizoflow.prediction.atlas_annotator import AtlasAnnotator
 from rhizoflow.prediction.ranking import rank_genes
-from rhizoflow.prediction.result import Candidate, Partners, Prediction
+from rhizoflow.prediction.result import Candidate, Prediction
 from rhizoflow.prediction.selection import select
 from rhizoflow.prediction.whereabouts import Whereabouts
 
@@ -73,7 +73,7 @@ class Pipeline:
             expression=self._expression,
         )
         if request.partners:
-            prediction = replace(prediction, partners=self._partners(prediction.ranked))
+            prediction = self._with_partners(prediction)
         if request.for_page:
             best = _distinct(candidate.isoform for candidate in prediction.ranked[:explained])
             explanations, names = self.annotator.explain(best), _reference_names(prediction)
@@ -86,16 +86,17 @@ class Pipeline:
         problem = self.annotator.problem_with(candidate.isoform)
         return candidate._replace(note=problem) if problem else candidate
 
-    def _partners(self, ranked: Sequence[Candidate]) -> dict[str, Partners]:
+    def _with_partners(self, prediction: Prediction) -> Prediction:
         # Both are slow to import.
         from rhizoflow.prediction.pair_scorer import open_pair_scorer
         from rhizoflow.prediction.shortlist_partners import partners_of_the_best
 
         request = self._request
         scorer = open_pair_scorer(SHIPPED_PAIR_MODEL, self._store, Whereabouts(), request.allowance)
-        return partners_of_the_best(
-            ranked, request.partners, self._proteome, scorer, self.annotator
+        partners = partners_of_the_best(
+            prediction.ranked, request.partners, self._proteome, scorer, self.annotator
         )
+        return replace(prediction, partners=partners, partner_sources=scorer.exported.sources)
 
     def _read_expression(self, path: Path) -> "Expression":
         from rhizoflow.prediction.expression import read_own_expression  # slow to import

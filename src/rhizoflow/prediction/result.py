@@ -103,6 +103,7 @@ class Prediction:
     reference_names: Mapping[str, ReferenceName] = field(default_factory=dict)  # by reference gene
     expression: "Expression | None" = None  # the user's own
     partners: Mapping[str, Partners] = field(default_factory=dict)  # of the best, by gene
+    partner_sources: Sequence[str] = ()  # the pair model's, to cite
 
     @property
     def is_selection(self) -> bool:

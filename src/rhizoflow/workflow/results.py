@@ -43,18 +43,23 @@ def write_results(project: Project, paths: Mapping[str, Path]) -> None:
 def write_pair_results(project: Project, paths: Mapping[str, Path]) -> None:
     experiments, sets = project.pair_experiments, project.pair_sets
     study = PairStudy(experiments, project.pair_folds, project.fit_keys, project.store, sets)
-    predictions, _ = _write_predictions_and_model(study, project, paths)
+    sources = tuple(project.config.ppi.sources)
+    predictions, _ = _write_predictions_and_model(study, project, paths, sources=sources)
     write_table(paths["metrics"], pair_metrics(predictions))
     write_json(paths["provenance"], provenance_of(sets, project))
 
 
 def _write_predictions_and_model(
-    study: Study[Overview], project: Project, paths: Mapping[str, Path], tissue: str = ""
+    study: Study[Overview],
+    project: Project,
+    paths: Mapping[str, Path],
+    tissue: str = "",
+    sources: tuple[str, ...] = (),
 ) -> tuple[pd.DataFrame, Calibration]:
     write_table(paths["predictions"], study.gather_predictions())
     predictions = read_evaluation_table(paths["predictions"])  # all else derives from the file
     model = study.export_model(predictions, extraction_of(study.experiments[0], project))
-    replace(model, tissue=tissue).save(paths["model"].parent)
+    replace(model, tissue=tissue, sources=sources).save(paths["model"].parent)
     return predictions, model.calibration
 
 

@@ -42,11 +42,13 @@ def pair_protocol(config: Config) -> Protocol:
 
 def pair_experiments(config: Config, dataset: str) -> list[PairExperiment]:
     """The pair model, and the baseline that it has to beat."""
-    settings = PenaltySettings(regularisation=config.ppi.regularisation)
-    kernel = ModelSpec.of(PAIR_KERNEL, language_features(config, "pooled"), settings)
+    spec = ModelSpec(config.ppi.model, language_features(config, "pooled"))
+    if spec.name == PAIR_KERNEL:
+        settings = PenaltySettings(regularisation=config.ppi.regularisation)
+        spec = ModelSpec.of(PAIR_KERNEL, spec.features, settings)
     export = config.export if dataset == pair_datasets(config)[0] else None
     protocol = pair_protocol(config)
     return [
-        PairExperiment(PAIR_KERNEL, kernel, protocol, tested=True, export=export, dataset=dataset),
+        PairExperiment(spec.name, spec, protocol, tested=True, export=export, dataset=dataset),
         PairExperiment(DEGREE_ONLY, ModelSpec(DEGREE_ONLY), protocol, tested=True, dataset=dataset),
     ]

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rhizoflow.atlas.partners.model import UNSCORED
 from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.pairs.table import stack_datasets
 from rhizoflow.dataset.splits import Item
+from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import Experiment
+from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.metrics import metrics_by_fit, summarise
-from rhizoflow.evaluation.pairs.experiments import PairExperiment
+from rhizoflow.evaluation.pairs.experiments import PAIR_KERNEL, PairExperiment
 from rhizoflow.evaluation.pairs.folds import BOTH_NEW, ONE_NEW
 from rhizoflow.evaluation.predictions import select
 from rhizoflow.evaluation.study import Study
@@ -34,10 +37,25 @@ class PairStudy(Study[TrainingPairs]):
         return scored[[*fit, "protein_a", "protein_b", "label", "probability"]]
 
     def _held_out(self, predictions: pd.DataFrame) -> pd.DataFrame:
+        main = self._main
+        rows = select(predictions, dataset=main.dataset)
+        if not main.model.registration.scores_from_sequence:
+            return rows[rows["evaluation"].isin([ONE_NEW, BOTH_NEW])]
+        # It scores only relatives of its training proteins, near ones and far ones.
+        rows = rows[rows["evaluation"].isin([CV, ONE_NEW, BOTH_NEW])]
+        rows = rows[rows["probability"] > UNSCORED]
+        if rows["label"].nunique() < 2:
+            raise UserError(
+                f"{main.dataset}: too few held-out proteins have an interacting relative to "
+                f"calibrate {main.name}. Add pairs, or set `ppi.model: {PAIR_KERNEL}`."
+            )
+        return rows
+
+    @property
+    def _main(self) -> PairExperiment:
         main = self.experiments[0]
         assert isinstance(main, PairExperiment)
-        rows = select(predictions, dataset=main.dataset)
-        return rows[rows["evaluation"].isin([ONE_NEW, BOTH_NEW])]
+        return main
 
     def _prevalence(self, learnt: Sequence[Item]) -> float:
         return float(np.mean([item.label for item in learnt]))
@@ -48,13 +66,16 @@ class PairStudy(Study[TrainingPairs]):
         """A training protein's label says whether it has a known partner."""
         keys = sorted({key for item in learnt for key in proteins_in(item.key)})
         interacting = {key for item in learnt if item.label for key in proteins_in(item.key)}
-        training = [TrainingProtein(key, "", int(key in interacting), "") for key in keys]
+        proteins = self.sets.by_name[self._main.dataset].in_use
+        training = [
+            TrainingProtein(key, proteins[key].id, int(key in interacting), "") for key in keys
+        ]
         row_of = {key: row for row, key in enumerate(keys)}
         rows = []
         for item in learnt:
             first, second = proteins_in(item.key)
             rows.append((row_of[first], row_of[second], item.label))
-        return training, TrainingPairs(np.array(rows, dtype=np.int32))
+        return training, TrainingPairs(np.array(rows, dtype=np.min_scalar_type(len(keys))))
 
 
 def pair_metrics(predictions: pd.DataFrame) -> pd.DataFrame:

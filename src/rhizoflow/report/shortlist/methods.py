@@ -46,7 +46,8 @@ def paragraph(prediction: Prediction) -> str:
 def sources(prediction: Prediction) -> list[str]:
     program = f"The Rhizoflow developers. Rhizoflow, version {__version__}."
     names = [_UNIPROT] if prediction.reference_names else []
-    return list(dict.fromkeys([program, *prediction.model.sources, *names]))
+    models = [*prediction.model.sources, *prediction.partner_sources]
+    return list(dict.fromkeys([program, *models, *names]))
 
 
 def _atlas(prediction: Prediction, relatives: AtlasScores) -> list[str]:

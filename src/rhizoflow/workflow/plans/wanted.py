@@ -5,6 +5,7 @@ from collections import defaultdict
 from rhizoflow.dataset.proteins import KEPT
 from rhizoflow.evaluation.pairs.experiments import PairExperiment
 from rhizoflow.features.source import Feature
+from rhizoflow.io.sequences import proteins_in
 from rhizoflow.workflow.project import Project
 
 
@@ -12,7 +13,12 @@ def proteins_by_feature(project: Project) -> dict[Feature, list[str]]:
     """Drawing the folds here also stops a dataset that is too small before any long job."""
     keys: dict[Feature, set[str]] = defaultdict(set)
     for experiment in project.experiments:
-        used = {key for fit in project.folds(experiment).of(experiment) for key in fit.proteins}
+        fits = project.folds(experiment).of(experiment)
+        if experiment.model.registration.scores_from_sequence:
+            positives = (item for fit in fits for item in fit.train if item.label)
+            used = {key for item in positives for key in proteins_in(item.key)}
+        else:
+            used = {key for fit in fits for key in fit.proteins}
         if experiment.export is not None and not isinstance(experiment, PairExperiment):
             # All of them, drawn or not, so that a new protein never needs features for others.
             used.update(protein.key for protein in project.dataset.with_status(KEPT))
