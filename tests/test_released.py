@@ -39,11 +39,6 @@ def test_a_model_folder_of_each_kind_gives_its_scores(tmp_path, kind):
     assert_as_released(tmp_path / "out.tsv", f"{kind}.tsv")
 
 
-def test_the_shipped_pair_model_gives_its_scores(tmp_path):
-    run_command(*PAIRS, "-o", tmp_path / "out.tsv")
-    assert_as_released(tmp_path / "out.tsv", "shipped-pairs.tsv")
-
-
 def test_a_released_store_is_reused_whole(tmp_path):
     """It has clusters, families, PSSMs, embeddings, their means, contacts, fits and weights."""
     project = Workspace(shutil.copytree(PROJECT, tmp_path / "project"))

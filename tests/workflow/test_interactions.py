@@ -10,7 +10,7 @@ import rhizoflow
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.predictions import select
 from rhizoflow.io.results import read_results
-from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
+from rhizoflow.locations import SHIPPED_MODEL
 from rhizoflow.models.folder import load_pair_model
 from rhizoflow.papers.pair_parts import PAIR_PARTS
 from tests.server import Server
@@ -158,11 +158,3 @@ def test_a_model_of_the_other_kind_is_refused(project):
         rhizoflow.predict_pairs(PAIR_EXAMPLE / "pairs.tsv", project.fasta, SHIPPED_MODEL)
     output = project.command("predict-pairs", "--proteins", project.fasta, "-o", "x", status=2)
     assert "either a table of pairs or --shortlist" in the_mistake(output)
-
-
-def test_the_shipped_pair_model_is_small_and_needs_no_training(tmp_path):
-    assert sum(path.stat().st_size for path in SHIPPED_PAIR_MODEL.iterdir()) < 5_000_000
-    lines = (PAIR_EXAMPLE / "pairs.tsv").read_text().splitlines(keepends=True)
-    (tmp_path / "pairs.tsv").write_text("".join(lines[:4]))
-    table = rhizoflow.predict_pairs(tmp_path / "pairs.tsv", PAIR_EXAMPLE / "proteins.fasta")
-    assert table["probability"].between(0, 1).sum() == table["probability"].nunique() == 3

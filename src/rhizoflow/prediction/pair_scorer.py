@@ -44,9 +44,11 @@ class PairScorer(ABC):
         self.exported, self.threads = exported, threads
         (self.fitted,) = exported.members
         self._label_by_rows = {
-            frozenset((first, second)): label
-            for first, second, label in exported.overview.pairs.tolist()
+            frozenset((first, second)): label for first, second, label in self._learnt().tolist()
         }
+
+    def _learnt(self) -> np.ndarray:
+        return self.exported.overview.pairs
 
     @abstractmethod
     def panel(self, proteins: Sequence[Isoform]) -> Panel: ...

@@ -56,7 +56,8 @@ class _Search:
 
     def partner_lists(self, top: int) -> Iterator[PartnerList]:
         starts = range(0, len(self._sources), _CANDIDATES_AT_ONCE)
-        for start in track(starts, len(starts), "Batches of candidates"):
+        shown = track(starts, len(starts), "Batches of candidates") if len(starts) > 1 else starts
+        for start in shown:
             batch = self._sources[start : start + _CANDIDATES_AT_ONCE]
             scores = self._panel.against_all(batch)[:, self.columns]
             for position, row in zip(batch, scores, strict=True):

@@ -19,6 +19,11 @@ class RelativesScorer(PairScorer):
         self._ids = [exported.training[row].id for row in self.fitted["training_rows"]]
         self._place_of = {row: place for place, row in enumerate(self.fitted["training_rows"])}
 
+    def _learnt(self) -> np.ndarray:
+        """The negatives only calibrated it."""
+        pairs = super()._learnt()
+        return np.asarray(pairs[pairs[:, 2] == 1])
+
     def panel(self, proteins: Sequence[Isoform]) -> Panel:
         with threadpool_limits(1):  # the threads take whole runs of proteins
             located = self._network.place([protein.sequence for protein in proteins], self.threads)

@@ -15,7 +15,7 @@ from rhizoflow.atlas.arrays import Arrays
 @dataclass(frozen=True)
 class Constants:
     # Votes are shared words, scaled to proteins of typical length.
-    relative_votes: float = 2.5  # one shuffled protein in twenty gets this many
+    relative_votes: float = 2.5  # about 6% of shuffled proteins get this many
     borrowing_prior: float = 9.0  # in squared votes: the weight of borrowing no vector
     neighbours: float = 40
     sharpness: float = 5.0  # a neighbour weighs exp(sharpness * cosine)
