@@ -50,7 +50,7 @@ function placeLabels(points, left, right) {
   const most = Math.round((right - left) / 90);
   const wanted = points.filter(({ gene }, index) => gene.isCalled || index < 5).slice(0, most + 1);
   for (const point of wanted) {
-    const text = shortened(nameOf(point.gene), 18);
+    const text = figureName(point.gene);
     const half = (text.length * LETTER_WIDTH) / 2;
     const offsets = [
       [0, -14],

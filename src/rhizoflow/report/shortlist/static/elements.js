@@ -37,6 +37,11 @@ const referenceNames = new Map(
   ]),
 );
 
+// A reference gene that is also one of the user's has their names for it, even without UniProt's.
+for (const { id, symbol, description } of genes) {
+  if (description && !referenceNames.has(id)) referenceNames.set(id, { symbol, name: description });
+}
+
 const byId = (id) => document.getElementById(id);
 const isPresent = (value) =>
   value !== null && value !== undefined && value !== false && value !== "";

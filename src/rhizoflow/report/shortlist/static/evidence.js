@@ -72,7 +72,8 @@ function partnersPanel(gene) {
     ["Evidence", "grounds"],
   ];
   const note = partners.length
-    ? `Use the interaction score to order partners, not as the chance that one is real. ${partnersNote}`
+    ? `Use the interaction score to order partners, not as the chance that one is real. ` +
+      `Known interactions are those of the reference data. ${partnersNote}`
     : `None: ${partnersNote || "no partner was found"}.`;
   return panel(
     "Likely partners",

@@ -41,7 +41,7 @@ function edgeLine({ from, to, probability, evidence }) {
 
 function nodeLabel(node, edges) {
   const { gene, isCandidate, x, y } = node;
-  const text = `${gene.isCalled ? "● " : ""}${shortened(nameOf(gene), 16)}`;
+  const text = `${gene.isCalled ? "● " : ""}${figureName(gene)}`;
   const natural = text.length * LETTER_WIDTH;
   const width = Math.min(natural, CELL.width - 30) + 14;
   const fit =
@@ -102,10 +102,10 @@ function drawNetwork() {
         ),
         keyItem(box("node", 6), "a predicted partner"),
         html("span", {}, `● called ${specific}`),
-        keyItem(line("edge"), "their families are known to interact"),
-        keyItem(line("edge unsupported"), "they are not"),
+        keyItem(line("edge"), "families known to interact"),
+        keyItem(line("edge unsupported"), "no such record"),
       ],
-      `Dark: candidates. Rounded: predicted partners. ● called ${specific}. Solid line: their families are known to interact.`,
+      `Dark: candidates. Rounded: predicted partners. ● called ${specific}. Solid line: families known to interact.`,
     ),
   );
 }

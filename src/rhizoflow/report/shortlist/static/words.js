@@ -13,6 +13,12 @@ const nameOf = (gene) => gene.symbol || gene.id;
 const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 const isSame = (first, second) => first.toUpperCase() === second.toUpperCase();
 
+// Long IDs differ at their ends, so those are kept.
+function figureName(gene) {
+  const name = nameOf(gene);
+  return name.length > 16 ? `${name.slice(0, 3)}…${name.slice(-12)}` : name;
+}
+
 function twoDecimals(probability) {
   if (probability < 0.005) return "<0.01";
   return probability >= 0.995 ? ">0.99" : probability.toFixed(2);
@@ -105,6 +111,8 @@ function grounds(gene, { gene: partner, evidence }) {
   const { sourceRelative, targetRelative } = evidence;
   if (isSame(sourceRelative, gene.id) && isSame(targetRelative, partner.id))
     return knownInteractions(evidence);
+  if (sourceRelative === targetRelative)
+    return [knownInteractions(evidence), "; both like ", shortLink(sourceRelative)];
   return [
     knownInteractions(evidence),
     "; like ",
