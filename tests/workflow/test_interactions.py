@@ -125,7 +125,8 @@ def test_ranked_partners_are_the_best_of_all_pairs(project, tmp_path, monkeypatc
 
 
 def test_pair_relatives_embeds_only_what_it_is_fitted_on_and_predicts_alone(project, tmp_path):
-    copy = Workspace(shutil.copytree(project.folder, tmp_path / "copy"))
+    earlier_run = shutil.ignore_patterns("results", "work", ".snakemake")
+    copy = Workspace(shutil.copytree(project.folder, tmp_path / "copy", ignore=earlier_run))
     cousins = [(name, "MSG" + sequence) for name, sequence in copy.read(project.fasta)]
     copy.write("cousins.fasta", cousins)
     tested = {"pairs": "pair-example/pairs.tsv", "proteins": "cousins.fasta"}
