@@ -1,68 +1,43 @@
 """What the main score does and does not show."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from rhizoflow.config.project import Config
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, NOT_DRAWN, Dataset
 from rhizoflow.dataset.table import protein_table
-from rhizoflow.evaluation.experiments import (
-    COMPOSITION_ONLY,
-    CONTROLS,
-    DECOYS,
-    LENGTH_ONLY,
-    SHUFFLED,
-)
-from rhizoflow.evaluation.fits import CV
-from rhizoflow.evaluation.metrics import with_intervals
+from rhizoflow.evaluation.experiments import CONTROLS, DECOYS
+from rhizoflow.evaluation.metrics import paired_difference, with_intervals
 from rhizoflow.evaluation.predictions import TEST_BETWEEN, TEST_IMBALANCED, select
 from rhizoflow.models.calibration import Calibration, log_odds
 
 ALL_SPECIES = "all"
 _UNLABELLED = -1
-_MOSTLY = 0.75  # a control that reaches this share of the gain over chance explains most of it
+_FIGURES = ("mean", "low", "high", "lead", "lead_low", "lead_high")
 
 
-def audit_table(predictions: pd.DataFrame, main: str, seed: int) -> pd.DataFrame:
-    """Bootstrap intervals of the main model and the controls, overall and for each species."""
-    audited = predictions[predictions["experiment"].isin([main, *CONTROLS])].dropna(subset="label")
+def audit_table(
+    predictions: pd.DataFrame, main: str, seed: int, compared: Sequence[str] = ()
+) -> pd.DataFrame:
+    """Bootstrap intervals of the main model and its rivals, overall and for each species.
+
+    A rival's overall rows also have the main model's lead over it.
+    """
+    is_audited = predictions["experiment"].isin([main, *CONTROLS, *compared])
+    audited = predictions[is_audited].dropna(subset="label")
     tables = []
     for (experiment, evaluation), rows in audited.groupby(["experiment", "evaluation"], sort=False):
         by_species = [(name, part) for name, part in rows.groupby("species") if name]
+        of_main = select(audited, experiment=main, evaluation=evaluation)
         for species, part in [(ALL_SPECIES, rows), *by_species]:
             table = with_intervals(part, seed)
+            if experiment != main and species == ALL_SPECIES and len(of_main):
+                table = table.join(paired_difference(of_main, rows, seed), on="metric")
             names = {"experiment": experiment, "evaluation": evaluation, "species": species}
             table = table.assign(**names, proteins=len(part.drop_duplicates(["species", "id"])))
-            tables.append(table[[*names, "proteins", "metric", "mean", "low", "high"]])
+            tables.append(table.reindex(columns=[*names, "proteins", "metric", *_FIGURES]))
     return pd.concat(tables, ignore_index=True).dropna(subset="mean")
-
-
-def verdict(audit: pd.DataFrame, main: str, evaluation: str = CV) -> str:
-    """One plain sentence."""
-    rows = select(audit, evaluation=evaluation, species=ALL_SPECIES, metric="auroc")
-    auroc = rows.set_index("experiment")
-    score = auroc.loc[main, "mean"]
-    opening = f"The model tells these positives from these negatives with an AUROC of {score:.2f}"
-    if auroc.loc[main, "low"] <= 0.5:
-        return f"{opening}, which does not show that it does better than chance."
-    if auroc.loc[SHUFFLED, "low"] > 0.6:
-        return f"{opening}, but it also learns shuffled labels, so the score cannot be trusted."
-    controls = {
-        DECOYS: "random proteins of the same proteomes, in place of the positives, reach",
-        COMPOSITION_ONLY: "amino-acid composition alone reaches",
-        LENGTH_ONLY: "length alone reaches",
-    }
-    reached = {name: auroc.loc[name, "mean"] for name in controls if name in auroc.index}
-    explaining = [name for name in reached if reached[name] - 0.5 >= _MOSTLY * (score - 0.5)]
-    best = explaining[0] if explaining else max(reached, key=reached.__getitem__)
-    control = f"{controls[best]} {reached[best]:.2f}"
-    if explaining:
-        cause = "where the sequences came from" if best == DECOYS else "a crude difference"
-        return f"{opening}, but {control}, so the score mostly shows {cause}, not what they do."
-    caveat = "" if DECOYS in reached else ", nor rule out that the classes differ in their origin"
-    return (
-        f"{opening} where {control}, so it has learnt more than that, but the score does not "
-        f"prove any protein's function{caveat}."
-    )
 
 
 def why_no_decoy_test(audit: pd.DataFrame, proteins: pd.DataFrame, config: Config) -> str:

@@ -7,6 +7,7 @@ METRICS = ("accuracy", "precision", "sensitivity", "specificity", "f1", "mcc", "
 THRESHOLD = 0.5
 BOOTSTRAPS = 500
 
+_INTERVAL = (0.025, 0.975)
 _EXPERIMENT = ["experiment", "evaluation"]
 _FIT = ["resample", "fold"]
 
@@ -64,12 +65,34 @@ def with_intervals(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
     Whole groups are resampled, with the same weights in every fit, because relatives and the
     repeated scores of one protein are not independent.
     """
-    groups, names = pd.factorize(predictions["group"], sort=True)
-    weights = np.random.default_rng(seed).poisson(size=(1 + BOOTSTRAPS, len(names))).astype(np.int8)
-    weights[0] = 1
-    fits = predictions.assign(group=groups).groupby(_FIT)
-    values = np.ma.masked_invalid([_of_fit(fit, weights[:, fit["group"]]) for _, fit in fits])
-    means = pd.DataFrame(values.mean(axis=0).filled(np.nan), columns=METRICS)
-    low, high = (means[1:].quantile(share) for share in (0.025, 0.975))
+    means = _bootstrap(predictions, _group_weights(predictions, seed))
+    low, high = (means[1:].quantile(share) for share in _INTERVAL)
     table = pd.DataFrame({"mean": means.loc[0], "low": low, "high": high})
     return table.rename_axis("metric").reset_index()
+
+
+def paired_difference(first: pd.DataFrame, second: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Each metric of the first predictions less that of the second, with its 95% interval.
+
+    Each draw of groups serves both, so the luck of the draw cancels where they share proteins.
+    """
+    weights = _group_weights(pd.concat([first, second]), seed)
+    differences = _bootstrap(first, weights) - _bootstrap(second, weights)
+    low, high = (differences[1:].quantile(share) for share in _INTERVAL)
+    return pd.DataFrame({"lead": differences.loc[0], "lead_low": low, "lead_high": high})
+
+
+def _group_weights(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """A column a group, and a row a draw. The first row takes each group once."""
+    names = predictions["group"].drop_duplicates().sort_values()
+    weights = np.random.default_rng(seed).poisson(size=(1 + BOOTSTRAPS, len(names))).astype(np.int8)
+    weights[0] = 1
+    return pd.DataFrame(weights, columns=names)
+
+
+def _bootstrap(predictions: pd.DataFrame, weights: pd.DataFrame) -> pd.DataFrame:
+    """For each draw, each metric's mean over fits."""
+    by_fit = [
+        _of_fit(fit, weights[fit["group"]].to_numpy()) for _, fit in predictions.groupby(_FIT)
+    ]
+    return pd.DataFrame(np.ma.masked_invalid(by_fit).mean(axis=0).filled(np.nan), columns=METRICS)

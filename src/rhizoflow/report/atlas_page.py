@@ -7,8 +7,8 @@ import pandas as pd
 from rhizoflow.atlas.folder import EVERY_BASIS
 from rhizoflow.dataset.proteins import KEPT
 from rhizoflow.evaluation.atlas.tables import ATLAS, LEFT_OUT, OTHER_TABLE, SHORTLIST
-from rhizoflow.evaluation.audit import verdict
 from rhizoflow.evaluation.predictions import read_evaluation_table, select
+from rhizoflow.evaluation.verdict import judge
 from rhizoflow.io.files import read_json
 from rhizoflow.report.figures import curves_figure
 from rhizoflow.report.layout import by_row
@@ -29,7 +29,7 @@ def write_atlas_report(results: Path) -> None:
         results / "report.html",
         "atlas.html",
         atlas=atlas,
-        verdict=verdict(audit, ATLAS, LEFT_OUT),
+        verdict=judge(audit, ATLAS, atlas.tissue, LEFT_OUT),
         shortlist=SHORTLIST,
         overall=select(left_out, basis=EVERY_BASIS).to_dict("records"),
         by_basis=left_out[left_out["basis"] != EVERY_BASIS].to_dict("records"),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rhizoflow.dataset.proteins import KEPT
+from rhizoflow.dataset.proteins import DECOY, KEPT
 
 _NAMING_COLUMNS = ("dataset", "experiment", "evaluation", "species", "fold")
 
@@ -35,7 +35,18 @@ def by_row(table: pd.DataFrame) -> list[MetricRow]:
     return rows
 
 
-def funnel(records: pd.DataFrame, splits: Sequence[str]) -> list[FunnelStep]:
+def one_row_a_protein(records: pd.DataFrame) -> pd.DataFrame:
+    """A protein that was given twice, or passed over and then drawn as a decoy, has two records.
+
+    It takes the fate of the one that was used, and the label of the first that has one.
+    """
+    use = records["status"].map({KEPT: 0, DECOY: 1}).sort_values(kind="stable")
+    return records.loc[use.index].groupby(["species", "id"], as_index=False, dropna=False).first()
+
+
+def funnel(
+    records: pd.DataFrame, splits: Sequence[str], total: str = "records"
+) -> list[FunnelStep]:
     """Counts of each class: what was given, what went and why, and where the rest is."""
 
     def step(name: str, rows: pd.DataFrame, is_loss: bool = False) -> FunnelStep:
@@ -45,7 +56,7 @@ def funnel(records: pd.DataFrame, splits: Sequence[str]) -> list[FunnelStep]:
     kept, lost = records[records["status"] == KEPT], records[records["status"] != KEPT]
     reasons = lost["status"].str.replace(r" at position \d+", "", regex=True)
     return [
-        step("records", records),
+        step(total, records),
         *(step(reason, lost[reasons == reason], True) for reason in reasons.value_counts().index),
         step("kept", kept),
         *(step(f"{name} split", kept[kept["split"] == name]) for name in splits),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rhizoflow.evaluation.audit import ALL_SPECIES, verdict, why_no_decoy_test
+from rhizoflow.evaluation.audit import ALL_SPECIES, why_no_decoy_test
 from rhizoflow.evaluation.experiments import COMPOSITION_ONLY
 from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.metrics import METRICS
@@ -16,13 +16,14 @@ from rhizoflow.evaluation.predictions import (
     read_evaluation_table,
     select,
 )
+from rhizoflow.evaluation.verdict import judge
 from rhizoflow.io.files import read_json
 from rhizoflow.models.folder import read_manifest
 from rhizoflow.papers.hypergraph_root.departures import departures
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.published import published
 from rhizoflow.report.figures import curves_figure
-from rhizoflow.report.layout import MetricRow, by_row, funnel
+from rhizoflow.report.layout import MetricRow, by_row, funnel, one_row_a_protein
 from rhizoflow.report.pages import write_page
 from rhizoflow.report.provenance import Provenance
 
@@ -44,7 +45,7 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> None:
 
     provenance = read_json(results / "provenance.json", Provenance)
     config = provenance.config
-    main = config.model.name
+    main, tissue = config.model.name, config.dataset.labelled_tissue
     proteins, metrics, audit = table("dataset/proteins"), table("metrics"), table("audit")
     predictions = table("predictions")
     curves = {
@@ -59,7 +60,8 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> None:
         results / "report.html",
         "report.html",
         main=main,
-        verdict=verdict(audit, main),
+        tissue=tissue,
+        verdict=judge(audit, main, tissue),
         why_no_decoy_test=why_no_decoy_test(audit, proteins, config),
         metric_names=METRICS,
         headline=select(overall, experiment=main, metric="auroc").to_dict("records"),
@@ -70,7 +72,7 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> None:
         species=by_row(select(audit.drop(overall.index), experiment=main)),
         calls=table("calls").to_dict("records"),
         calibration=read_manifest(results / "model").calibration,
-        funnel=funnel(proteins, ["train", "test"]),
+        funnel=funnel(one_row_a_protein(proteins), ["train", "test"], "proteins"),
         without_hits=without_hits["label"].value_counts().to_dict(),
         parts=[_part(name, results) for name in parts],
         published_case_count=int(published()["case study", TEST_IMBALANCED, "proteins"]),

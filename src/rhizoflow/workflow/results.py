@@ -34,7 +34,8 @@ def write_results(project: Project, paths: Mapping[str, Path]) -> None:
 
     main = experiments[0]
     write_table(paths["metrics"], summarise(metrics_by_fit(predictions)))
-    write_table(paths["audit"], audit_table(predictions, main.name, project.config.seed))
+    compared = [entry.label for entry in project.config.compare]
+    write_table(paths["audit"], audit_table(predictions, main.name, project.config.seed, compared))
     write_table(paths["calls"], calls_table(predictions, main.name, calibration, dataset))
     write_table(paths["pssm_hits"], _pssm_hits(dataset, features, PSSM in main.model.features))
     write_json(paths["provenance"], provenance_of(dataset, project))

@@ -5,7 +5,6 @@ from scipy import stats
 from scipy.special import expit
 from sklearn import metrics as reference
 
-from rhizoflow.evaluation.audit import verdict
 from rhizoflow.evaluation.calibration import fit_calibration
 from rhizoflow.evaluation.metrics import weighted_metrics, with_intervals
 from rhizoflow.papers.hypergraph_root.statistics import compare_auroc
@@ -73,23 +72,3 @@ def test_calibration_holds_on_new_proteins_at_the_stated_prevalence():
     new_scores = 3 * random.normal(1.5 * new_labels) + 1
     assert calibration.probability(new_scores).mean() == pytest.approx(0.05, abs=0.005)
     assert 0.07 < np.mean(new_scores[~new_labels] > calibration.threshold) <= 0.1
-
-
-@pytest.mark.parametrize(
-    ("aurocs", "words"),
-    [
-        ({"main": 0.9, "decoy-positives": 0.83}, "mostly shows where the sequences came from"),
-        ({"main": 0.9, "composition-only": 0.88}, "composition alone reaches 0.88"),
-        ({"main": 0.85, "decoy-positives": 0.5}, "has learnt more than that"),
-        ({"main": 0.52}, "does not show that it does better than chance"),
-        ({"main": 0.9, "shuffled-labels": 0.8}, "cannot be trusted"),
-    ],
-)
-def test_the_verdict_follows_the_controls(aurocs, words):
-    means = pd.Series(
-        {"length-only": 0.55, "composition-only": 0.6, "shuffled-labels": 0.5} | aurocs
-    )
-    audit = (
-        pd.DataFrame({"mean": means, "low": means - 0.05}).rename_axis("experiment").reset_index()
-    )
-    assert words in verdict(audit.assign(evaluation="cv", species="all", metric="auroc"), "main")

@@ -1,0 +1,23 @@
+import pandas as pd
+
+from rhizoflow.dataset.proteins import DECOY, KEPT, NOT_DRAWN
+from rhizoflow.report.layout import funnel, one_row_a_protein
+
+
+def test_a_protein_with_two_records_counts_once():
+    records = pd.DataFrame(
+        [
+            ("maize", "A", 1, "a repeat", ""),
+            ("maize", "A", 1, KEPT, "train"),
+            ("rice", "A", 1, KEPT, "train"),
+            ("maize", "B", 0, NOT_DRAWN, ""),
+            ("maize", "B", None, DECOY, ""),
+        ],
+        columns=["species", "id", "label", "status", "split"],
+    )
+    steps = funnel(one_row_a_protein(records), [], "proteins")
+    assert {step.name: step.counts for step in steps} == {
+        "proteins": [2, 1, 0],
+        DECOY: [0, 1, 0],
+        KEPT: [2, 0, 0],
+    }
