@@ -17,8 +17,16 @@ dataset:
   # negatives: negatives.fasta
 
 model:
-  # Add `pssm` for the paper's full model. It downloads Swiss-Prot and costs seconds a protein.
+  # This one is audited and exported. It fits in seconds, and is hard to beat on a few hundred proteins.
+  name: pooled-kernel
+  # What the network reads. Add `pssm` for the paper's full model. It downloads Swiss-Prot and
+  # costs seconds a protein.
   features: [blosum62, embedding]
+
+# The paper's network, on the same folds. If the report says that it did better, set `model.name`
+# to hypergraph-root. It takes most of the run's time: remove these lines to leave it out.
+compare:
+  - {label: Hypergraph-Root, model: {name: hypergraph-root}}
 
 embedding:
   model: facebook/esm2_t12_35M_UR50D

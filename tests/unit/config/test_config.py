@@ -3,7 +3,9 @@ import runpy
 import pytest
 
 from rhizoflow.config.loading import read_config, resolve_config
+from rhizoflow.config.training import ModelConfig
 from rhizoflow.errors import UserError
+from rhizoflow.evaluation.experiments import compared_experiments, main_experiment
 from rhizoflow.locations import RESOURCES, WORKFLOW
 
 MINIMAL = {"dataset": {"positives": "p.fasta", "negatives": "n.fasta"}}
@@ -70,6 +72,14 @@ def test_a_section_given_twice_is_not_silently_halved(tmp_path):
 @pytest.mark.parametrize("path", sorted(RESOURCES.glob("presets/*.yaml")), ids=lambda p: p.stem)
 def test_every_preset_is_valid_and_keeps_exact_psiblast(path):
     assert resolve_config(read_config(path)).pssm.engine == "exact"
+
+
+def test_a_new_project_exports_the_kernel_and_compares_the_network():
+    config = resolve_config(read_config(RESOURCES / "presets/custom.yaml"))
+    (compared,) = compared_experiments(config)
+    assert main_experiment(config).model.name == "pooled-kernel"
+    assert compared.model.name == ModelConfig().name == "hypergraph-root"
+    assert compared.protocol == main_experiment(config).protocol
 
 
 def test_the_clone_runs_the_example_preset():
