@@ -12,7 +12,6 @@ setup: .venv/installed
 
 example: setup
 	$(BIN)/rhizoflow run
-	@echo "Open results/report.html"
 
 lint: setup
 	$(BIN)/ruff check .

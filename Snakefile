@@ -23,9 +23,11 @@ include: "rules/predict.smk"
 
 if workflow.is_main_process:
     freshness.backdate_marked()
+    events.forward_messages(logger)
 
 
 onstart:
+    events.announce_jobs()
     freshness.mark_outdated(outputs_of(workflow.dag.needrun_jobs()))
     freshness.mark_outdated(freshness.of_dropped_species(declared.config))
 

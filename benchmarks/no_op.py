@@ -54,6 +54,6 @@ def run(proteins: int = PROTEINS) -> Result:
 
     first_seconds, _ = timed(run_workflow)
     seconds, messages = timed(run_workflow)
-    assert "Nothing to be done" in messages
+    assert "is up to date" in messages
     files = sum(path.is_file() for path in (project / "store").rglob("*"))
     return Result(None, seconds, None, {"files in the store": files, "first run": first_seconds})

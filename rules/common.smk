@@ -2,7 +2,7 @@ from pathlib import Path
 
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
-from rhizoflow.workflow import estimates, freshness, stages
+from rhizoflow.workflow import estimates, events, freshness, stages
 from rhizoflow.workflow.declarations import Declarations
 from rhizoflow.workflow.slurm import keep_slurm_conf
 

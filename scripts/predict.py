@@ -1,4 +1,3 @@
-import logging
 from pathlib import Path
 
 from rhizoflow.io.results import write_table
@@ -6,11 +5,11 @@ from rhizoflow.prediction.pipeline import Pipeline
 from rhizoflow.prediction.summary import summary
 from rhizoflow.prediction.table import score_table
 from rhizoflow.report.shortlist.page import write_shortlist
-from rhizoflow.workflow.job import job
+from rhizoflow.workflow.job import conclude, job
 from rhizoflow.workflow.plans.scores import configured_request
 
 with job(snakemake) as project:
     prediction = Pipeline(configured_request(project, snakemake.threads), project.store).run()
     write_table(Path(snakemake.output.table), score_table(prediction))
     write_shortlist(Path(snakemake.output.page), prediction)
-    logging.getLogger("rhizoflow").info(summary(prediction))
+    conclude(summary(prediction))

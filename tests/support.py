@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 import yaml
 from safetensors import safe_open
 
+from rhizoflow.cli.run_output import FULL_OUTPUT
 from rhizoflow.io.fasta import read_fasta, write_fasta
 from rhizoflow.io.results import read_results
 from rhizoflow.locations import RESOURCES
@@ -145,9 +146,9 @@ class Workspace:
             )
 
     def run(self, *arguments, **options):
-        """Runs the workflow, and tells what it added to the store."""
+        """Runs the workflow, and tells from Snakemake's lines and the store what it did."""
         before = self.packs()
-        output = self.command("run", *arguments, **options)
+        output = self.command("run", *arguments, FULL_OUTPUT, **options)
         return Work(output, self.packs() - before)
 
     def packs(self):

@@ -37,14 +37,15 @@ def track(results: Iterable[T], total: int, what: str, costs: Sequence[int] = ()
     spent = list(accumulate(costs)) or range(1, total + 1)
     started = first = reported = time.monotonic()
     for done, result in enumerate(results, start=1):
-        now = time.monotonic()
+        now, progress = time.monotonic(), {"share_done": spent[done - 1] / spent[-1]}
         if done == total:
-            log.info(f"{what}: {total:,} done in {timedelta(seconds=round(now - started))}")
+            took = timedelta(seconds=round(now - started))
+            log.info(f"{what}: {total:,} done in {took}", extra=progress)
         elif done == 1:  # it also paid for setting up, so the rate is taken from here on
             first = reported = now
         elif now - reported > SECONDS_BETWEEN_LINES:
             rate = (spent[done - 1] - spent[0]) / (now - first)
             left = timedelta(seconds=round((spent[-1] - spent[done - 1]) / rate))
-            log.info(f"{what}: {done:,} of {total:,}, about {left} left")
+            log.info(f"{what}: {done:,} of {total:,}, about {left} left", extra=progress)
             reported = now
         yield result

@@ -42,7 +42,7 @@ def test_a_mistake_is_one_message_and_exit_2_before_any_long_job(
     project.write("positives.fasta", example("positives", 20, 70))
     output = project.command("run", status=2, env=os.environ | {"HF_HUB_OFFLINE": "1"})
     assert message in the_mistake(output)
-    assert "rule fill_" not in output
+    assert not list(tmp_path.glob("logs/fill_*"))
 
 
 def test_a_missing_program_comes_with_its_install_command(tmp_path, tiny_esm):

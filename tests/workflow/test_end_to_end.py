@@ -32,8 +32,19 @@ def project(tmp_path_factory):
         training={"max_epochs": 4},
         compare=[{"label": "no network", "model": {"name": "pooled-linear"}}],
     )
-    project.run("--cores", "2")
+    project.terminal = project.command("run", "--cores", "2").splitlines()
     return project
+
+
+def test_the_terminal_has_a_line_a_stage_and_ends_with_the_verdict(project):
+    assert len(project.terminal) < 30
+    finished = {line.partition("  ")[0] for line in project.terminal if " done in " in line}
+    assert finished >= {"Dataset", "PSSMs", "Embeddings", "Fits", "Report"}
+    assert any(line.startswith("Running on ") for line in project.terminal)
+    assert " negative proteins: " in (text := " ".join(project.terminal))
+    assert "with an AUROC of" in text
+    assert project.terminal[-1] == "Open results/report.html"
+    assert "rule fill_pssm" in (project.folder / "logs/run.log").read_text()
 
 
 def test_every_record_has_a_row(project):

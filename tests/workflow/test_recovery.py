@@ -67,7 +67,7 @@ def test_lost_truncated_and_zeroed_packs_are_computed_again(project, finished):
 
 def test_after_sigkill_the_next_run_keeps_the_finished_work(finished, tmp_path, tiny_esm):
     project = Workspace.tiny(tmp_path, tiny_esm, **WITHOUT_BLAST)
-    process = project.start("run")
+    process = project.start("run", "--full-output")
     while "rule fill_neural" not in (tmp_path / "run.log").read_text():
         assert process.poll() is None
         time.sleep(0.05)

@@ -206,7 +206,10 @@ def run(context: typer.Context) -> None:
     Interactions: ppi-papers, or one part: dst-rof, dst-dimensions, dst-descriptors,
     dst-classifiers, dht-svd-dnn, dht-classifiers, dht-descriptors.
 
-    Options go to Snakemake, such as --cores 8, -n or --profile slurm.
+    It shows a line for each stage. For all of Snakemake's lines, see logs/run.log or add
+    --full-output.
+
+    Other options go to Snakemake, such as --cores 8, -n or --profile slurm.
     """
     with exit_on_mistake():
         from rhizoflow.cli.launch import run_workflow

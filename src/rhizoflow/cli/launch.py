@@ -1,6 +1,5 @@
 """Starting Snakemake on the bundled workflow."""
 
-import logging
 import re
 import signal
 import subprocess
@@ -9,14 +8,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rhizoflow.cli.projects import CONFIG, require_project
+from rhizoflow.cli.run_output import FULL_OUTPUT, BriefOutput, FullOutput
 from rhizoflow.config.loading import read_config
 from rhizoflow.errors import MISTAKE_EXIT_CODE, MISTAKE_PREFIX, RUN_AGAIN
 from rhizoflow.locations import WORKFLOW
 
-log = logging.getLogger(__name__)
-
 _MOST_ATTEMPTS = 8  # each finds all the damage in one folder of the store
 _SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)(=.*)?|-[a-zA-Z]*[cj](\d*|all)")
+# With these, Snakemake has more or less to say while its jobs run, or they run in another folder.
+_NEEDS_FULL_OUTPUT = re.compile(
+    rf"{FULL_OUTPUT}|-[a-zA-Z]*[pqd]|--(verbose|quiet|debug.*|printshellcmds|show-failed-logs"
+    r"|logger|report-after-run|runtime-profile|immediate-submit|directory)(=.*)?"
+)
 _UNKNOWN_TARGET = re.compile(r"No rule to produce (.+?) \(")
 
 
@@ -48,18 +51,21 @@ def _find_profile(name: str) -> str:
 
 
 def run_workflow(arguments: Sequence[str]) -> int:
-    """The exit code. After a user's mistake, Snakemake's account of it goes only to its log."""
+    """The exit code."""
     if not any(re.match(r"--(configfile|directory)|-d$", argument) for argument in arguments):
         require_project()
         read_config(CONFIG)
+    shows_all = any(map(_NEEDS_FULL_OUTPUT.fullmatch, arguments))
+    command = snakemake_command([argument for argument in arguments if argument != FULL_OUTPUT])
     for attempts_left in reversed(range(_MOST_ATTEMPTS)):
-        status = _run_snakemake(snakemake_command(arguments), may_recover=attempts_left > 0)
+        output = FullOutput() if shows_all else BriefOutput()
+        status = _run_snakemake(command, output, may_recover=attempts_left > 0)
         if status is not None:
             break
     return status or 0
 
 
-def _run_snakemake(command: Sequence[str], may_recover: bool) -> int | None:
+def _run_snakemake(command: Sequence[str], output: FullOutput, may_recover: bool) -> int | None:
     """None if a job found that the store had lost entries, which a new plan will put right."""
     mistake, is_stopped = "", False
 
@@ -69,26 +75,32 @@ def _run_snakemake(command: Sequence[str], may_recover: bool) -> int | None:
         if number == signal.SIGTERM:  # Ctrl-C reaches Snakemake too, which has jobs to cancel
             process.send_signal(number)
 
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process:
+    with subprocess.Popen(
+        command, env=output.environment, stderr=subprocess.PIPE, text=True, errors="replace"
+    ) as process:
         signal.signal(signal.SIGINT, stop)
         signal.signal(signal.SIGTERM, stop)
         assert process.stderr is not None
         for line in process.stderr:
             if line.startswith("Trying to restart"):
                 mistake = ""
-            elif unknown := _UNKNOWN_TARGET.match(line):
-                line = (
-                    f"{MISTAKE_PREFIX}{unknown[1]} is not a target. See `rhizoflow run --help`.\n"
-                )
-            if not mistake:
-                mistake = line if MISTAKE_PREFIX in line else ""
-                if may_recover and RUN_AGAIN in mistake:
-                    line = line.replace(MISTAKE_PREFIX, "").replace(RUN_AGAIN, "Planning again.")
-                sys.stderr.write(line)
-                sys.stderr.flush()
-            if "Directory cannot be locked" in line:
-                mistake = line
-                log.info(f"{MISTAKE_PREFIX}If no other run is active, do `rhizoflow run --unlock`.")
-    if may_recover and RUN_AGAIN in mistake and process.returncode and not is_stopped:
+            if not mistake and (mistake := _mistake_in(line)):
+                recovery = mistake.replace(MISTAKE_PREFIX, "").replace(RUN_AGAIN, "Planning again.")
+                output.tell(recovery if may_recover and RUN_AGAIN in mistake else mistake)
+            output.take(line, follows_mistake=bool(mistake))
+    output.end(process.returncode, is_explained=bool(mistake) or is_stopped)
+    if is_stopped and process.returncode:
+        output.tell("Stopped. The store keeps what was finished, so run again to go on.\n")
+    elif may_recover and RUN_AGAIN in mistake and process.returncode:
         return None
     return MISTAKE_EXIT_CODE if mistake and process.returncode else process.returncode
+
+
+def _mistake_in(line: str) -> str:
+    """The message for the user, if this line of Snakemake's tells of a mistake."""
+    if unknown := _UNKNOWN_TARGET.match(line):
+        return f"{MISTAKE_PREFIX}{unknown[1]} is not a target. See `rhizoflow run --help`.\n"
+    if "Directory cannot be locked" in line:
+        advice = "If no other run is active, do `rhizoflow run --unlock`."
+        return f"{MISTAKE_PREFIX}This project is locked. {advice}\n"
+    return line if MISTAKE_PREFIX in line else ""

@@ -16,7 +16,8 @@ from rhizoflow.report.pages import write_page
 from rhizoflow.report.provenance import Provenance
 
 
-def write_atlas_report(results: Path) -> None:
+def write_atlas_report(results: Path) -> str:
+    """Returns its summary."""
     provenance = read_json(results / "provenance.json", Provenance)
     metrics, audit, predictions = (
         read_evaluation_table(results / f"{name}.tsv")
@@ -25,20 +26,25 @@ def write_atlas_report(results: Path) -> None:
     judged = select(predictions, experiment=ATLAS, evaluation=LEFT_OUT).dropna(subset="label")
     left_out = select(metrics, evaluation=LEFT_OUT)
     atlas = provenance.config.atlas
+    verdict = judge(audit, ATLAS, atlas.tissue, LEFT_OUT)
+    counts = {name: _counts(results / "genes" / f"{name}.tsv") for name in sorted(atlas.species)}
     write_page(
         results / "report.html",
         "atlas.html",
         atlas=atlas,
-        verdict=judge(audit, ATLAS, atlas.tissue, LEFT_OUT),
+        verdict=verdict,
         shortlist=SHORTLIST,
         overall=select(left_out, basis=EVERY_BASIS).to_dict("records"),
         by_basis=left_out[left_out["basis"] != EVERY_BASIS].to_dict("records"),
         other_table=select(metrics, evaluation=OTHER_TABLE).to_dict("records"),
         curves=curves_figure(dict(iter(judged.assign(resample=0).groupby("species")))),
         controls=by_row(audit),
-        counts={name: _counts(results / "genes" / f"{name}.tsv") for name in sorted(atlas.species)},
+        counts=counts,
         provenance=provenance,
     )
+    totals = pd.DataFrame(counts.values()).sum()
+    classes = f"{totals['specific']:,} specific and {totals['negatives']:,} negative genes"
+    return f"An atlas of {len(counts)} species, with {classes}:\n{verdict}"
 
 
 def _counts(path: Path) -> dict[str, int]:

@@ -35,6 +35,11 @@ def by_row(table: pd.DataFrame) -> list[MetricRow]:
     return rows
 
 
+def class_counts(records: pd.DataFrame) -> str:
+    labels = records.loc[records["status"] == KEPT, "label"]
+    return f"{(labels == 1).sum():,} positive and {(labels == 0).sum():,} negative"
+
+
 def one_row_a_protein(records: pd.DataFrame) -> pd.DataFrame:
     """A protein that was given twice, or passed over and then drawn as a decoy, has two records.
 

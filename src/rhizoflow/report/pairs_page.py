@@ -16,7 +16,7 @@ from rhizoflow.io.files import read_json
 from rhizoflow.papers.pair_parts import PAIR_PARTS, is_headline
 from rhizoflow.papers.pair_tables import quoted_methods
 from rhizoflow.report.figures import curves_figure
-from rhizoflow.report.layout import FunnelStep, MetricRow, by_row, funnel
+from rhizoflow.report.layout import FunnelStep, MetricRow, by_row, class_counts, funnel
 from rhizoflow.report.pages import write_page
 from rhizoflow.report.provenance import Provenance
 
@@ -43,7 +43,9 @@ class PartSection(NamedTuple):
     folds: list[FoldsOfDataset]
 
 
-def write_pair_report(results: Path, parts: Sequence[str] = ()) -> None:
+def write_pair_report(results: Path, parts: Sequence[str] = ()) -> str:
+    """Returns its summary."""
+
     def table(name: str) -> pd.DataFrame:
         return read_evaluation_table(results / f"{name}.tsv")
 
@@ -60,6 +62,11 @@ def write_pair_report(results: Path, parts: Sequence[str] = ()) -> None:
         parts=[_part(name, table(f"papers/{name}"), predictions) for name in parts],
         quoted=by_row(quoted_methods().rename(columns={"published": "mean"}).assign(sd=None)),
         provenance=read_json(results / "provenance.json", Provenance),
+    )
+    return "\n".join(
+        f"{dataset.name}, with {class_counts(select(pairs, dataset=dataset.name))} pairs:\n"
+        f"{dataset.verdict}"
+        for dataset in datasets
     )
 
 

@@ -23,7 +23,7 @@ from rhizoflow.papers.hypergraph_root.departures import departures
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.published import published
 from rhizoflow.report.figures import curves_figure
-from rhizoflow.report.layout import MetricRow, by_row, funnel, one_row_a_protein
+from rhizoflow.report.layout import MetricRow, by_row, class_counts, funnel, one_row_a_protein
 from rhizoflow.report.pages import write_page
 from rhizoflow.report.provenance import Provenance
 
@@ -39,7 +39,9 @@ class PaperPart(NamedTuple):
         return by_row(self.table)
 
 
-def write_report(results: Path, parts: Sequence[str] = ()) -> None:
+def write_report(results: Path, parts: Sequence[str] = ()) -> str:
+    """Returns its summary."""
+
     def table(name: str) -> pd.DataFrame:
         return read_evaluation_table(results / f"{name}.tsv")
 
@@ -56,12 +58,13 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> None:
     overall = audit[audit["species"] == ALL_SPECIES]
     compared = [entry.label for entry in config.compare]
     without_hits = select(table("dataset/pssm_hits"), has_hits=0)
+    verdict = judge(audit, main, tissue)
     write_page(
         results / "report.html",
         "report.html",
         main=main,
         tissue=tissue,
-        verdict=judge(audit, main, tissue),
+        verdict=verdict,
         why_no_decoy_test=why_no_decoy_test(audit, proteins, config),
         metric_names=METRICS,
         headline=select(overall, experiment=main, metric="auroc").to_dict("records"),
@@ -79,6 +82,7 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> None:
         departures=departures(config, proteins, provenance.supplied) if parts else [],
         provenance=provenance,
     )
+    return f"{main} on {class_counts(proteins)} proteins:\n{verdict}"
 
 
 def _part(name: str, results: Path) -> PaperPart:

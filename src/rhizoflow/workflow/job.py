@@ -5,12 +5,14 @@ import gc
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.errors import exit_on_mistake
 from rhizoflow.progress import messages_to
 from rhizoflow.signals import unwinding_on_sigterm
+from rhizoflow.workflow.events import SUMMARY, EventWriter
 from rhizoflow.workflow.freshness import renewing
 from rhizoflow.workflow.project import Project, RuleInputs
 
@@ -26,9 +28,12 @@ def job(snakemake: "Snakemake") -> Iterator[Project]:
     log_file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
     logging.captureWarnings(True)
     atexit.register(gc.freeze)  # the last collection, of torch's objects, would take a second
+    events = _event_writer(snakemake)
+    events.started()
     with (
         unwinding_on_sigterm(),
         messages_to(logging.StreamHandler()),
+        messages_to(events),
         messages_to(log_file),
         messages_to(log_file, "py.warnings"),
     ):
@@ -42,3 +47,16 @@ def job(snakemake: "Snakemake") -> Iterator[Project]:
         except Exception:
             log.exception("The job failed.")
             raise SystemExit(1) from None
+    events.finished([str(path) for path in snakemake.output])
+
+
+def conclude(summary: str) -> None:
+    """Say what `rhizoflow run` should end with."""
+    logging.getLogger(SUMMARY).info(summary)
+
+
+def _event_writer(snakemake: "Snakemake") -> EventWriter:
+    if name := snakemake.input.get("shard"):
+        shard = Path(name)
+        return EventWriter(snakemake.rule, shard.parents[1].name, shard.stem)
+    return EventWriter(snakemake.rule, snakemake.wildcards.get("stage") or "")

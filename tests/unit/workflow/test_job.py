@@ -10,6 +10,7 @@ from rhizoflow.io.store import Recipe
 from rhizoflow.workflow.job import job
 
 rule = types.SimpleNamespace(log=["log"], params={}, input={}, output=[], config={"dataset": {}})
+rule.rule, rule.wildcards = "fill", {}
 with job(rule) as project, project.store.writer(Recipe("fits", {})) as writer:
     writer.add("key", {"values": numpy.ones(1)})
     signal.raise_signal(signal.SIGTERM)

@@ -1,6 +1,7 @@
 """A shard of fits."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from typing import cast
 
 import numpy as np
@@ -19,28 +20,34 @@ def fill(job: FillJob) -> None:
     source = StoredFeatures(inputs.sequences, job.store, inputs.locations)
     is_neural = job.kind == "neural"
     compute = job.allowance.compute() if is_neural else Compute(threads=job.allowance.threads)
-    for experiment in job.shard(FitsShard).experiments:
-        _run(experiment, inputs.examples, source, compute)
+    experiments = job.shard(FitsShard).experiments
+
+    def run_all() -> Generator[PlannedFit, None, None]:
+        for experiment in experiments:
+            yield from _run(experiment, inputs.examples, source, compute)
+
+    with closing(run_all()) as finished:  # so that an interrupted job saves its open packs
+        list(track(finished, sum(len(experiment.fits) for experiment in experiments), "Fits"))
 
 
 def _run(
     experiment: PlannedExperiment, examples: Sequence[str], source: StoredFeatures, compute: Compute
-) -> None:
+) -> Iterator[PlannedFit]:
+    """Yields each fit once it is done."""
     store = source.store
     predictions, weights = store.shelf(experiment.predictions), store.shelf(experiment.weights)
 
     def owes_weights(fit: PlannedFit) -> bool:
         return experiment.keeps_weights and fit.weights_key not in weights
 
-    # A retry keeps what was done.
-    fits = [
-        fit
-        for fit in experiment.fits
-        if fit.predictions_key not in predictions or owes_weights(fit)
-    ]
+    fits = []
+    for fit in experiment.fits:
+        if fit.predictions_key not in predictions or owes_weights(fit):
+            fits.append(fit)
+        else:
+            yield fit  # a retry keeps what was done
     tasks = [_task(fit, examples, weights) for fit in fits]
     outcomes = run_fits(experiment.model, tasks, source, experiment.seed, compute)
-    outcomes = track(outcomes, len(fits), f"Fits of {experiment.predictions.label}")
     with (
         store.writer(experiment.predictions, compute.describe()) as prediction_writer,
         store.writer(experiment.weights, compute.describe()) as weight_writer,
@@ -51,6 +58,7 @@ def _run(
             if fit.predictions_key not in predictions:
                 probabilities = outcome.probabilities.astype(np.float32)
                 prediction_writer.add(fit.predictions_key, {"values": probabilities})
+            yield fit
 
 
 def _task(fit: PlannedFit, examples: Sequence[str], weights: Shelf) -> Task:
