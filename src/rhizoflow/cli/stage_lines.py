@@ -29,6 +29,8 @@ _RULES = {  # the last of each ends its stage
 _TITLE_OF_RULE = {rule: title for title, rules in _RULES.items() for rule in rules}
 _LAST_RULES = {"ready", *(rules[-1] for rules in _RULES.values())}
 _TITLE_WIDTH = 17
+# Before either, the time has gone mostly into starting up, and tells nothing of what is left.
+_TELLING_SHARE, _TELLING_SECONDS = 0.1, 120
 # A file or a pipe cannot show a bar. It gets a line after this long, and then ever more rarely.
 _FIRST_LINE_SECONDS = 20
 _LATER_BY = 4
@@ -40,7 +42,7 @@ class _Stage:
     started: float
     shard_costs: dict[str, float] | None = None
     shares_done: dict[str, float] = field(default_factory=dict)
-    expected_end: float | None = None
+    expected_end: float = 0
     next_line_after: float = _FIRST_LINE_SECONDS
 
     @property
@@ -51,17 +53,22 @@ class _Stage:
 
     def advance(self, shard: str, share_done: float) -> None:
         self.shares_done[shard] = share_done
-        if self.share_done:
-            self.expected_end = self.started + (time.monotonic() - self.started) / self.share_done
+        elapsed = time.monotonic() - self.started
+        if self.share_done >= _TELLING_SHARE or (self.share_done and elapsed > _TELLING_SECONDS):
+            self.expected_end = self.started + elapsed / self.share_done
+
+    @property
+    def seconds_left(self) -> int:
+        """0 if that is not known."""
+        return max(0, int(self.expected_end - time.monotonic()))
 
     @property
     def status(self) -> str:
-        now = time.monotonic()
         if self.shard_costs and not self.shares_done:
             return "waiting"
-        if self.expected_end is None or self.expected_end < now + 1:
-            return f"{_clock(now - self.started)} so far"
-        return f"{self.share_done:.0%}, about {_clock(self.expected_end - now)} left"
+        if not self.seconds_left:
+            return f"{_clock(time.monotonic() - self.started)} so far"
+        return f"{self.share_done:.0%}, about {_clock(self.seconds_left)} left"
 
 
 class StageLines:
@@ -113,7 +120,7 @@ class StageLines:
                 stage.bar, total=total, completed=stage.share_done, status=stage.status
             )
             elapsed = time.monotonic() - stage.started
-            is_due = elapsed > stage.next_line_after and 0 < stage.share_done < 1
+            is_due = elapsed > stage.next_line_after and stage.seconds_left
             if is_due and not self._console.is_interactive:
                 self._line(title, stage.status)
                 stage.next_line_after = elapsed * _LATER_BY

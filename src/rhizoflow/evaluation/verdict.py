@@ -62,7 +62,8 @@ def judge(audit: pd.DataFrame, main: str, tissue: str = "", evaluation: str = CV
         return Verdict("doubtful", "Not shown to beat the controls", reason, better_models)
     if explains_most.any():
         name = explains_most.idxmax()
-        cause = "where the sequences came from" if name == DECOYS else "a crude difference"
+        of_negatives = "what sets the negatives apart from any protein, such as their origin"
+        cause = of_negatives if name == DECOYS else "a crude difference"
         reason = f"{score}, but {_beside(name, controls)}. So the score mostly shows {cause}."
         return Verdict("doubtful", "A control explains most of the score", reason, better_models)
     caveat = "" if DECOYS in auroc.index else ", nor rule out that the classes differ in origin"

@@ -36,7 +36,7 @@ def audit(aurocs, margin=0.05):
     ("aurocs", "tone", "words"),
     [
         ({"main": 0.6}, "doubtful", "0.57, a difference of +0.026 (-0.024 to +0.076). That does"),
-        ({"main": 0.9, "decoy-positives": 0.83}, "doubtful", "where the sequences came from"),
+        ({"main": 0.9, "decoy-positives": 0.83}, "doubtful", "what sets the negatives apart"),
         ({"main": 0.9, "composition-only": 0.88}, "doubtful", "composition alone reaches 0.88"),
         ({"main": 0.85, "decoy-positives": 0.5}, "good", "has learnt more than that"),
         ({"main": 0.52}, "bad", "Not shown to beat chance"),
