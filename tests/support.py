@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import yaml
 from safetensors import safe_open
@@ -15,7 +16,7 @@ from rhizoflow.io.results import read_results
 from rhizoflow.locations import RESOURCES
 
 SMALL_ESM = "facebook/esm2_t6_8M_UR50D"
-EXAMPLE = RESOURCES / "example"
+EXAMPLE = Path(__file__).parent / "data/proteins"
 PAIR_EXAMPLE = RESOURCES / "pair-example"
 COMMAND = [sys.executable, "-m", "rhizoflow"]
 TINY_NETWORK = {"layers": [8, 4], "attention": 4, "hidden": 8, "neighbours": 4}
@@ -25,7 +26,7 @@ _ESM_TOKENS = (
 
 
 def example(name, count=None, longest=None):
-    """IDs and sequences of the bundled example, cut short if that is enough."""
+    """IDs and sequences of real proteins, cut short if that is enough."""
     records = list(read_fasta(next(EXAMPLE.glob(f"{name}.fasta*"))))
     return [(record.id, record.sequence[:longest]) for record in records[:count]]
 

@@ -1,4 +1,4 @@
-"""Rebuild resources/atlas-example: simulated species, from the proteins of resources/example."""
+"""Rebuild resources/atlas-example: simulated species, from the proteins of tests/data/proteins."""
 
 import gzip
 
@@ -7,7 +7,7 @@ import pandas as pd
 
 from rhizoflow.io.fasta import read_fasta
 from rhizoflow.io.sequences import AMINO_ACIDS
-from rhizoflow.locations import RESOURCES
+from rhizoflow.locations import RESOURCES, WORKFLOW
 
 FOLDER = RESOURCES / "atlas-example"
 TISSUES = ["root", "leaf", "stem", "flower", "seed"]
@@ -26,7 +26,7 @@ def mutated(sequence: str) -> str:
 
 
 def main() -> None:
-    files = [RESOURCES / "example" / f"{name}.fasta" for name in ("positives", "negatives")]
+    files = [WORKFLOW / f"tests/data/proteins/{name}.fasta" for name in ("positives", "negatives")]
     ancestors = [record.sequence for path in files for record in read_fasta(path)]
     shape = (len(ancestors), len(TISSUES))
     # On a log2 scale. Half of the families prefer one tissue.

@@ -1,50 +1,41 @@
-"""Rebuild resources/example from the folder that tools/swissprot.sh writes.
+"""Rebuild resources/example: Arabidopsis proteins of roots against those of leaves.
 
-python tools/make_example.py SWISSPROT_FOLDER
+python tools/make_example.py SWISSPROT_FOLDER TAIR10_PROTEOME.fasta EXPRESSION.tsv...
+
+The folder is what tools/swissprot.sh writes. That Swiss-Prot has accessions alone, so the proteome
+tells which entry is which locus. A table has a row a locus, and one column each of root and leaf.
 """
 
 import gzip
 import os
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
+import pandas as pd
+
 from rhizoflow.dataset.splits import rank
+from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.io import programs
 from rhizoflow.io.fasta import stream_fasta, write_fasta
 from rhizoflow.locations import RESOURCES
 
-ROOT_TERMS = {
-    "GO:0048364",  # root development
-    "GO:0010015",  # root morphogenesis
-    "GO:0048527",  # lateral root development
-    "GO:0010102",  # lateral root morphogenesis
-    "GO:0010311",  # lateral root formation
-    "GO:0080022",  # primary root development
-    "GO:0048765",  # root hair cell differentiation
-    "GO:0048766",  # root hair initiation
-    "GO:0048767",  # root hair elongation
-    "GO:0048768",  # root hair cell tip growth
-    "GO:0010053",  # root epidermal cell differentiation
-    "GO:0010054",  # trichoblast differentiation
-    "GO:0010082",  # regulation of root meristem growth
-    "GO:0048829",  # root cap development
-}
-SHOOT_TERMS = {
-    "GO:0048366",  # leaf development
-    "GO:0009965",  # leaf morphogenesis
-    "GO:0010150",  # leaf senescence
-    "GO:0009908",  # flower development
-    "GO:0009909",  # regulation of flower development
-    "GO:0009555",  # pollen development
-    "GO:0009846",  # pollen germination
-    "GO:0009860",  # pollen tube growth
-    "GO:0048316",  # seed development
-    "GO:0009793",  # embryo development ending in seed dormancy
-}
-POSITIVES, NEGATIVES = 130, 170
-LONGEST = 450
+EXAMPLE = RESOURCES / "example"
+MIN_EXPRESSION = 5
+FOLD_CHANGE = 10
+LONGEST = 400
+OF_THE_PROTEOME = 400
 HOMOLOGUES_EACH = 8
+
+
+def specific_loci(tables: Sequence[pd.DataFrame], organ: str, other_organ: str) -> set[str]:
+    """Those that every table finds in the one organ and hardly in the other."""
+    by_table = []
+    for table in tables:
+        here, there = (table.filter(like=name).squeeze("columns") for name in (organ, other_organ))
+        by_table.append(set(table.index[(here >= MIN_EXPRESSION) & (here >= FOLD_CHANGE * there)]))
+    return set.intersection(*by_table)
 
 
 def homologues(queries: dict[str, str], swissprot: Path) -> set[str]:
@@ -61,31 +52,32 @@ def homologues(queries: dict[str, str], swissprot: Path) -> set[str]:
         return set((scratch / "hits.tsv").read_text().split())
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, tair10: Path, *expression: Path) -> None:
     sequences = {record.id: record.sequence for record in stream_fasta(folder / "swissprot.fasta")}
-    root, shoot = [], []
-    for line in (folder / "go_process.tsv").read_text().splitlines():
-        accession, terms = line.split("\t")
-        has_root, has_shoot = (
-            bool(own & set(terms.split(","))) for own in (ROOT_TERMS, SHOOT_TERMS)
-        )
-        if has_root != has_shoot and len(sequences[accession]) <= LONGEST:
-            (root if has_root else shoot).append(accession)
-    print(f"{len(root)} root and {len(shoot)} other proteins qualify")
-
-    example = RESOURCES / "example"
+    # Of two identical entries, the first accession stays.
+    entry_of = {sequences[accession]: accession for accession in sorted(sequences, reverse=True)}
+    accession_of = {
+        locus: entry_of[gene.protein.sequence]
+        for locus, gene in read_proteome(tair10).genes.items()
+        if gene.protein.sequence in entry_of and len(gene.protein.sequence) <= LONGEST
+    }
+    tables = [pd.read_csv(path, sep="\t", index_col=0) for path in expression]
+    drawn = sorted(accession_of, key=lambda locus: rank(locus, "example"))[:OF_THE_PROTEOME]
     chosen: dict[str, str] = {}
-    for name, accessions, count in (
-        ("positives", root, POSITIVES),
-        ("negatives", shoot, NEGATIVES),
+    for name, loci in (
+        ("positives", specific_loci(tables, "root", "leaf")),
+        ("negatives", specific_loci(tables, "leaf", "root")),
+        ("proteome", set(drawn)),
     ):
-        drawn = sorted(sorted(accessions, key=lambda a: rank(a, "example"))[:count])
-        write_fasta(example / f"{name}.fasta", ((a, sequences[a]) for a in drawn))
-        chosen |= {accession: sequences[accession] for accession in drawn}
+        accessions = sorted({accession_of[locus] for locus in loci & accession_of.keys()})
+        print(f"{name}: {len(accessions):,} proteins")
+        proteins = {accession: sequences[accession] for accession in accessions}
+        write_fasta(EXAMPLE / f"{name}.fasta", proteins.items())
+        chosen |= proteins
     found = sorted(homologues(chosen, folder / "swissprot.fasta"))
     text = "".join(f">{accession}\n{sequences[accession]}\n" for accession in found)
-    (example / "homologues.fasta.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+    (EXAMPLE / "homologues.fasta.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

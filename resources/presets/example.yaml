@@ -1,8 +1,9 @@
-# The bundled example: Swiss-Prot plant proteins with a root-development term against those with
-# a leaf, flower, pollen or seed term. It shows the workflow; it is too small for a useful model.
+# The bundled example: Arabidopsis proteins of the root against those of the leaf, from Swiss-Prot.
+# It runs the paper's whole chain and the decoy test. The README beside its data says what to expect.
 dataset:
   positives: example/positives.fasta
   negatives: example/negatives.fasta
+  proteome: example/proteome.fasta
   homology: cd-hit
 
 embedding:
@@ -12,4 +13,4 @@ pssm:
   database: example/homologues.fasta.gz
 
 protocol:
-  resamples: 2
+  resamples: 1

@@ -10,11 +10,12 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import rhizoflow
+from rhizoflow.dataset.proteins import DECOY
 from rhizoflow.evaluation.metrics import METRICS
 from rhizoflow.locations import WORKFLOW
 from rhizoflow.models.calibration import log_odds
 from rhizoflow.models.folder import load_protein_model
-from tests.support import Workspace, example, the_mistake
+from tests.support import EXAMPLE, Workspace, example, the_mistake
 
 HOSTILE_ID = "=<script>alert(1)</script>$(touch${IFS}pwned)|é/.."
 
@@ -27,6 +28,8 @@ def project(tmp_path_factory):
     (_, first), *positives = example("positives", 32, 200)
     project.write("example/positives.fasta", [(HOSTILE_ID, first), *positives])
     project.write("example/negatives.fasta", [*example("negatives", 45, 200), ("empty", "")])
+    project.write("example/proteome.fasta", example("negatives", 75, 200)[45:])
+    shutil.copy(EXAMPLE / "homologues.fasta.gz", project.folder / "example")
     project.configure(
         protocol={"resamples": 1, "folds": 3},
         training={"max_epochs": 4},
@@ -49,7 +52,7 @@ def test_the_terminal_has_a_line_a_stage_and_ends_with_the_verdict(project):
 
 def test_every_record_has_a_row(project):
     proteins = project.table("dataset/proteins.tsv")
-    assert len(proteins) == 32 + 46
+    assert (proteins["status"] != DECOY).sum() == 32 + 46
     assert {"kept", "empty sequence", "redundant by CD-HIT"} <= set(proteins["status"])
     assert proteins["id"][0] == HOSTILE_ID
     assert f"\n'{HOSTILE_ID}\t" in (project.folder / "results/dataset/proteins.tsv").read_text(
@@ -72,7 +75,7 @@ def test_metrics_derive_from_the_predictions(project):
 
 def test_test_proteins_are_never_in_cross_validation(project):
     split = project.table("dataset/proteins.tsv").set_index("id")["split"]
-    predictions = project.table("predictions.tsv")
+    predictions = project.table("predictions.tsv").query("experiment != 'decoy-positives'")
     assert ((predictions["id"].map(split) == "train") == (predictions["evaluation"] == "cv")).all()
     assert predictions.query("evaluation == 'test-balanced'")["label"].mean() == 0.5
 
@@ -87,6 +90,7 @@ def test_the_report_is_one_offline_page(project):
         ">no network<",
         "composition-only",
         "shuffled-labels",
+        ">decoy-positives<",
         "psiblast 2.",
     ):
         assert words in page
