@@ -1,45 +1,75 @@
-"""Ranking partners with the shipped pair model: 10 million pairs, after embedding.
+"""The partners of 100 candidates in a whole proteome, from the FASTA file to the edges.
 
-The embeddings are random values of the real shapes, and serve for timing only.
+The baseline is release 0.1.0, taken from the repository's history. It embeds the whole proteome,
+which takes hours, so it is timed on a sample and extrapolated by residues.
 """
 
+import io
+import os
 import shutil
 import subprocess
 import sys
+import tarfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import median
 
-import numpy as np
-
-from benchmarks.common import SCRATCH, THREADS, Result, timed
-from rhizoflow.features.language.weights import find_weights
-from rhizoflow.features.recipes import language_recipe
+from benchmarks.common import SCRATCH, THREADS, Result, data_folder, timed
+from rhizoflow.dataset.splits import rank
+from rhizoflow.genes.gene import Isoform
+from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.io.fasta import write_fasta
-from rhizoflow.io.sequences import AMINO_ACIDS, sequence_key
-from rhizoflow.io.store import Store
-from rhizoflow.locations import SHIPPED_PAIR_MODEL
-from rhizoflow.models.folder import load_pair_model
+from rhizoflow.locations import RESOURCES
 
-PROTEOME, CANDIDATES = 27_416, 365
+RELEASE = "9e20f9d"
+CANDIDATES = 100
+SAMPLE = 150
+REPEATS = 3
+FOLDER = SCRATCH / "partners"
+
+
+def _seconds(fasta: Path, candidates: Sequence[Isoform], environment: Mapping[str, str]) -> float:
+    (FOLDER / "shortlist.txt").write_text("".join(f"{protein.id}\n" for protein in candidates))
+    (FOLDER / "edges.tsv").unlink(missing_ok=True)
+    options = f"--shortlist shortlist.txt -o edges.tsv --threads {THREADS}".split()
+    command = [sys.executable, "-m", "rhizoflow", "predict-pairs", "--proteins", fasta, *options]
+    return timed(lambda: subprocess.run(command, cwd=FOLDER, env=environment, check=True))[0]
+
+
+def _released_seconds(proteins: Sequence[Isoform]) -> float:
+    """Its start-up, and its time for a sample scaled to all the residues."""
+    environment = os.environ | {"PYTHONPATH": str(FOLDER / "release/src")}
+
+    def on_sample(count: int) -> float:
+        sample = proteins[:count]
+        write_fasta(FOLDER / "sample.fasta", ((protein.id, protein.sequence) for protein in sample))
+        return _seconds(FOLDER / "sample.fasta", sample[:CANDIDATES], environment)
+
+    on_sample(2)  # it may have to download its language model
+    start_up, sampled = on_sample(2), on_sample(SAMPLE)
+    lengths = [len(protein.sequence) for protein in proteins]
+    return start_up + (sampled - start_up) * sum(lengths[2:]) / sum(lengths[2:SAMPLE])
+
+
+def _check_out_release() -> bool:
+    archive = subprocess.run(["git", "archive", RELEASE], stdout=subprocess.PIPE, check=False)
+    if archive.returncode:
+        print("There is no baseline without the repository's history.", file=sys.stderr)
+        return False
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(FOLDER / "release", filter="data")
+    return True
 
 
 def run() -> Result:
-    folder, random = SCRATCH / "partners", np.random.default_rng(0)
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    sequences = ["".join(row) for row in random.choice(list(AMINO_ACIDS), (PROTEOME, 50))]
-    write_fasta(folder / "proteome.fasta", ((f"P{n}", own) for n, own in enumerate(sequences)))
-    (folder / "shortlist.txt").write_text("".join(f"P{n}\n" for n in range(CANDIDATES)))
-    for feature in load_pair_model(SHIPPED_PAIR_MODEL).spec.features:
-        weights = find_weights(feature.model)
-        store = Store(folder / "store")
-        with store.writer(language_recipe(feature, weights, "float32", store)) as writer:
-            for sequence in sequences:
-                values = random.standard_normal(weights.width, dtype=np.float32)
-                writer.add(sequence_key(sequence), {"values": values})
-    arguments = (
-        "-m rhizoflow predict-pairs --shortlist shortlist.txt --proteins proteome.fasta "
-        f"--store store -o edges.tsv --threads {THREADS}"
-    )
-    seconds, _ = timed(
-        lambda: subprocess.run([sys.executable, *arguments.split()], cwd=folder, check=True)
-    )
-    return Result(None, seconds, None, {"pairs": PROTEOME * CANDIDATES})
+    shutil.rmtree(FOLDER, ignore_errors=True)
+    FOLDER.mkdir(parents=True)
+    fasta = RESOURCES / "pair-example/proteins.fasta"
+    if data := data_folder():
+        fasta = (data / "root/arabidopsis_proteome.fasta.gz").resolve()
+    usable = (protein for protein in read_proteome(fasta).isoforms if not protein.problem)
+    proteins = sorted(usable, key=lambda protein: rank(protein.key, "benchmark"))
+    seconds = median(_seconds(fasta, proteins[:CANDIDATES], os.environ) for _ in range(REPEATS))
+    baseline = _released_seconds(proteins) if _check_out_release() else None
+    details = {"proteins": len(proteins), "baseline": f"extrapolated from {SAMPLE} proteins"}
+    return Result(baseline, seconds, None, details)
