@@ -41,7 +41,7 @@ def _searchable(proteome: Proteome) -> list[Isoform]:
     """In order of ID, so that the order of the file never settles a tie."""
     proteins = [gene.protein for _, gene in sorted(proteome.genes.items())]
     if unusable := [protein.id for protein in proteins if protein.problem]:
-        log.warning(f"Not searched, for lack of a usable sequence: {some_of(unusable, 50)}")
+        log.warning(f"Not searched, for lack of a usable sequence: {some_of(unusable)}")
     return [protein for protein in proteins if not protein.problem]
 
 
