@@ -28,16 +28,19 @@ _VARIANTS = _compiled(
     (r"^ZEAMMB73_", ""),
     (r"^SOBIC\.(\d{3}G)", r"SORBI_3\1"),
     (r"^GLYMA[._]", "GLYMA"),
+    (r"^EVM\.MODEL\.", "EVM.TU."),  # EVidenceModeler numbers a gene as its model
     (r"^([A-Z]{2}\d{6})\.(\d+_FG)", r"\1\2"),  # the paper's lists have lost this dot
     (r"_FGP(\d+)$", r"_FGT\1"),  # maize proteins are numbered as their transcripts
     (r"_(?<=\d_)P(\d+)$", r"_T\1"),
 )
-_ORF_MARK = _compiled((r"\.[Pp]\d+$", ""))  # TransDecoder's, after a transcript's ID
+# After a transcript's ID: TransDecoder's ORF, or wheat's protein in Ensembl.
+_ORF_MARK = _compiled((r"\.(?i:p\d+|cds\d*)$", ""))
 # Marks that always mean an isoform. For those that only may, see `conventions`.
 _ISOFORM_MARKS = _ORF_MARK + _compiled(
     (r"_FG[TP](\d+)$", r"_FG\1"),  # maize v2 and v3
     (r"^(Os\d\d)t(\d{7})(-\d+)?$", r"\1g\2"),  # RAP-DB
     (r"^(OS\d\d)T(\d{7})(-\d+)?$", r"\1G\2"),
+    (r"^(P[Pp]3[CcSs]\d+_\d+)V3\.\d+$", r"\1"),  # Physcomitrium v3
     (r"^.*::(TRINITY\w+)::.*", r"\1"),  # an old TransDecoder's ORF
     (r"_(?i:(?<=\d_)i\d+)$", ""),  # Trinity
     (r"[._-](?i:(?<=\d.)(t\d+(\.\d)?|mrna[._-]?\d+))$", ""),  # AUGUSTUS, funannotate, MAKER

@@ -16,6 +16,9 @@ from rhizoflow.io.gene_lists import read_ids
         "GLYMA19G31450 Glyma19g31450.1 3847.GLYMA19G31450.2",
         "GLYMA_19G131400 Glyma.19G131400.1.p Glyma.19G131400.Wm82.a2.v1",
         "AT1G01010 At1g01010.2",
+        "TraesCS1A02G000100 TraesCS1A02G000100.2 TraesCS1A02G000100.1.cds1",
+        "Pp3c1_100 Pp3c1_100V3.1 Pp3c1_100V3.2.p",
+        "evm.TU.chr1.12 evm.model.chr1.12",
         "P12345 sp|P12345|NAME_ARATH",
     ],
 )
