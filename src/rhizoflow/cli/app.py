@@ -1,5 +1,7 @@
 """The commands. Each imports its library only when it runs, so that --help is instant."""
 
+import atexit
+import gc
 import logging
 from enum import StrEnum
 from pathlib import Path
@@ -62,6 +64,9 @@ def main(
 ) -> None:
     """Find root-associated plant proteins and their partners from sequence alone."""
     context.with_resource(messages_to(logging.StreamHandler()))
+    # A proteome is many small objects without cycles. Scanning them took a sixth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 @app.command()
