@@ -51,8 +51,8 @@ def _refuse_other_units(path: Path, headings: Sequence[str], values: np.ndarray)
     else:
         return
     raise UserError(
-        f"{path}: these look like {kind}, not TPM or FPKM: {sign}. Give TPM, or in config.yaml "
-        "state the table's `unit` (tpm, log2, log10, ln or counts), as in "
+        f"{path}: these look like {kind}, not TPM or FPKM: {sign}. Give TPM. Or, to train on it, "
+        "state in config.yaml the table's `unit` (tpm, log2, log10, ln or counts), as in "
         f"`expression: {{file: {path.name}, unit: {unit}}}`."
     )
 
