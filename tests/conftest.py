@@ -39,3 +39,8 @@ def server(monkeypatch):
 @pytest.fixture
 def impatience(monkeypatch):
     monkeypatch.setattr(web, "TIMEOUT_SECONDS", 0.2)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Archives hold the time they were made, and parallel workers must agree on every test's ID."""
+    return argname if isinstance(val, bytes) else None
