@@ -9,10 +9,6 @@ from rhizoflow.io.sequences import AMINO_ACIDS
 LEADER = 30  # residues: about a signal peptide
 COMPOSITION_WIDTH = 2 * len(AMINO_ACIDS) + 1
 
-_COLUMNS = len(AMINO_ACIDS) + 1  # the last is for unknown residues
-_COLUMN_OF = np.full(256, _COLUMNS - 1, dtype=np.uint8)
-_COLUMN_OF[list(AMINO_ACIDS.encode())] = range(len(AMINO_ACIDS))
-
 
 def composition(sequences: Sequence[str]) -> np.ndarray:
     """The share of each amino acid in the protein and in its leader, and the log of its length."""
@@ -22,8 +18,27 @@ def composition(sequences: Sequence[str]) -> np.ndarray:
 
 
 def _shares(sequences: Sequence[str]) -> np.ndarray:
-    letters = np.frombuffer("".join(sequences).encode("ascii", "replace"), dtype=np.uint8)
-    lengths = np.array([len(sequence) for sequence in sequences], dtype=np.intp)
-    cells = np.repeat(np.arange(len(sequences)) * _COLUMNS, lengths) + _COLUMN_OF.take(letters)
-    counts = np.bincount(cells, minlength=len(sequences) * _COLUMNS).reshape(-1, _COLUMNS)[:, :-1]
+    """Among the known residues."""
+    counts = class_counts(sequences, AMINO_ACIDS)
     return np.asarray(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
+
+
+def class_counts(sequences: Sequence[str], classes: Sequence[str], gap: int = 0) -> np.ndarray:
+    """Of each class or, with a `gap`, of each two classes that far apart."""
+    unknown = len(classes)
+    class_of = np.full(256, unknown, dtype=np.int32)
+    for number, members in enumerate(classes):
+        class_of[list(members.encode())] = number
+    spacer = "X" * gap  # so that no pair joins two proteins
+    text = spacer.join([*sequences, ""]).encode("ascii", "replace")
+    letters = class_of.take(np.frombuffer(text, dtype=np.uint8))
+    lengths = np.array([len(sequence) for sequence in sequences], dtype=np.intp)
+    side = unknown + 1
+    cells = np.repeat(np.arange(len(sequences)) * side, lengths + gap) + letters
+    if gap:
+        cells = cells[:-gap] * side + letters[gap:]
+        counts = np.bincount(cells, minlength=len(sequences) * side**2)
+        counts = counts.reshape(-1, side, side)[:, :-1, :-1].reshape(-1, unknown**2)
+    else:
+        counts = np.bincount(cells, minlength=len(sequences) * side).reshape(-1, side)[:, :-1]
+    return counts

@@ -10,6 +10,7 @@ from rhizoflow import __version__
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.errors import UserError
 from rhizoflow.io.files import file_digest, read_json, read_json_if_whole, replacing, write_json
+from rhizoflow.models.stated_format import StatedFormat, newer_format
 
 ATLAS_FORMAT = 2  # raise it when the same arrays would be read or scored in another way
 EVERY_BASIS = "all"
@@ -46,12 +47,6 @@ class _Manifest:
 
 
 @dataclass(frozen=True)
-class _AnyManifest:
-    format: int
-    kind: str = ""
-
-
-@dataclass(frozen=True)
 class Atlas:
     model: AtlasModel
     facts: AtlasFacts
@@ -59,8 +54,8 @@ class Atlas:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        if read_json(folder / "model.json", _AnyManifest).format > ATLAS_FORMAT:
-            raise UserError(f"{folder}: this model has a newer format. Upgrade Rhizoflow.")
+        if read_json(folder / "model.json", StatedFormat).format > ATLAS_FORMAT:
+            raise newer_format(folder)
         manifest = read_json(folder / "model.json", _Manifest)
         weights = folder / "weights.safetensors"
         if not weights.is_file() or file_digest(weights) != manifest.weights_sha256:
@@ -69,7 +64,7 @@ class Atlas:
 
 
 def is_atlas(folder: Path) -> bool:
-    manifest = read_json_if_whole(folder / "model.json", _AnyManifest)
+    manifest = read_json_if_whole(folder / "model.json", StatedFormat)
     return manifest is not None and manifest.kind == "atlas"
 
 

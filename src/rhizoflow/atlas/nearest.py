@@ -9,7 +9,7 @@ import numpy as np
 
 from rhizoflow.atlas.arrays import Arrays, nested, pack_names, part, rank_in_group, unpack_names
 from rhizoflow.atlas.postings import Postings, at_least, best_entries, picked
-from rhizoflow.atlas.words import WORD_SPACE, Words, chunks
+from rhizoflow.atlas.words import WORD_SPACE, Words
 
 SAMPLED_SPACE = WORD_SPACE // 3
 WORDS_PER_GENE = 80
@@ -34,11 +34,9 @@ class GeneIndex:
         self._postings = Postings(part("postings", arrays))
 
     @classmethod
-    def build(
-        cls, genes: Sequence[str], sequences: Sequence[str], words_per_gene: int = WORDS_PER_GENE
-    ) -> Self:
+    def build(cls, genes: Sequence[str], sequences: Sequence[str]) -> Self:
         words = Words.of_many(sequences)
-        sampled = (words.word < SAMPLED_SPACE) & (rank_in_group(words.protein) < words_per_gene)
+        sampled = (words.word < SAMPLED_SPACE) & (rank_in_group(words.protein) < WORDS_PER_GENE)
         postings = Postings.build(
             words.word[sampled], words.protein[sampled], len(genes), MAX_HOLDERS
         )
@@ -55,17 +53,8 @@ class GeneIndex:
     def genes(self) -> list[str]:
         return unpack_names(self.arrays["genes"])
 
-    def search(self, sequences: Sequence[str], count: int) -> Nearest:
-        """The `count` nearest genes of any number of proteins."""
-        parts = [self.nearest(Words.of(sequences[chunk]), count) for chunk in chunks(sequences)]
-        return Nearest(
-            np.concatenate([found.gene for found in parts]),
-            np.concatenate([found.strength for found in parts]),
-            np.concatenate([found.hits for found in parts]),
-        )
-
     def nearest(self, words: Words, count: int) -> Nearest:
-        """The same for one chunk, whose words can then serve several indexes."""
+        """The `count` nearest genes of one chunk, whose words can serve several indexes."""
         protein, gene, hits = at_least(self._postings.votes(words), MIN_HITS)
         # One hit is discounted as chance, so that a gene with few words does not win by luck.
         share_of_gene = (hits - 1) / (self._postings.sizes[gene] - 1)

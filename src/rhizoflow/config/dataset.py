@@ -5,21 +5,16 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveInt, model_validator
 
 from rhizoflow.config.expression import ExpressionTable
-from rhizoflow.config.fields import AS_WRITTEN, ONE_OR_MORE, File, Section
+from rhizoflow.config.fields import AS_WRITTEN, ONE_OR_MORE, File, FileSection, Section
 
 
-class Source(Section):
+class Source(FileSection):
     """Proteins of one class. A file's name alone is short for `{file: NAME}`."""
 
     file: File | None = None
     uniprot: str | None = None
     species: str = ""
     split: Literal["train", "test"] | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_file_name(cls, value: object) -> object:
-        return {"file": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:

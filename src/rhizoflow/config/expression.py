@@ -2,15 +2,13 @@
 
 from typing import Annotated, Literal
 
-from pydantic import model_validator
-
-from rhizoflow.config.fields import ONE_OR_MORE, File, Section
+from rhizoflow.config.fields import ONE_OR_MORE, File, FileSection
 
 Unit = Literal["tpm", "log2", "log10", "ln", "counts"]
 Numbered = Literal["replicates", "tissues"]
 
 
-class ExpressionTable(Section):
+class ExpressionTable(FileSection):
     """A file's name alone is short for `{file: NAME}`."""
 
     file: File
@@ -22,8 +20,3 @@ class ExpressionTable(Section):
     """Headings of columns that are tissues, whatever they look like."""
     ignore: Annotated[list[str], ONE_OR_MORE] = []
     """Headings of columns of numbers that are left out."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_file_name(cls, value: object) -> object:
-        return {"file": value} if isinstance(value, str) else value

@@ -43,6 +43,15 @@ class Section(BaseModel):
         return self.model_copy(update=changes)
 
 
+class FileSection(Section):
+    """It has the key `file`, and a file's name alone is short for it."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_file_name(cls, value: object) -> object:
+        return {"file": value} if isinstance(value, str) else value
+
+
 def _as_list(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
 

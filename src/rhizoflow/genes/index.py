@@ -28,9 +28,8 @@ class NameIndex:
         )
         if found or "|" not in name:
             return found or []
-        parts = "".join(name.split()).split(
-            "|"
-        )  # StringTie's `MSTRG.1|AT1G01010`, and `AT1G01010|NAC001`
+        # As in StringTie's `MSTRG.1|AT1G01010`, and `AT1G01010|NAC001`.
+        parts = "".join(name.split()).split("|")
         ids = self.genes_by_id(parts)
         return [isoform for part in ids or parts for isoform in self.find(part)]
 

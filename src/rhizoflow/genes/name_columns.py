@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rhizoflow.io.identifiers import is_id_heading
+from rhizoflow.io.layout import ROWS_ABOVE_DATA
 from rhizoflow.io.numbers import MISSING, is_number
 from rhizoflow.io.tables import Row
 
 _ROWS_SAMPLED = 2000
-_ROWS_ABOVE_DATA = 20
 # Each list has the most telling heading first. A best hit's symbol is another gene's.
 _SYMBOL_HEADINGS = [
     r"gene names primary",
@@ -45,7 +45,7 @@ def is_blank(cell: str) -> bool:
 def find_columns(above: Sequence[Row], body: Sequence[Row], id_column: int) -> Columns | None:
     """By a row of headings among those above the first known gene, or else by the cells."""
     width = max(len(row.cells) for row in body)
-    for row in above[:_ROWS_ABOVE_DATA]:
+    for row in above[:ROWS_ABOVE_DATA]:
         is_one_short = len(row.cells) == width - 1 and id_column == 0
         heads_ids = is_id_heading(row.cells[0]) and "symbol" not in row.cells[0].lower()
         cells = ["", *row.cells] if is_one_short and not heads_ids else row.cells  # R's row names

@@ -79,10 +79,6 @@ class Proteome:
             if protein in self.by_id:
                 self._genes_by_alias[alias].add(self.by_id[protein].gene)
 
-    def knows(self, name: str) -> bool:
-        """Whether this is an ID or a symbol of at least one gene."""
-        return name in self.genes or name in self.by_id or bool(self._index.find(name))
-
     def find(self, name: str) -> Match:
         """The transcript or protein of that name if it is there, or else the gene's protein."""
         found = self._index.find(name)

@@ -26,7 +26,7 @@ MAX_MEMBERS = 1000
 
 _PAPERWORK = re.compile(r"\.|readme|licen[sc]e|md5|sha\d*sum|checksum|manifest", re.IGNORECASE)
 _ANNOTATION_LINE = re.compile(rb"^##gff|^([^\t\n]*\t){3}\d+\t\d+\t[^\t\n]*\t[-+.?]\t", re.MULTILINE)
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
 Members = dict[str, Callable[[], IO[bytes]]]  # each file's name, and what opens it
 
@@ -48,7 +48,7 @@ def open_bytes(file: Path, shown_as: Path | None = None) -> Iterator[IO[bytes]]:
             xopen(raw, "rb", threads=0) as stream,
         ):
             yield stream
-    except (*_DAMAGE, OSError) as error:
+    except (*DAMAGE, OSError) as error:
         if isinstance(error, OSError) and error.errno:  # the system's, not a decompressor's
             raise
         name = shown_as or file
@@ -66,7 +66,7 @@ def unpacked(path: Path, wanted: Content) -> Path:
     status = file.stat()
     try:
         return _extract(path, file, is_zip, wanted, (status.st_mtime_ns, status.st_size))
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise UserError(f"{path}: the archive or workbook is cut short or damaged.") from error
     except RuntimeError as error:  # a password, or a compression that zipfile lacks
         raise UserError(f"{path}: unpack this archive first ({error}).") from error
@@ -80,12 +80,16 @@ def _extract(path: Path, file: Path, is_zip: bool, wanted: Content, version: obj
             return file
         if {"[Content_Types].xml", "mimetype"} & members.keys():
             raise UserError(f"{path}: this office format is not read. Save it as .xlsx or text.")
-        if len(members) > MAX_MEMBERS:
-            raise UserError(f"{path}: this archive is past the limit of {MAX_MEMBERS:,} files.")
+        _check_member_count(path, len(members))
         name = _fitting_member(path, members, wanted)
         log.info(f"{path}: reading {name}")
         with members[name]() as member:
             return scratch_copy(path, member)  # no name in an archive is ever used as a path
+
+
+def _check_member_count(path: Path, count: int) -> None:
+    if count > MAX_MEMBERS:
+        raise UserError(f"{path}: this archive is past the limit of {MAX_MEMBERS:,} files.")
 
 
 def _fitting_member(path: Path, members: Members, wanted: Content) -> str:
@@ -130,8 +134,7 @@ def _tar_members(path: Path, file: Path) -> Iterator[Members]:
         members = {}
         for count, member in enumerate(archive):
             check_size(path, member.offset + member.size)  # listing a tar inflates all of it
-            if count > MAX_MEMBERS:
-                raise UserError(f"{path}: this archive is past the limit of {MAX_MEMBERS:,} files.")
+            _check_member_count(path, count)
             if member.isfile():
                 members[member.name] = partial(archive.extractfile, member)
         yield cast(Members, members)

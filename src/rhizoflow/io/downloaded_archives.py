@@ -1,25 +1,17 @@
 """Checking a downloaded archive, and taking one file out of it."""
 
 import gzip
-import lzma
 import shutil
 import tarfile
 import zipfile
-import zlib
 from pathlib import Path, PurePosixPath
 
 from rhizoflow.errors import UserError, some_of
+from rhizoflow.io.archives import DAMAGE
 from rhizoflow.io.files import replacing
 
 _BLOCK = 1 << 20
-_DAMAGE = (
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    gzip.BadGzipFile,
-    lzma.LZMAError,
-    zlib.error,
-    EOFError,
-)
+_DAMAGE = (*DAMAGE, gzip.BadGzipFile)
 
 
 def is_archive(path: Path) -> bool:

@@ -162,6 +162,5 @@ class _Parser:
                 cause = f"where the decimal mark is {self._mark!r}" if is_number(cell) else "or NA"
                 self.faults[position] = f"{cell[:30]!r} in line {line} is not a number {cause}"
             values.append(value)
-        return np.array([*values, blank], dtype=float).take(
-            np.asarray(codes)
-        )  # a blank's code is -1
+        # A blank's code is -1.
+        return np.array([*values, blank], dtype=float).take(np.asarray(codes))

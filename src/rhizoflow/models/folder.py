@@ -20,6 +20,7 @@ from rhizoflow.models.calibration import Calibration
 from rhizoflow.models.neighbours import ProteinMap
 from rhizoflow.models.registry import MODELS
 from rhizoflow.models.spec import ModelSpec
+from rhizoflow.models.stated_format import StatedFormat, newer_format
 
 MODEL_FORMAT = 1
 _KEY_PREFIX = 16  # enough to recognise a training protein, at half the size
@@ -40,14 +41,6 @@ class Manifest:
     model_versions: dict[str, int] = field(default_factory=dict)
     tissue: str = ""
     sources: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class _AnyManifest:
-    """What a manifest of every format has."""
-
-    format: int
-    kind: str = ""  # from format 2
 
 
 class TrainingProtein(NamedTuple):
@@ -154,7 +147,7 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / "model.json"
     if not path.is_file():
         raise UserError(f"{folder} is not a model folder: it has no model.json.")
-    stated = read_json(path, _AnyManifest)
+    stated = read_json(path, StatedFormat)
     if stated.kind == "atlas":  # which `predict` opens in another way
         raise UserError(f"{folder}: this model is for `rhizoflow predict`.")
     if stated.format <= MODEL_FORMAT:
@@ -162,7 +155,7 @@ def read_manifest(folder: Path) -> Manifest:
         if manifest.model.name in MODELS:
             _check_versions(folder, manifest)
             return manifest
-    raise UserError(f"{folder}: this model has a newer format. Upgrade Rhizoflow.")
+    raise newer_format(folder)
 
 
 def _check_versions(folder: Path, manifest: Manifest) -> None:

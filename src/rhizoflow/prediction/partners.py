@@ -11,6 +11,7 @@ from rhizoflow.genes.gene import Isoform
 from rhizoflow.genes.proteome import Proteome
 from rhizoflow.prediction.pair_scorer import NO_RELATIVE, PairScorer, Panel
 from rhizoflow.prediction.partner_result import Partner, PartnerList
+from rhizoflow.prediction.summary import counted
 from rhizoflow.progress import track
 
 log = logging.getLogger(__name__)
@@ -28,8 +29,7 @@ def find_partners(
     targets = _searchable(proteome)
     if len(sources) * min(top, len(targets)) > MAX_EDGES:
         raise UserError(f"That is past the limit of {MAX_EDGES:,} edges. Ask for fewer partners.")
-    plural = "" if len(sources) == 1 else "s"
-    log.info(f"Ranking {len(targets):,} genes as partners of {len(sources):,} candidate{plural}")
+    log.info(f"Ranking {len(targets):,} genes as partners of {counted(len(sources), 'candidate')}")
     with threadpool_limits(scorer.threads):
         search = _Search(scorer, targets, sources)
         if left_out := len(targets) - len(search.columns):

@@ -115,3 +115,8 @@ class Prediction:
         """One for each gene that has a score, best first."""
         genes = [candidate for candidate in self.candidates if candidate.stands_for_gene]
         return sorted(genes, key=lambda candidate: candidate.rank or 0)
+
+    @cached_property
+    def annotations(self) -> list[Annotation]:
+        """Of the `ranked` genes."""
+        return [candidate.annotation for candidate in self.ranked if candidate.annotation]

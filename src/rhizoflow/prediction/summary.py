@@ -12,8 +12,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def summary(prediction: Prediction) -> str:
-    model, ranked = prediction.model, prediction.ranked
-    annotations = [candidate.annotation for candidate in ranked if candidate.annotation]
+    model, ranked, annotations = prediction.model, prediction.ranked, prediction.annotations
     given = len({row.gene.id if row.gene else row.id for row in prediction.candidates})
     called = sum(annotation.is_called for annotation in annotations)
     called_what = f" {model.tissue}-specific" if model.tissue else ""

@@ -23,7 +23,7 @@ from rhizoflow.papers.hypergraph_root.cost import describe_cost
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
 from rhizoflow.progress import messages_to
-from rhizoflow.workflow.freshness import OUTDATED, RESULTS, predicts_with_own_model
+from rhizoflow.workflow.freshness import OUTDATED, RESULTS, own_model
 from rhizoflow.workflow.project import Project
 
 log = logging.getLogger(__name__)
@@ -86,10 +86,6 @@ class Declarations:
             with messages_to(logging.StreamHandler()):
                 log.info(f"This project has {describe_cost(project.protein_experiments)}")
         return project
-
-    @property
-    def predicts_with_own_model(self) -> bool:
-        return predicts_with_own_model(self.config)
 
     @property
     def has_scores_to_keep_current(self) -> bool:
@@ -156,7 +152,7 @@ class Declarations:
 
     def predict_settings(self, _: object) -> Params:
         model = model_folder(self.config.predict.model)
-        is_other = model.is_dir() and not self.predicts_with_own_model
+        is_other = model.is_dir() and own_model(self.config) is None
         settings = self.settings("predict", "store", "precision", "shard_size")
         region_files = [Path(name) for name in self.config.predict.regions if Path(name).is_file()]
         settings["regions"] = [signature(path) for path in region_files]

@@ -47,10 +47,6 @@ def own_model(config: Config) -> Path | None:
     return next((folder for folder in _OWN_MODELS if folder.resolve() == named), None)
 
 
-def predicts_with_own_model(config: Config) -> bool:
-    return own_model(config) is not None
-
-
 def mark_outdated(paths: Iterable[Path | str]) -> None:
     for path in map(Path, paths):
         if path.is_relative_to(RESULTS) and path.is_file():

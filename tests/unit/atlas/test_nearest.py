@@ -1,11 +1,13 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from safetensors.numpy import load, save
 
 from rhizoflow.atlas import words as words_module
-from rhizoflow.atlas.nearest import GeneIndex
+from rhizoflow.atlas.nearest import GeneIndex, Nearest
 from rhizoflow.atlas.postings import Postings
-from rhizoflow.atlas.words import Words
+from rhizoflow.atlas.words import Words, chunks
 from tests.unit.atlas.simulate import mutated, random_proteins
 
 REFERENCE = random_proteins(30, seed=1)
@@ -15,6 +17,11 @@ REFERENCE = random_proteins(30, seed=1)
 def index():
     built = GeneIndex.build([f"gene {number}" for number in range(30)], REFERENCE)
     return GeneIndex(load(save(built.arrays)))
+
+
+def search(index, sequences, count):
+    parts = [index.nearest(Words.of(sequences[chunk]), count) for chunk in chunks(sequences)]
+    return Nearest(*map(np.concatenate, zip(*map(astuple, parts), strict=True)))
 
 
 def test_a_word_never_joins_two_proteins_or_reads_an_unknown_residue():
@@ -37,7 +44,7 @@ def test_votes_count_the_words_in_common():
 def test_strength_falls_from_one_with_divergence(index):
     strengths = []
     for rate in (0, 0.03, 0.12):
-        found = index.search(mutated(REFERENCE, rate, seed=3), 2)
+        found = search(index, mutated(REFERENCE, rate, seed=3), 2)
         assert found.gene[:, 0].tolist() == list(range(30))
         strengths.append(found.strength[:, 0].mean())
     assert 1 == strengths[0] > 0.9 > strengths[1] > 0.7 > strengths[2]
@@ -45,12 +52,12 @@ def test_strength_falls_from_one_with_divergence(index):
 
 
 def test_an_unrelated_or_tiny_protein_has_no_nearest_gene(index):
-    assert (index.search([*random_proteins(5, seed=4), "MK"], 3).gene == -1).all()
-    assert index.search([], 3).gene.shape == (0, 3)
+    assert (search(index, [*random_proteins(5, seed=4), "MK"], 3).gene == -1).all()
+    assert search(index, [], 3).gene.shape == (0, 3)
 
 
 def test_chunks_change_no_result(index, monkeypatch):
     queries = mutated(REFERENCE, 0.1, seed=5)
-    whole = index.search(queries, 2)
+    whole = search(index, queries, 2)
     monkeypatch.setattr(words_module, "CHUNK_RESIDUES", 2000)
-    assert np.array_equal(index.search(queries, 2).strength, whole.strength)
+    assert np.array_equal(search(index, queries, 2).strength, whole.strength)

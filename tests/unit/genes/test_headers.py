@@ -94,7 +94,7 @@ def test_headers_name_describe_and_place_a_gene(tmp_path, header):
 def test_a_symbol_of_two_loci_is_reported(tmp_path, header):
     proteome = proteome_of(tmp_path, [header.format(1), header.format(2)])
     assert len(proteome.genes) == 2
-    assert proteome.knows("ASG1")
+    assert proteome.find("ASG1").problem != NOT_FOUND
     assert found(proteome, "ASG1").startswith("ambiguous: a name of 2 genes")
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from rhizoflow.errors import UserError
+from rhizoflow.genes.proteome import NOT_FOUND
 from tests.unit.genes.support import found, proteome_of
 
 HEADERS = ["AT1G01010.1 gene_symbol:OLD1", "AT1G01020.1"]
@@ -29,7 +30,7 @@ def test_a_table_names_its_genes(tmp_path, table):
     named, unnamed = proteome.genes.values()
     assert (named.symbol, named.description, unnamed.symbol) == ("PIP1;2", "Root pump", "")
     assert found(proteome, "pip1;2") == found(proteome, "OLD1") == "AT1G01010.1"
-    assert not any(map(proteome.knows, ["HIT1", "pump", "T1A1.1", "80"]))
+    assert {proteome.find(name).problem for name in ["HIT1", "pump", "T1A1.1", "80"]} == {NOT_FOUND}
 
 
 def test_uniprots_accessions_find_their_gene(tmp_path):

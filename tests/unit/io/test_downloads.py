@@ -2,7 +2,6 @@ import gzip
 import hashlib
 import io
 import random
-import tarfile
 import zipfile
 
 import pytest
@@ -10,6 +9,7 @@ import pytest
 from rhizoflow.errors import UserError
 from rhizoflow.io.downloads import Downloads
 from tests.server import ERROR_PAGE
+from tests.unit.io.archives import tarred
 
 CONTENT = gzip.compress(b">a\nMKVLAAGIW\n" * 50)
 LARGE = gzip.compress(b">a\n" + random.Random(0).randbytes(3_000_000).hex().encode(), 0)
@@ -18,16 +18,6 @@ LARGE = gzip.compress(b">a\n" + random.Random(0).randbytes(3_000_000).hex().enco
 @pytest.fixture(autouse=True)
 def files(server):
     server.files = {"db.fasta.gz": CONTENT, "large.gz": LARGE}
-
-
-def tar_of(files):
-    archive = io.BytesIO()
-    with tarfile.open(fileobj=archive, mode="w:gz") as tar:
-        for name, content in files.items():
-            entry = tarfile.TarInfo(name)
-            entry.size = len(content)
-            tar.addfile(entry, io.BytesIO(content))
-    return archive.getvalue()
 
 
 def files_in(folder):
@@ -63,7 +53,7 @@ def test_projects_share_one_checked_download(server, tmp_path):
 
 
 def test_one_member_of_an_archive_is_taken_and_stays_in_the_cache(server, tmp_path):
-    server.files["release.tar.gz"] = tar_of({"../other.txt": b"", "../../db.fasta.gz": CONTENT})
+    server.files["release.tar.gz"] = tarred({"../other.txt": b"", "../../db.fasta.gz": CONTENT})
     cache = tmp_path / "deep" / "cache"
     path = Downloads(cache).fetch(f"{server.url}/release.tar.gz#member=db.fasta.gz")
     assert path.read_bytes() == CONTENT
@@ -72,7 +62,7 @@ def test_one_member_of_an_archive_is_taken_and_stays_in_the_cache(server, tmp_pa
 
 def test_a_member_is_found_by_its_path_and_never_guessed(server, tmp_path):
     files = {"v1/maize/pep.fa": b"maize", "v1/rice/pep.fa": b"rice", "./a+b.fa": b"top"}
-    server.files["all.tgz"] = tar_of({"v1/a+b.fa": b"inner"} | files)
+    server.files["all.tgz"] = tarred({"v1/a+b.fa": b"inner"} | files)
 
     def member(name):
         return Downloads(tmp_path).fetch(f"{server.url}/all.tgz#member={name}").read_bytes()
@@ -91,7 +81,7 @@ def test_only_a_whole_archive_is_kept(server, tmp_path, name, fault):
     workbook = io.BytesIO()
     with zipfile.ZipFile(workbook, "w") as zipped:
         zipped.writestr("xl/workbook.xml", "<workbook/>")
-    server.files = {"all.tgz": tar_of({"a.fa": CONTENT}), "genes.xlsx": workbook.getvalue()}
+    server.files = {"all.tgz": tarred({"a.fa": CONTENT}), "genes.xlsx": workbook.getvalue()}
     server.faults = [fault] * 4
     with pytest.raises(UserError, match="not a whole archive"):
         Downloads(tmp_path).fetch(f"{server.url}/{name}")
@@ -101,7 +91,7 @@ def test_only_a_whole_archive_is_kept(server, tmp_path, name, fault):
 
 
 def test_an_error_page_that_is_in_the_cache_already_is_replaced(server, tmp_path):
-    server.files["all.tgz"] = tar_of({"a.fa": CONTENT})
+    server.files["all.tgz"] = tarred({"a.fa": CONTENT})
     Downloads(tmp_path).fetch(f"{server.url}/all.tgz").write_text(ERROR_PAGE)
     assert Downloads(tmp_path).fetch(f"{server.url}/all.tgz#member=a.fa").read_bytes() == CONTENT
 

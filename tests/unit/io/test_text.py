@@ -3,7 +3,6 @@
 import gzip
 import io
 import os
-import tarfile
 import zipfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,6 +17,7 @@ from rhizoflow.io.fasta import read_fasta
 from rhizoflow.io.gene_lists import read_ids
 from rhizoflow.io.pairs import read_pairs
 from rhizoflow.io.tables import read_rows
+from tests.unit.io.archives import tarred
 
 FASTA = b">p1\nMKVLAAGIWDERTYHNPQSCF\n"
 GFF = b"c\t.\tgene\t1\t90\t.\t+\t.\tID=g9\nc\t.\tmRNA\t1\t90\t.\t+\t.\tID=p1;Parent=g9\n"
@@ -37,16 +37,6 @@ def zipped(members):
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in members.items():
             archive.writestr(name, data)
-    return content.getvalue()
-
-
-def tarred(members):
-    content = io.BytesIO()
-    with tarfile.open(fileobj=content, mode="w:gz") as archive:
-        for name, data in members.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(data)
-            archive.addfile(member, io.BytesIO(data))
     return content.getvalue()
 
 

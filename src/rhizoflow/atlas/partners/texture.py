@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rhizoflow.atlas.composition import LEADER
+from rhizoflow.atlas.composition import LEADER, class_counts
 from rhizoflow.io.sequences import AMINO_ACIDS
 
 _CLASSES = ("LMIV", "FYW", "C", "A", "ST", "G", "P", "ED", "QN", "KR", "H")
@@ -27,21 +27,6 @@ def texture(sequences: Sequence[str]) -> np.ndarray:
 
 
 def _shares(sequences: Sequence[str], classes: Sequence[str], gap: int = 0) -> np.ndarray:
-    """Of each class or, with a `gap`, of each two classes that far apart."""
-    unknown = len(classes)
-    class_of = np.full(256, unknown, dtype=np.int32)
-    for number, members in enumerate(classes):
-        class_of[list(members.encode())] = number
-    spacer = "X" * gap  # so that no pair joins two proteins
-    text = spacer.join([*sequences, ""]).encode("ascii", "replace")
-    letters = class_of.take(np.frombuffer(text, dtype=np.uint8))
     lengths = np.array([len(sequence) for sequence in sequences], dtype=np.intp)
-    side = unknown + 1
-    cells = np.repeat(np.arange(len(sequences)) * side, lengths + gap) + letters
-    if gap:
-        cells = cells[:-gap] * side + letters[gap:]
-        counts = np.bincount(cells, minlength=len(sequences) * side**2)
-        counts = counts.reshape(-1, side, side)[:, :-1, :-1].reshape(-1, unknown**2)
-    else:
-        counts = np.bincount(cells, minlength=len(sequences) * side).reshape(-1, side)[:, :-1]
+    counts = class_counts(sequences, classes, gap)
     return np.asarray(counts / np.maximum(lengths, 1)[:, None], dtype=np.float32)

@@ -6,7 +6,7 @@ from rhizoflow import __version__
 from rhizoflow.atlas.result import AtlasScores, Basis
 from rhizoflow.prediction.result import Prediction
 from rhizoflow.prediction.summary import counted
-from rhizoflow.report.shortlist.opening import annotations_of, positive, selection
+from rhizoflow.report.shortlist.opening import positive, selection
 from rhizoflow.report.shortlist.reliability import reliability
 from rhizoflow.report.shortlist.wording import percent, series, species_name, was_or_were
 
@@ -19,7 +19,7 @@ _SCORED_BY = {
 
 
 def paragraph(prediction: Prediction) -> str:
-    model, annotations = prediction.model, annotations_of(prediction)
+    model, annotations = prediction.model, prediction.annotations
     called = sum(annotation.is_called for annotation in annotations)
     exception = ", unless the list named another" if prediction.gene_list else ""
     sentences = [
@@ -51,7 +51,7 @@ def sources(prediction: Prediction) -> list[str]:
 
 
 def _atlas(prediction: Prediction, relatives: AtlasScores) -> list[str]:
-    counts = Counter(annotation.basis for annotation in annotations_of(prediction))
+    counts = Counter(annotation.basis for annotation in prediction.annotations)
     scored = [
         f"{counted(counts[basis], 'gene')} {how}"
         for basis, how in _SCORED_BY.items()

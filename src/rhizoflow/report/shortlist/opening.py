@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rhizoflow.genes.regions import Region
-from rhizoflow.prediction.result import Annotation, ModelFacts, Prediction
+from rhizoflow.prediction.result import ModelFacts, Prediction
 from rhizoflow.prediction.summary import counted
 from rhizoflow.report.shortlist.entry import Entry
 from rhizoflow.report.shortlist.wording import is_or_are, percent, region_name, series, species_name
@@ -33,10 +33,6 @@ def positive(model: ModelFacts) -> str:
     return f"{model.tissue}-specific" if model.tissue else "positive"
 
 
-def annotations_of(prediction: Prediction) -> list[Annotation]:
-    return [candidate.annotation for candidate in prediction.ranked if candidate.annotation]
-
-
 def selection(prediction: Prediction) -> str:
     """It follows "genes"."""
     regions = prediction.regions
@@ -51,7 +47,7 @@ def _places(regions: Sequence[Region]) -> str:
 
 
 def what_was_ranked(prediction: Prediction, listed: Sequence[Entry]) -> Statement:
-    annotations = annotations_of(prediction)
+    annotations = prediction.annotations
     called = sum(annotation.is_called for annotation in annotations)
     sentences = [f"The genes {selection(prediction)}."]
     if best := [gene["symbol"] or gene["id"] for gene in listed[:_NAMED_GENES]]:

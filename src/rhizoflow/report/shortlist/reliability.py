@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rhizoflow.atlas.result import Basis
 from rhizoflow.prediction.result import CallRecord, ModelFacts, Prediction
 from rhizoflow.prediction.summary import counted
-from rhizoflow.report.shortlist.opening import annotations_of, positive
+from rhizoflow.report.shortlist.opening import positive
 from rhizoflow.report.shortlist.wording import percent, was_or_were
 
 _KINDS: dict[str, str] = {
@@ -28,7 +28,7 @@ class Reliability(NamedTuple):
 
 def reliability(prediction: Prediction) -> Reliability:
     """Only of the kinds of call that this page has, the commonest first."""
-    model, annotations = prediction.model, annotations_of(prediction)
+    model, annotations = prediction.model, prediction.annotations
     calls = [annotation for annotation in annotations if annotation.is_called]
     counts = Counter(annotation.basis for annotation in calls or annotations).most_common()
     records = {basis: _record(model, basis) for basis, _ in counts} or {"": model.calls}

@@ -47,9 +47,8 @@ def plan(project: Project) -> Plan:
     annotator = pipeline.annotator
     assert isinstance(annotator, ExportedAnnotator)
     extraction = annotator.model.extraction
-    unscored = annotator.unscored(
-        pipeline.proteins
-    )  # downloads happen here, on the submitting host
+    # Downloads happen here, on the submitting host.
+    unscored = annotator.unscored(pipeline.proteins)
     result = Plan([Wanted(annotator.scores, [protein.key for protein in pipeline.proteins])])
     megabytes = sum(used.megabytes for used in extraction.language_models.values())
     for run in cut(unscored, project.config.shard_size.embedding):
