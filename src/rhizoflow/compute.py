@@ -47,13 +47,23 @@ class Compute:
         }
 
 
+def has_bfloat16_instructions() -> bool:
+    """Of the x86 CPUs on which its gain was measured. Without them it is slower than float32."""
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
 def choose_compute(
     threads: int = 1,
     precision: str = "auto",
     gpu_granted: bool = False,
     allow_cpu_fallback: bool = False,
+    suits_bfloat16: bool = True,
 ) -> Compute:
-    """A GPU if torch can use one. `auto` is float16 there and float32 on a CPU."""
+    """A GPU if torch can use one. `auto` is float16 there.
+
+    On a CPU it is bfloat16 if both the CPU and the work suit it, and otherwise float32.
+    """
     obstacle = gpu_obstacle()
     if obstacle and gpu_granted and not allow_cpu_fallback:
         raise UserError(
@@ -61,7 +71,8 @@ def choose_compute(
             "`allow_cpu_fallback: true` in config.yaml."
         )
     if precision == "auto":
-        precision = "float32" if obstacle else "float16"
+        on_cpu = "bfloat16" if suits_bfloat16 and has_bfloat16_instructions() else "float32"
+        precision = on_cpu if obstacle else "float16"
     # Whole tasks run side by side instead. That scales better than splitting each operation,
     # and it makes results independent of the number of threads.
     torch.set_num_threads(1)

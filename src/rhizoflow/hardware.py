@@ -15,11 +15,11 @@ class Allowance:
     gpu_granted: bool = False  # by a cluster, so that a GPU which torch cannot use is a mistake
     allow_cpu_fallback: bool = False
 
-    def compute(self) -> "Compute":
+    def compute(self, suits_bfloat16: bool = True) -> "Compute":
         from rhizoflow.compute import choose_compute
 
         return choose_compute(
-            self.threads, self.precision, self.gpu_granted, self.allow_cpu_fallback
+            self.threads, self.precision, self.gpu_granted, self.allow_cpu_fallback, suits_bfloat16
         )
 
 

@@ -17,6 +17,7 @@ def machine_without_gpu(tmp_path, monkeypatch):
     monkeypatch.setattr(torch.version, "cuda", "13.0")
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
     gpu_obstacle.cache_clear()
     yield
     gpu_obstacle.cache_clear()
@@ -50,6 +51,14 @@ def old_gpu(monkeypatch):
 def test_a_run_without_a_gpu_says_so_plainly(caplog):
     choose_compute()
     assert caplog.messages == ["Running on the CPU, in float32."]
+
+
+@pytest.mark.parametrize("instructions", ["avx512_bf16", "amx_bf16"])
+def test_auto_takes_bfloat16_where_the_cpu_and_the_work_suit_it(instructions, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {instructions: True})
+    assert choose_compute().dtype == torch.bfloat16
+    assert choose_compute(suits_bfloat16=False).dtype == torch.float32
+    assert choose_compute(precision="float32").dtype == torch.float32
 
 
 @pytest.mark.parametrize(

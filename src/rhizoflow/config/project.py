@@ -76,8 +76,8 @@ class Config(Section):
     downloads: str | None = None
     """Folder of downloaded files, by default `rhizoflow/downloads` in the user's cache."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
-    """Arithmetic of the language model and of training. `auto` is float16 on a GPU and float32 on
-    a CPU."""
+    """Arithmetic of the language model and of training. `auto` is float16 on a GPU, bfloat16 on
+    a CPU that has instructions for it, and otherwise float32."""
     allow_cpu_fallback: bool = False
     """Let a job that was granted a GPU run without one."""
     seed: int = Field(1, ge=0, lt=2**32)

@@ -42,3 +42,8 @@ class Extraction:
     imported_width: int | None = None  # of imported embeddings
     precision: str = "auto"
     versions: dict[str, int] = field(default_factory=dict)  # by algorithm
+
+    @property
+    def suits_bfloat16(self) -> bool:
+        """A model that was trained and judged on more exact features goes on getting them."""
+        return self.precision == "bfloat16"

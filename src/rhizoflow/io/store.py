@@ -24,6 +24,7 @@ from rhizoflow.io.packs import Pack, PackWriter, packs_in
 log = logging.getLogger(__name__)
 
 STORE_FORMAT = 1
+_AUTO_PRECISIONS = ("float32", "float16", "bfloat16")  # the most exact first
 
 Entry = dict[str, np.ndarray]
 
@@ -134,11 +135,11 @@ class Store:
         return folder
 
     def shelf(self, recipe: Recipe) -> Shelf:
-        """float32 serves every precision. Any other serves its own, and float16 `auto` too."""
+        """float32 serves every precision. Any other serves its own, and `auto`."""
         folder, asked = self.root / recipe.name, recipe.settings.get("precision")
         if not isinstance(asked, str):
             return Shelf(folder, list(packs_in(folder)))
-        serving = dict.fromkeys(["float32", "float16" if asked == "auto" else asked])
+        serving = dict.fromkeys(_AUTO_PRECISIONS if asked == "auto" else ["float32", asked])
         packs: dict[str, list[Pack]] = defaultdict(list)
         for filed_as in [*serving, "auto"]:  # release 0.1.0 filed both of its precisions as `auto`
             for pack in packs_in(self.root / recipe.at_precision(filed_as).name):

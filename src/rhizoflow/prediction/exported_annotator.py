@@ -121,7 +121,7 @@ class ExportedAnnotator(Annotator):
             return
         from rhizoflow.prediction.scorer import Scorer  # it imports torch; planning must not
 
-        compute = self._allowance.compute()
+        compute = self._allowance.compute(self.model.extraction.suits_bfloat16)
         scorer = Scorer(self.model, self._whereabouts, compute)
         with (
             self._store.writer(self.scores, compute.describe()) as scores,

@@ -30,7 +30,8 @@ class KernelScorer(PairScorer):
         allowance: Allowance,
     ) -> None:
         super().__init__(exported, allowance.threads)
-        self._model = PairKernel(exported.spec, allowance.compute())
+        compute = allowance.compute(exported.extraction.suits_bfloat16)
+        self._model = PairKernel(exported.spec, compute)
         self._store, self._whereabouts, self._precision = store, whereabouts, allowance.precision
 
     def panel(self, proteins: Sequence[Isoform]) -> Panel:

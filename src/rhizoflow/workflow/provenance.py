@@ -31,9 +31,18 @@ def extraction_of(experiment: Experiment, project: Project) -> Extraction:
         imported=[feature.kind for feature in imported],
         only_imported=[feature.kind for feature in imported if feature not in computed],
         imported_width=next(filter(None, widths), None),
-        precision=project.config.precision,
+        precision=_precision_of(project),
     )
     return replace(extraction, versions=versions_of(features, extraction))
+
+
+def _precision_of(project: Project) -> str:
+    """As configured, unless `auto` has led to features in bfloat16."""
+    for receipt in project.receipts:
+        made_in = {recipe.settings.get("precision") for recipe in receipt.recipes.values()}
+        if receipt.stage == "embedding" and "bfloat16" in made_in:
+            return "bfloat16"
+    return project.config.precision
 
 
 def provenance_of(data: Dataset | PairSets, project: Project) -> Provenance:

@@ -37,7 +37,9 @@ def write_results(project: Project, paths: Mapping[str, Path]) -> None:
     compared = [entry.label for entry in project.config.compare]
     write_table(paths["audit"], audit_table(predictions, main.name, project.config.seed, compared))
     write_table(paths["calls"], calls_table(predictions, main.name, calibration, dataset))
-    write_table(paths["pssm_hits"], _pssm_hits(dataset, features, PSSM in main.model.features))
+    used = {key for fit in project.protein_folds.of(main) for key in fit.proteins}
+    searched = used if PSSM in main.model.features else set()
+    write_table(paths["pssm_hits"], _pssm_hits(dataset, features, searched))
     write_json(paths["provenance"], provenance_of(dataset, project))
 
 
@@ -64,13 +66,12 @@ def _write_predictions_and_model(
     return predictions, model.calibration
 
 
-def _pssm_hits(dataset: Dataset, features: FeatureSource, has_pssms: bool) -> pd.DataFrame:
-    """Whether PSI-BLAST found anything for each kept protein. If not, its PSSM is BLOSUM62."""
-    labelled = {
-        key: protein for key, protein in dataset.in_use.items() if protein.label is not None
-    }
+def _pssm_hits(dataset: Dataset, features: FeatureSource, searched: set[str]) -> pd.DataFrame:
+    """Whether PSI-BLAST found anything for each labelled one. If not, its PSSM is BLOSUM62."""
+    proteins = dataset.in_use
+    labelled = {key: proteins[key] for key in searched if proteins[key].label is not None}
     rows = []
-    if has_pssms:
+    if labelled:
         for key, entry in features.read(PSSM, labelled):
             rows.append((labelled[key].id, labelled[key].label, int(entry["has_hits"])))
     return pd.DataFrame(sorted(rows), columns=["id", "label", "has_hits"])

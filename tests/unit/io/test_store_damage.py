@@ -71,7 +71,8 @@ def asking(precision):
         ("auto", "float32", ["auto", "float32", "bfloat16"]),
         ("auto", "float16", ["auto"]),
         ("float32", "float32", ["auto", "float32", "bfloat16"]),
-        ("bfloat16", "bfloat16", ["bfloat16"]),
+        ("auto", "bfloat16", ["auto", "bfloat16"]),
+        ("bfloat16", "bfloat16", ["auto", "bfloat16"]),
     ],
 )
 def test_an_entry_serves_no_higher_precision(tmp_path, asked, made, served, as_released):

@@ -19,6 +19,7 @@ from rhizoflow.io.fasta import stream_fasta, write_fasta
 from rhizoflow.io.files import (
     creating_folder,
     digest,
+    file_checksum,
     file_digest,
     keep_if_intact,
     read_json,
@@ -32,6 +33,9 @@ from rhizoflow.io.text import open_text
 log = logging.getLogger(__name__)
 
 INDEX_VERSION = 1
+KMER_OPTIONS = "-k 5 --mask 0"
+# Stored k-mers take 15 times the space of their sequences. Swiss-Prot's representatives have 57 MB.
+_MOST_BYTES_WITH_STORED_KMERS = 300_000_000
 _NOT_A_RESIDUE = re.compile("[^A-Z]+")
 
 
@@ -41,6 +45,13 @@ class Index:
 
     blast: Path
     clusters: Path | None = None
+    kmers: Path | None = None  # of the clusters' representatives; they only save time
+
+    @property
+    def lacks_kmers(self) -> bool:
+        if not self.clusters or self.kmers:
+            return False
+        return (self.clusters / "representatives").stat().st_size < _MOST_BYTES_WITH_STORED_KMERS
 
     @property
     def residues(self) -> int:
@@ -75,9 +86,12 @@ def database_identity(source: Path) -> str:
 
 def find_index(store: Store, identity: str, clustered: bool) -> Index | None:
     blast, clusters = (store.root / recipe.name / "index" for recipe in _recipes(identity))
-    if keep_if_intact(blast) and (not clustered or keep_if_intact(clusters)):
-        return Index(blast, clusters if clustered else None)
-    return None
+    if not keep_if_intact(blast) or (clustered and not keep_if_intact(clusters)):
+        return None
+    if not clustered:
+        return Index(blast)
+    kmers = store.root / _kmer_recipe(clusters).name / "index"
+    return Index(blast, clusters, kmers if keep_if_intact(kmers) else None)
 
 
 def build_index(store: Store, source: Path, identity: str, clustered: bool, threads: int) -> Index:
@@ -97,12 +111,36 @@ def build_index(store: Store, source: Path, identity: str, clustered: bool, thre
         with creating_folder(clusters) as folder:
             _cluster(blast / "db", folder, threads)
             seal_folder(folder)
-    return Index(blast, clusters)
+    index = find_index(store, identity, clustered)
+    assert index is not None
+    if not index.lacks_kmers:
+        return index
+    kmers = store.folder(_kmer_recipe(clusters, source.name)) / "index"
+    with creating_folder(kmers) as folder:
+        _list_kmers(clusters, folder, threads)
+        seal_folder(folder)
+    return Index(blast, clusters, kmers)
+
+
+def link_representatives(folder: Path, scratch: Path) -> None:
+    """As MMseqs2's database `targets`."""
+    for file in folder.absolute().glob("representatives*"):
+        (scratch / file.name.replace("representatives", "targets")).symlink_to(file)
 
 
 def _recipes(identity: str, label: str = "") -> tuple[Recipe, Recipe]:
     settings: dict[str, JsonValue] = {"database": identity, "version": INDEX_VERSION}
     return Recipe("database", settings, label), Recipe("database-clusters", settings, label)
+
+
+def _kmer_recipe(clusters: Path, label: str = "") -> Recipe:
+    """The k-mers refer to one file of representatives, and another MMseqs2 may not read them."""
+    settings: dict[str, JsonValue] = {
+        "representatives": file_checksum(clusters / "representatives.lookup"),
+        "clusters": clusters.parent.name,
+        "mmseqs": programs.version("mmseqs"),
+    }
+    return Recipe("database-kmers", settings, label)
 
 
 def _sequences(source: Path, scratch: Path) -> Iterator[str]:
@@ -160,3 +198,15 @@ def _cluster(blast_database: Path, folder: Path, threads: int) -> None:
         pairs = np.loadtxt(scratch / "clustered_cluster.tsv", dtype=np.int32, ndmin=2)
     # Row 0 holds representatives in ascending order, and row 1 their members.
     np.save(folder / "members.npy", pairs[np.argsort(pairs[:, 0], kind="stable")].T.copy())
+
+
+def _list_kmers(clusters: Path, folder: Path, threads: int) -> None:
+    # Inside the store, since the list can be too large for a temporary folder.
+    with tempfile.TemporaryDirectory(dir=folder) as name:
+        scratch = Path(name)
+        link_representatives(clusters, scratch)
+        every_kmer = "--comp-bias-corr 0 --k-score seq:0,prof:0 --search-type 1"
+        command = f"createindex targets tmp {KMER_OPTIONS} {every_kmer} --threads {threads}"
+        programs.run("mmseqs", *command.split(), cwd=scratch)
+        for file in scratch.glob("targets.idx*"):
+            file.rename(folder / file.name.replace("targets", "representatives"))

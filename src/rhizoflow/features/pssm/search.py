@@ -19,7 +19,7 @@ from rhizoflow.parallel import map_in_threads
 
 log = logging.getLogger(__name__)
 
-# Each batch pays once for MMseqs2's k-mer index, and a crash loses the batch's prefilter.
+# Each batch pays for loading MMseqs2's k-mers, and a crash loses the batch's prefilter.
 PREFILTER_BATCH_PER_THREAD = 500
 _AHEAD = 32  # one search can take as long as thirty others, and must not hold them up
 
@@ -54,7 +54,7 @@ def compute_pssms(
     for start in range(0, len(sequences), size):
         batch = sequences[start : start + size]
         log.info(f"PSSMs: prefiltering {len(batch):,} proteins with MMseqs2")
-        candidates = find_candidates(batch, index.clusters, threads)
+        candidates = find_candidates(batch, index, threads)
         yield from map_in_threads(search, zip(batch, candidates, strict=True), threads, _AHEAD)
 
 

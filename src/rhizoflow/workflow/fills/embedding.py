@@ -10,7 +10,7 @@ from rhizoflow.workflow.shards import FillJob
 def fill(job: FillJob) -> None:
     shard = job.shard(EmbeddingShard)
     recipes = dict(shard.recipes)
-    maker = LanguageMaker(
-        Weights(shard.model, shard.weights), list(recipes), job.allowance.compute()
-    )
+    weights = Weights(shard.model, shard.weights)
+    # Only ESM-2's agreement with float32 has been measured.
+    maker = LanguageMaker(weights, list(recipes), job.allowance.compute(weights.is_esm))
     make_into_store(maker, shard.sequences, job.store, recipes)

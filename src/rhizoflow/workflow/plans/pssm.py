@@ -49,7 +49,10 @@ def plan(project: Project) -> Plan:
                 sequences=sequences,
             )
         )
-    if missing and not find_index(project.store, search.identity, search.is_clustered):
+    if not missing:
+        return result
+    index = find_index(project.store, search.identity, search.is_clustered)
+    if index is None or index.lacks_kmers:
         database = locate_database(search.location, project.downloads)
         seconds = _INDEXING_SECONDS * scale
         result.shards.append(

@@ -1,9 +1,7 @@
-"""Which proteins each feature is wanted for."""
+"""Which proteins each feature is wanted for: those that some fit learns from or scores."""
 
 from collections import defaultdict
 
-from rhizoflow.dataset.proteins import KEPT
-from rhizoflow.evaluation.pairs.experiments import PairExperiment
 from rhizoflow.features.source import Feature
 from rhizoflow.io.sequences import proteins_in
 from rhizoflow.workflow.project import Project
@@ -19,9 +17,6 @@ def proteins_by_feature(project: Project) -> dict[Feature, list[str]]:
             used = {key for item in positives for key in proteins_in(item.key)}
         else:
             used = {key for fit in fits for key in fit.proteins}
-        if experiment.export is not None and not isinstance(experiment, PairExperiment):
-            # All of them, drawn or not, so that a new protein never needs features for others.
-            used.update(protein.key for protein in project.dataset.with_status(KEPT))
         for feature in experiment.model.features:
             keys[feature] |= used
     return {feature: sorted(keys[feature]) for feature in project.features}
