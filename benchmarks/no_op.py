@@ -3,15 +3,10 @@
 To be quick to make, the proteins are short pieces of real ones and the language model is tiny.
 """
 
-import shutil
-import subprocess
-import sys
-
 import yaml
-from transformers import EsmConfig, EsmModel
 
-from benchmarks.common import SCRATCH, SMALL_ESM, THREADS, Result, timed
-from rhizoflow.features.language.weights import find_weights
+from benchmarks.common import SCRATCH, Result, timed
+from benchmarks.projects import TINY_NETWORK, make_tiny_esm, run_workflow
 from rhizoflow.io.fasta import read_fasta, write_fasta
 from rhizoflow.locations import RESOURCES
 
@@ -20,7 +15,7 @@ POSITIVES = 200
 PIECE = 20
 CONFIG = {
     "dataset": {"positives": "positives.fasta", "negatives": "negatives.fasta", "homology": "none"},
-    "model": {"features": ["blosum62", "embedding"], "layers": [8], "attention": 4, "hidden": 4},
+    "model": {"features": ["blosum62", "embedding"], **TINY_NETWORK},
     "embedding": {"model": "tiny-esm"},
     "protocol": {"resamples": 1},
     "shard_size": {"embedding": 50_000},
@@ -30,11 +25,7 @@ CONFIG = {
 def run(proteins: int = PROTEINS) -> Result:
     project = SCRATCH / f"no-op-{proteins}"
     if not (project / "config.yaml").exists():
-        real = find_weights(SMALL_ESM).folder
-        sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 1}
-        config = EsmConfig.from_pretrained(real, num_hidden_layers=1, **sizes)
-        EsmModel(config).save_pretrained(project / "tiny-esm")
-        shutil.copyfile(real / "vocab.txt", project / "tiny-esm/vocab.txt")
+        make_tiny_esm(project / "tiny-esm")
         pieces = {
             record.sequence[start : start + PIECE]: None
             for record in read_fasta(RESOURCES / "example/homologues.fasta.gz")
@@ -46,14 +37,8 @@ def run(proteins: int = PROTEINS) -> Result:
         write_fasta(project / "negatives.fasta", named[POSITIVES:])
         (project / "config.yaml").write_text(yaml.safe_dump(CONFIG))
 
-    def run_workflow() -> str:
-        command = [sys.executable, "-m", "rhizoflow", "run", "--cores", str(THREADS)]
-        return subprocess.run(
-            command, cwd=project, check=True, capture_output=True, text=True
-        ).stderr
-
-    first_seconds, _ = timed(run_workflow)
-    seconds, messages = timed(run_workflow)
+    first_seconds, _ = timed(lambda: run_workflow(project))
+    seconds, messages = timed(lambda: run_workflow(project))
     assert "is up to date" in messages
     files = sum(path.is_file() for path in (project / "store").rglob("*"))
     return Result(None, seconds, None, {"files in the store": files, "first run": first_seconds})

@@ -11,8 +11,8 @@ import numpy as np
 from benchmarks.common import THREADS, Result, in_fresh_process, real_proteins, timed
 from rhizoflow.compute import choose_compute
 from rhizoflow.config.loading import resolve_config
-from rhizoflow.evaluation.cost import PROTT5_WIDTH
 from rhizoflow.evaluation.engine import Task, run_fits
+from rhizoflow.evaluation.operations import PROTT5_WIDTH
 from rhizoflow.evaluation.specs import model_spec
 from rhizoflow.features.source import Feature, FeatureSource
 from rhizoflow.io.store import Entry

@@ -4,24 +4,22 @@ The baseline is release 0.1.0, taken from the repository's history. It embeds th
 which takes hours, so it is timed on a sample and extrapolated by residues.
 """
 
-import io
 import os
 import shutil
 import subprocess
 import sys
-import tarfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import median
 
 from benchmarks.common import SCRATCH, THREADS, Result, data_folder, timed
+from benchmarks.release import released_environment
 from rhizoflow.dataset.splits import rank
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.io.fasta import write_fasta
 from rhizoflow.locations import RESOURCES
 
-RELEASE = "9e20f9d"
 CANDIDATES = 100
 SAMPLE = 150
 REPEATS = 3
@@ -36,9 +34,8 @@ def _seconds(fasta: Path, candidates: Sequence[Isoform], environment: Mapping[st
     return timed(lambda: subprocess.run(command, cwd=FOLDER, env=environment, check=True))[0]
 
 
-def _released_seconds(proteins: Sequence[Isoform]) -> float:
+def _released_seconds(proteins: Sequence[Isoform], environment: Mapping[str, str]) -> float:
     """Its start-up, and its time for a sample scaled to all the residues."""
-    environment = os.environ | {"PYTHONPATH": str(FOLDER / "release/src")}
 
     def on_sample(count: int) -> float:
         sample = proteins[:count]
@@ -51,16 +48,6 @@ def _released_seconds(proteins: Sequence[Isoform]) -> float:
     return start_up + (sampled - start_up) * sum(lengths[2:]) / sum(lengths[2:SAMPLE])
 
 
-def _check_out_release() -> bool:
-    archive = subprocess.run(["git", "archive", RELEASE], stdout=subprocess.PIPE, check=False)
-    if archive.returncode:
-        print("There is no baseline without the repository's history.", file=sys.stderr)
-        return False
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(FOLDER / "release", filter="data")
-    return True
-
-
 def run() -> Result:
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
@@ -70,6 +57,7 @@ def run() -> Result:
     usable = (protein for protein in read_proteome(fasta).isoforms if not protein.problem)
     proteins = sorted(usable, key=lambda protein: rank(protein.key, "benchmark"))
     seconds = median(_seconds(fasta, proteins[:CANDIDATES], os.environ) for _ in range(REPEATS))
-    baseline = _released_seconds(proteins) if _check_out_release() else None
+    environment = released_environment()
+    baseline = _released_seconds(proteins, environment) if environment else None
     details = {"proteins": len(proteins), "baseline": f"extrapolated from {SAMPLE} proteins"}
     return Result(baseline, seconds, None, details)

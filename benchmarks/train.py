@@ -13,11 +13,11 @@ from benchmarks.common import SMALL_ESM, THREADS, Result, class_files, sample, t
 from rhizoflow.compute import Compute, choose_compute
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.dataset.proteins import Dataset, Protein
-from rhizoflow.evaluation.cost import epoch_operations
 from rhizoflow.evaluation.engine import Task, run_fits
 from rhizoflow.evaluation.experiments import Experiment, main_experiment
 from rhizoflow.evaluation.fits import Fit
 from rhizoflow.evaluation.folds import ProteinFolds
+from rhizoflow.evaluation.operations import epoch_operations
 from rhizoflow.features.blosum import blosum62
 from rhizoflow.features.graphs import propagation_factors
 from rhizoflow.features.language.maker import LanguageMaker

@@ -4,6 +4,7 @@ from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
 from rhizoflow.workflow import estimates, events, freshness, stages
 from rhizoflow.workflow.declarations import Declarations
+from rhizoflow.workflow.foresight.due import DueJobRecorder
 from rhizoflow.workflow.slurm import keep_slurm_conf
 
 keep_slurm_conf()

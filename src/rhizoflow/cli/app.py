@@ -214,7 +214,9 @@ def run(context: typer.Context) -> None:
     It shows a line for each stage. For all of Snakemake's lines, see logs/run.log or add
     --full-output.
 
-    Other options go to Snakemake, such as --cores 8, -n or --profile slurm.
+    With -n it only prints a plan: the downloads, time, memory and disk.
+
+    Other options go to Snakemake, such as --cores 8 or --profile slurm.
     """
     with exit_on_mistake():
         from rhizoflow.cli.launch import run_workflow

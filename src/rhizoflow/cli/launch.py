@@ -20,6 +20,7 @@ _NEEDS_FULL_OUTPUT = re.compile(
     rf"{FULL_OUTPUT}|-[a-zA-Z]*[pqd]|--(verbose|quiet|debug.*|printshellcmds|show-failed-logs"
     r"|logger|report-after-run|runtime-profile|immediate-submit|directory)(=.*)?"
 )
+_DRY_RUN = re.compile(r"--dry-?run|-[kF]*n\w*")
 _UNKNOWN_TARGET = re.compile(r"No rule to produce (.+?) \(")
 
 
@@ -55,14 +56,23 @@ def run_workflow(arguments: Sequence[str]) -> int:
     if not any(re.match(r"--(configfile|directory)|-d$", argument) for argument in arguments):
         require_project()
         read_config(CONFIG)
-    shows_all = any(map(_NEEDS_FULL_OUTPUT.fullmatch, arguments))
     command = snakemake_command([argument for argument in arguments if argument != FULL_OUTPUT])
     for attempts_left in reversed(range(_MOST_ATTEMPTS)):
-        output = FullOutput() if shows_all else BriefOutput()
+        output = _output_for(arguments)
         status = _run_snakemake(command, output, may_recover=attempts_left > 0)
         if status is not None:
             break
     return status or 0
+
+
+def _output_for(arguments: Sequence[str]) -> FullOutput:
+    if any(map(_NEEDS_FULL_OUTPUT.fullmatch, arguments)):
+        return FullOutput()
+    if any(map(_DRY_RUN.fullmatch, arguments)):
+        from rhizoflow.cli.dry_run import PlanOutput  # a real run need not wait for its imports
+
+        return PlanOutput()
+    return BriefOutput()
 
 
 def _run_snakemake(command: Sequence[str], output: FullOutput, may_recover: bool) -> int | None:
@@ -76,12 +86,16 @@ def _run_snakemake(command: Sequence[str], output: FullOutput, may_recover: bool
             process.send_signal(number)
 
     with subprocess.Popen(
-        command, env=output.environment, stderr=subprocess.PIPE, text=True, errors="replace"
+        command,
+        env=output.environment,
+        stdout=subprocess.PIPE if output.merges_stdout else None,
+        stderr=subprocess.STDOUT if output.merges_stdout else subprocess.PIPE,
+        text=True,
+        errors="replace",
     ) as process:
         signal.signal(signal.SIGINT, stop)
         signal.signal(signal.SIGTERM, stop)
-        assert process.stderr is not None
-        for line in process.stderr:
+        for line in process.stdout or process.stderr or ():
             if line.startswith("Trying to restart"):
                 mistake = ""
             if not mistake and (mistake := _mistake_in(line)):

@@ -14,6 +14,7 @@ from rhizoflow.workflow.events import FOLDER_VARIABLE, JOBS_BEGIN, EventReader
 
 FULL_OUTPUT = "--full-output"
 RUN_LOG = Path("logs/run.log")
+UP_TO_DATE = "Everything in results/ that was asked for is up to date."
 
 _SECONDS_BETWEEN_LOOKS = 0.25
 _FIRST_SIGN_OF_FAILURE = re.compile(r"Traceback|\w*(Error|Exception)\b")
@@ -23,6 +24,8 @@ _TEXT_WIDTH = 100
 
 class FullOutput:
     """After a user's mistake, Snakemake's account of it goes only to its log."""
+
+    merges_stdout = False
 
     def __init__(self) -> None:
         self.environment = dict(os.environ)
@@ -90,7 +93,7 @@ class BriefOutput(FullOutput):
                 self._stages.say(f"\n{self._cause()}\nThe run failed. {RUN_LOG} has all of it.")
         elif not status and any(line.startswith("Nothing to be done") for line in self._lines):
             self._look()
-            self._stages.say("Everything in results/ that was asked for is up to date.")
+            self._stages.say(UP_TO_DATE)
         elif not (status and is_explained):
             sys.stderr.write("".join(self._lines))
         self._folder.cleanup()

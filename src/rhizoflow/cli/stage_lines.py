@@ -9,7 +9,7 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
 from rhizoflow.workflow.events import Event
 
-_OF_THE_STORE = {
+STAGE_TITLES = {  # of the store
     "supplied": "Given features",
     "pssm": "PSSMs",
     "embedding": "Embeddings",
@@ -90,7 +90,7 @@ class StageLines:
         self._console.out(text, highlight=False)
 
     def take(self, event: Event) -> None:
-        title = _OF_THE_STORE.get(event.stage) or _TITLE_OF_RULE.get(event.rule)
+        title = STAGE_TITLES.get(event.stage) or _TITLE_OF_RULE.get(event.rule)
         if not title:
             return
         if title not in self._running:

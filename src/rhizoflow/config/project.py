@@ -63,6 +63,10 @@ class Config(Section):
     `model` and `embedding` that differ."""
     audit: AuditConfig = AuditConfig()
     export: ExportConfig = ExportConfig()
+    parts: Annotated[list[str], ONE_OR_MORE] = []
+    """Parts of the papers that every run builds and reports, named as its targets are: `table5`,
+    `dst-rof`, or `paper` and `ppi-papers` for all. A target on the command line counts for that
+    run alone."""
     paper: PaperConfig = PaperConfig()
     ppi: PairsConfig = PairsConfig()
     atlas: AtlasConfig = AtlasConfig()

@@ -49,10 +49,26 @@ class Address(NamedTuple):
         return bool(self.member) or self.file_name.endswith(".xlsx")
 
 
+class NotDownloaded(Exception):
+    """From `Downloads` that are offline."""
+
+
 @dataclass
 class Downloads:
     folder: Path
     used: dict[str, dict[str, str]] = field(default_factory=dict)  # by address, for provenance
+    is_offline: bool = False
+
+    def lacks(self, address: Address) -> bool:
+        if address.local_path:
+            return False
+        path = self._path_of(address)
+        # Version 0.1.0 could keep a server's error page in place of an archive.
+        return not path.exists() or (address.names_an_archive and not is_archive(path))
+
+    def require_online(self) -> None:
+        if self.is_offline:
+            raise NotDownloaded
 
     def fetch(self, text: str) -> Path:
         address = Address.parse(text)
@@ -69,11 +85,14 @@ class Downloads:
             extract(path, address.member, member)
         return member
 
+    def _path_of(self, address: Address) -> Path:
+        return self.folder / digest([address.place, address.sha256])[:16] / address.file_name
+
     def _downloaded(self, address: Address) -> Path:
-        path = self.folder / digest([address.place, address.sha256])[:16] / address.file_name
-        # Version 0.1.0 could keep a server's error page in place of an archive.
-        if not path.exists() or (address.names_an_archive and not is_archive(path)):
+        path = self._path_of(address)
+        if self.lacks(address):
             _require_http(address.place)
+            self.require_online()
             log.info(f"Downloading {address.place}")
             _download(address, path)
         return path

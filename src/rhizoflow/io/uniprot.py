@@ -58,6 +58,7 @@ class UniProt:
         about = path.with_suffix(".json")
         # Here and in `look_up`: version 0.1.0 could keep UniProt's error text as residues.
         if not (path.exists() and about.exists()) or STREAM_ERROR.encode() in path.read_bytes():
+            self._downloads.require_online()
             log.info(f"Asking UniProt for {query}")
             entries = self._api.search(query, _split_fasta, format="fasta")
             if not entries:
@@ -75,6 +76,8 @@ class UniProt:
             if _RESIDUES.fullmatch(answer.sequence)
         }
         new = sorted(set(accessions) - kept.keys())
+        if new:
+            self._downloads.require_online()
         starts = range(0, len(new), ACCESSIONS_A_REQUEST)
         for start in track(starts, len(starts), "UniProt requests"):
             batch = new[start : start + ACCESSIONS_A_REQUEST]

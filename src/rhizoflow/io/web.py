@@ -17,6 +17,8 @@ T = TypeVar("T")
 ATTEMPTS = 4
 BACKOFF_SECONDS = 1.0
 TIMEOUT_SECONDS = 60  # of silence
+_GLANCE_SECONDS = 3
+_USER_AGENT = f"rhizoflow/{__version__}"
 
 
 class BadReply(UserError):
@@ -42,10 +44,20 @@ def open_session() -> requests.Session:
         raise_on_status=False,
     )
     session = requests.Session()
-    session.headers["User-Agent"] = f"rhizoflow/{__version__}"
+    session.headers["User-Agent"] = _USER_AGENT
     for scheme in ("http://", "https://"):
         session.mount(scheme, HTTPAdapter(max_retries=retry))
     return session
+
+
+def stated_size(url: str) -> int | None:
+    """In bytes, if the server says so at once."""
+    headers = {"User-Agent": _USER_AGENT, "Accept-Encoding": "identity"}
+    try:
+        reply = requests.head(url, headers=headers, timeout=_GLANCE_SECONDS, allow_redirects=True)
+        return int(reply.headers["Content-Length"]) if reply.ok else None
+    except (requests.RequestException, KeyError, ValueError):
+        return None
 
 
 def broke_off(error: requests.RequestException) -> bool:

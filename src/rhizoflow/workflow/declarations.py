@@ -1,6 +1,5 @@
 """What the Snakefile asks while it builds the graph of jobs. All of it has to be quick."""
 
-import logging
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -12,26 +11,17 @@ from rhizoflow.config.fields import files_named_in
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.config.project import Config
 from rhizoflow.dataset.groups import GROUPING_VERSION
-from rhizoflow.errors import UserError, exit_on_mistake
+from rhizoflow.errors import UserError, exit_on_mistake, some_of
 from rhizoflow.features.pssm.database import database_files
 from rhizoflow.features.recipes import VERSIONS
 from rhizoflow.io.downloads import Address
 from rhizoflow.io.files import signature
 from rhizoflow.locations import model_folder
 from rhizoflow.models.registry import MODELS
-from rhizoflow.papers.hypergraph_root.cost import describe_cost
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
-from rhizoflow.progress import messages_to
 from rhizoflow.workflow.freshness import OUTDATED, RESULTS, own_model
 from rhizoflow.workflow.project import Project
-
-log = logging.getLogger(__name__)
-
-_PAPERS = [  # the target that builds all their parts, and the parts' folder of results
-    ("paper", "paper", PARTS),
-    ("ppi-papers", "ppi/papers", PAIR_PARTS),
-]
 
 Params = dict[str, object]  # Snakemake runs a rule again when they change
 
@@ -42,10 +32,6 @@ class StageWildcards(Protocol):
 
 class SpeciesWildcards(Protocol):
     species: str
-
-
-def _built(pattern: str) -> list[Path]:
-    return [*RESULTS.glob(pattern), *OUTDATED.glob(pattern)]
 
 
 def _versions() -> dict[str, int]:
@@ -73,23 +59,25 @@ class Declarations:
 
     @cached_property
     def project(self) -> Project:
-        """With the parts of the paper that are asked for, and those already built, kept current."""
+        """With the papers' parts that the command or the config names."""
         asked = {Path(target).stem for target in self._targets()}
-        parts = []
-        for target, folder, known in _PAPERS:
-            built = {path.stem for path in _built(f"{folder}/*.tsv")}
-            parts += [part for part in known if target in asked or part in asked | built]
+        asked.update(self.config.parts)
+        parts = [part for part in PARTS if asked & {part, "paper"}]
+        parts += [part for part in PAIR_PARTS if asked & {part, "ppi-papers"}]
         project = Project(self.config, parts)
         with exit_on_mistake():
+            if unknown := set(self.config.parts) - {*PARTS, *PAIR_PARTS, "paper", "ppi-papers"}:
+                raise UserError(
+                    f"config.yaml: parts has {some_of(sorted(unknown))}, which is no part of a "
+                    "paper. `rhizoflow run --help` lists them."
+                )
             _ = project.experiments  # listing them finds the config's remaining mistakes
-        if project.protein_experiments and project.paper_parts:
-            with messages_to(logging.StreamHandler()):
-                log.info(f"This project has {describe_cost(project.protein_experiments)}")
         return project
 
     @property
     def has_scores_to_keep_current(self) -> bool:
-        return bool(self.config.predict.proteins and _built("predict/scores.tsv"))
+        tables = (folder / "predict/scores.tsv" for folder in (RESULTS, OUTDATED))
+        return bool(self.config.predict.proteins) and any(table.exists() for table in tables)
 
     def parts(self, _: object) -> list[str]:
         return list(self.project.parts)

@@ -6,8 +6,13 @@ from pathlib import Path
 from typing import Protocol
 
 from rhizoflow.io.files import read_json
-from rhizoflow.workflow.shards import CLUSTER_THREADS, Shard
+from rhizoflow.workflow.costs import Cost
+from rhizoflow.workflow.shards import Shard
 
+_THREADS = 4  # as in profiles/slurm
+# A node may be slow, and a killed job waits in the queue again.
+_TIME_MARGIN, _MEMORY_MARGIN = 4, 1.5
+_SPARE_MB = 3500  # CUDA's libraries alone take most of that
 _START_MINUTES = 10
 _LONGEST_GPU_MINUTES = 240  # estimates are for CPUs, and a retry keeps what was done
 
@@ -17,19 +22,19 @@ class FillInput(Protocol):
 
 
 @cache
-def _read(shard: str) -> Shard:
+def _read(shard: str) -> Cost:
     if not Path(shard).exists():  # a dry run, before the plan is made
-        return Shard(kind="", mem_mb=1000, core_seconds=0)
-    return read_json(Path(shard), Shard)
+        return Cost(core_seconds=0, memory_mb=0)
+    return read_json(Path(shard), Shard).cost
 
 
 def shard_memory(wildcards: object, input: FillInput, attempt: int) -> int:
-    return math.ceil(_read(input.shard).mem_mb) * attempt
+    return math.ceil(_SPARE_MB + _MEMORY_MARGIN * _read(input.shard).peak_mb(_THREADS)) * attempt
 
 
 def shard_minutes(wildcards: object, input: FillInput, attempt: int) -> int:
-    expected = _read(input.shard).core_seconds / CLUSTER_THREADS / 60
-    return math.ceil(_START_MINUTES + 2 * expected) * attempt
+    expected = _read(input.shard).core_seconds / _THREADS / 60
+    return math.ceil(_START_MINUTES + _TIME_MARGIN * expected) * attempt
 
 
 def gpu_shard_minutes(wildcards: object, input: FillInput, attempt: int) -> int:

@@ -17,7 +17,8 @@ from rhizoflow.locations import model_folder
 
 RESULTS = Path("results")
 OUTDATED = RESULTS / "outdated"
-_OWN_MODELS = (RESULTS / "model", RESULTS / "atlas/model")
+PROTEIN_MODEL = RESULTS / "model"
+_OWN_MODELS = (PROTEIN_MODEL, RESULTS / "atlas/model")
 _MARKER = ".OUT-OF-DATE"
 _LONG_AGO = 86_400  # Snakemake takes a time of 0 for a missing file
 

@@ -23,6 +23,9 @@ from rhizoflow.evaluation.folds import ProteinFolds
 from rhizoflow.evaluation.keys import FitKeys
 from rhizoflow.evaluation.pairs.experiments import PairExperiment, pair_datasets, pair_experiments
 from rhizoflow.evaluation.pairs.folds import PairFolds
+from rhizoflow.features.extraction import DatabaseUsed, LanguageModelUsed
+from rhizoflow.features.language.weights import find_weights
+from rhizoflow.features.pssm.database import locate_database
 from rhizoflow.features.source import Feature, Location
 from rhizoflow.io.downloads import Downloads
 from rhizoflow.io.files import read_json
@@ -176,6 +179,13 @@ class Project:
             else:
                 locations[feature.name] = Location(computed)
         return locations
+
+    def weights_folder(self, used: LanguageModelUsed) -> Path:
+        """Found, or downloaded again, on the submitting host."""
+        return find_weights(used.location, revision=used.revision).folder.absolute()
+
+    def database_path(self, used: DatabaseUsed) -> Path:
+        return locate_database(used.location, self.downloads)
 
     def fit_keys(self, experiment: Experiment) -> FitKeys:
         return FitKeys(experiment, self.locations, self.config.precision)

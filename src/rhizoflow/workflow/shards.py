@@ -11,20 +11,19 @@ from pydantic import BaseModel
 from rhizoflow.hardware import Allowance
 from rhizoflow.io.files import read_json
 from rhizoflow.io.store import Recipe, Store
+from rhizoflow.workflow.costs import Cost
 from rhizoflow.workflow.records import SuppliedFeature
 
 T = TypeVar("T")
 
 MAX_SHARDS = 1000
-CLUSTER_THREADS = 4  # what the estimates of memory and time assume
 
 
 class Shard(BaseModel):
     """One job's work. A stage's subclasses say what is to be done."""
 
     kind: str  # the rule `fill_{kind}` runs it
-    mem_mb: float
-    core_seconds: float
+    cost: Cost
 
 
 class Wanted(NamedTuple):

@@ -69,7 +69,7 @@ def write_plan(stage: str, project: Project, stamp: str, folder: Path) -> None:
     write_json(folder / "wanted.json", wants, indent=None)
     write_json(folder / "plan.json", _Jobs(stage, stamp, names), indent=None)
     outcome = f"{len(names)} job(s) to run" if names else "the store has everything"
-    costs = {name: shard.core_seconds for name, shard in zip(names, plan.shards, strict=True)}
+    costs = {name: shard.cost.core_seconds for name, shard in zip(names, plan.shards, strict=True)}
     log.info(f"{stage}: {outcome}", extra={"shard_costs": costs})
 
 

@@ -17,30 +17,37 @@ from rhizoflow.workflow.records import Tools
 
 
 def resolve_tools(project: Project) -> Tools:
-    config, computed, tools = project.config, project.computed_features, Tools()
+    config, tools, has_pssms = project.config, Tools(), PSSM in project.computed_features
     if Feature("network") in project.features and not find_spec("gensim"):
         raise UserError("paper.string_links needs gensim: install Rhizoflow's `network` extra.")
-    if PSSM in computed:
+    if has_pssms:
         needed = ["psiblast", "mmseqs"] if config.pssm.engine == "fast" else ["psiblast"]
         tools.programs = {program: programs.version(program) for program in needed}
 
     for name in project.language_models:
-        weights = find_weights(name)
-        tools.language_models[name] = _language_model_used(weights)
-        for feature in computed:
-            if feature.model == name:
-                tools.recipes[feature.name] = language_recipe(
-                    feature, weights, config.precision, project.store
-                )
-
-    if PSSM in computed:
-        database = locate_database(config.pssm.database, project.downloads)
-        tools.pssm = _database_used(database, project)
-        tools.recipes[PSSM.name] = pssm_recipe(config.pssm, tools.pssm.identity, database.name)
+        add_language_model(tools, find_weights(name), project)
+    if has_pssms:
+        add_database(tools, project)
     for address in files_named_in(config.paper):
         project.downloads.fetch(address)
     tools.inputs = project.downloads.used
     return tools
+
+
+def add_language_model(tools: Tools, weights: Weights, project: Project) -> None:
+    tools.language_models[weights.name] = _language_model_used(weights)
+    for feature in project.computed_features:
+        if feature.model == weights.name:
+            tools.recipes[feature.name] = language_recipe(
+                feature, weights, project.config.precision, project.store
+            )
+
+
+def add_database(tools: Tools, project: Project) -> None:
+    settings = project.config.pssm
+    database = locate_database(settings.database, project.downloads)
+    tools.pssm = _database_used(database, project)
+    tools.recipes[PSSM.name] = pssm_recipe(settings, tools.pssm.identity, database.name)
 
 
 def _language_model_used(weights: Weights) -> LanguageModelUsed:

@@ -93,6 +93,12 @@ def find_weights(name: str, download: bool = True, revision: str | None = None) 
     return weights
 
 
+def is_at_hand(name: str) -> bool:
+    """Whether `find_weights` needs no download."""
+    revisions = hub.PINNED_REVISIONS.get(name, "main"), "main"
+    return Path(name).expanduser().is_dir() or any(_cached(name, one) for one in revisions)
+
+
 def _from_hub(name: str, download: bool, revision: str | None) -> Weights:
     wanted = revision or hub.PINNED_REVISIONS.get(name, "main")
     if weights := _cached(name, wanted):

@@ -8,6 +8,7 @@ from rhizoflow.atlas import ATLAS_VERSION
 from rhizoflow.io import programs
 from rhizoflow.io.files import digest, file_digest
 from rhizoflow.io.store import Recipe
+from rhizoflow.workflow import costs
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.shards import Plan, Shard, Wanted
 
@@ -54,8 +55,7 @@ def atlas_shards(project: Project) -> list[AtlasShard]:
         megabytes = sum(path.stat().st_size for path in training) / 1e6
         shards.append(
             AtlasShard(
-                mem_mb=(4000 if clustering else 1000) + 40 * megabytes,
-                core_seconds=megabytes * (400 if clustering else 20),
+                cost=costs.of_atlas_fit(megabytes, is_clustered=bool(clustering)),
                 training=training,
                 left_out=left_out,
                 clustering=clustering,

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from pathlib import Path
 
-from rhizoflow.features.language.weights import find_weights
 from rhizoflow.features.source import Feature
 from rhizoflow.io.store import Recipe
+from rhizoflow.workflow import costs
 from rhizoflow.workflow.plans.wanted import proteins_to_compute
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.shards import Plan, Shard, Wanted, cut
@@ -17,11 +17,6 @@ class EmbeddingShard(Shard):
     weights: Path  # found by the plan, since compute nodes may have no internet
     recipes: list[tuple[Feature, Recipe]]
     sequences: dict[str, str]
-
-
-def language_model_needs(megabytes: float, residues: int) -> tuple[float, float]:
-    """Memory in MB and core-seconds, from the size of the weights."""
-    return 4000 + 3 * megabytes, residues * (5e-4 + 1.5e-5 * megabytes)
 
 
 def plan(project: Project) -> Plan:
@@ -39,15 +34,11 @@ def plan(project: Project) -> Plan:
     for features, keys in keys_lacking.items():
         model = features[0].model
         used = project.tools.language_models[model]
-        weights = find_weights(used.location, revision=used.revision).folder.absolute()
+        weights = project.weights_folder(used)
         for run in cut(keys, project.config.shard_size.embedding, len(features_lacking)):
             sequences = {key: project.proteins[key].sequence for key in run}
-            memory, seconds = language_model_needs(
-                used.megabytes, sum(map(len, sequences.values()))
-            )
             shard = EmbeddingShard(
-                mem_mb=memory,
-                core_seconds=seconds,
+                cost=costs.of_language_model(used, features, list(map(len, sequences.values()))),
                 model=model,
                 weights=weights,
                 recipes=[(feature, recipes[feature.name]) for feature in features],

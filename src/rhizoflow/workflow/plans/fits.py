@@ -1,26 +1,21 @@
 """The fits that the store lacks. A shard holds fits of one resample before the next."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from rhizoflow.evaluation.cost import PROTT5_WIDTH, fit_seconds, input_width
 from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.evaluation.fits import Fit
 from rhizoflow.evaluation.keys import FitKeys
-from rhizoflow.evaluation.pairs.experiments import PAIR_KERNEL
+from rhizoflow.evaluation.operations import PROTT5_WIDTH
 from rhizoflow.features.source import Location
 from rhizoflow.io.store import Recipe
 from rhizoflow.models.spec import ModelSpec
+from rhizoflow.workflow.costs import Cost, FitSizes, in_turn, of_fits
 from rhizoflow.workflow.project import Project
-from rhizoflow.workflow.shards import CLUSTER_THREADS, Plan, Shard, Wanted, cut
-
-_BASE_MEMORY_MB = 4000
-_GRAPH_BYTES_A_RESIDUE = 200
-_KERNEL_BYTES_A_CELL = 12
-_SECONDS_A_PAIR = 0.02
+from rhizoflow.workflow.shards import Plan, Shard, Wanted, cut
 
 
 class FitInputs(BaseModel):
@@ -52,27 +47,43 @@ class FitsShard(Shard):
     experiments: list[PlannedExperiment]
 
 
-class _Missing(NamedTuple):
+class MissingFit(NamedTuple):
     experiment: Experiment
     keys: FitKeys
     fit: Fit
 
 
-class _Needs(NamedTuple):
-    mem_mb: float
-    core_seconds: float
+class FitsJob(NamedTuple):
+    kind: str
+    groups: list[list[MissingFit]]  # each of one experiment
+    cost: Cost
 
 
 def plan(project: Project) -> Plan:
-    result = Plan()
-    by_entry: dict[tuple[str, str], _Missing] = {}  # so a fit of two experiments is there once
+    wanted, missing = survey(project)
+    if not missing:
+        return Plan(wanted)
+    sequences = {key: protein.sequence for key, protein in project.proteins.items()}
+    examples = list(dict.fromkeys(key for task in missing for key in task.fit.keys))
+    shared = FitInputs(examples=examples, sequences=sequences, locations=project.locations)
+    position_of = {key: position for position, key in enumerate(examples)}
+    shards: list[Shard] = []
+    for kind, groups, cost in jobs_of(missing, project):
+        experiments = [_planned(group, position_of) for group in groups]
+        shards.append(FitsShard(kind=kind, cost=cost, experiments=experiments))
+    return Plan(wanted, shards, shared)
+
+
+def survey(project: Project) -> tuple[list[Wanted], list[MissingFit]]:
+    wanted = []
+    by_entry: dict[tuple[str, str], MissingFit] = {}  # so a fit of two experiments is there once
     for experiment in project.experiments:
         keys, folds = project.fit_keys(experiment), project.folds(experiment)
         fits = folds.of(experiment)
         exported = folds.exported(experiment) if experiment.export else []
-        result.wanted.append(Wanted(keys.predictions, [keys.of_predictions(fit) for fit in fits]))
+        wanted.append(Wanted(keys.predictions, [keys.of_predictions(fit) for fit in fits]))
         if exported:
-            result.wanted.append(Wanted(keys.weights, [keys.of_weights(fit) for fit in exported]))
+            wanted.append(Wanted(keys.weights, [keys.of_weights(fit) for fit in exported]))
 
         predictions, weights = (
             project.store.shelf(keys.predictions),
@@ -82,34 +93,22 @@ def plan(project: Project) -> Plan:
         lacking += [fit for fit in exported if keys.of_weights(fit) not in weights]
         for fit in sorted(lacking, key=lambda fit: fit.resample):
             entry = keys.predictions.name, keys.of_predictions(fit)
-            by_entry.setdefault(entry, _Missing(experiment, keys, fit))
-    if by_entry:
-        _add_shards(result, list(by_entry.values()), project)
-    return result
+            by_entry.setdefault(entry, MissingFit(experiment, keys, fit))
+    return wanted, list(by_entry.values())
 
 
-def _add_shards(result: Plan, missing: Sequence[_Missing], project: Project) -> None:
-    sequences = {key: protein.sequence for key, protein in project.proteins.items()}
-    examples = list(dict.fromkeys(key for task in missing for key in task.fit.keys))
-    result.shared = FitInputs(examples=examples, sequences=sequences, locations=project.locations)
-    position_of = {key: position for position, key in enumerate(examples)}
+def jobs_of(missing: Sequence[MissingFit], project: Project) -> Iterator[FitsJob]:
+    sizer = _Sizer({key: len(protein.sequence) for key, protein in project.proteins.items()})
     for kind, is_neural in (("neural", True), ("classical", False)):
         of_kind = [
             task for task in missing if task.experiment.model.registration.neural == is_neural
         ]
         for run in cut(of_kind, project.config.shard_size.fits, len(missing)):
             groups = [list(group) for _, group in groupby(run, key=lambda task: task.experiment)]
-            needs = [_needs(group, sequences, project) for group in groups]
-            shard = FitsShard(
-                kind=kind,
-                mem_mb=max(need.mem_mb for need in needs),
-                core_seconds=sum(need.core_seconds for need in needs),
-                experiments=[_planned(group, position_of) for group in groups],
-            )
-            result.shards.append(shard)
+            yield FitsJob(kind, groups, in_turn([_cost(one, sizer, project) for one in groups]))
 
 
-def _planned(group: Sequence[_Missing], position_of: Mapping[str, int]) -> PlannedExperiment:
+def _planned(group: Sequence[MissingFit], position_of: Mapping[str, int]) -> PlannedExperiment:
     experiment, keys, _ = group[0]
     fits = [
         PlannedFit(
@@ -131,23 +130,33 @@ def _planned(group: Sequence[_Missing], position_of: Mapping[str, int]) -> Plann
     )
 
 
-def _needs(group: Sequence[_Missing], sequences: Mapping[str, str], project: Project) -> _Needs:
-    spec, fits = group[0].experiment.model, [task.fit for task in group]
-    proteins = {key for fit in fits for key in fit.proteins}
-    if spec.registration.of_pairs:
-        cells = len(proteins) ** 2 if spec.name == PAIR_KERNEL else 0
-        kernels_mb = CLUSTER_THREADS * _KERNEL_BYTES_A_CELL * cells / 1e6
-        seconds = _SECONDS_A_PAIR * sum(len(fit.train) for fit in fits)
-        return _Needs(_BASE_MEMORY_MB + kernels_mb, seconds)
+class _Sizer:
+    """It remembers each fit, since a hundred experiments can share them."""
 
-    width, loaded_mb, seconds = _embedding_width(spec, project), 0.0, 0.0
-    if spec.registration.neural:
-        bytes_a_residue = 2 * input_width(spec, width) + _GRAPH_BYTES_A_RESIDUE
-        loaded_mb = sum(len(sequences[key]) for key in proteins) * bytes_a_residue / 1e6
-    for fit in fits:
-        residues = sum(len(sequences[item.key]) for item in fit.train)
-        seconds += fit_seconds(spec, len(fit.train), residues, width)
-    return _Needs(_BASE_MEMORY_MB + loaded_mb, seconds)
+    def __init__(self, lengths: Mapping[str, int]) -> None:
+        self._lengths = lengths  # by protein, so a pair has none
+        self._residues: dict[str, int] = {}
+
+    def sizes(self, fits: Sequence[Fit]) -> FitSizes:
+        proteins = set().union(*(fit.proteins for fit in fits))
+        return FitSizes(
+            examples=sum(len(fit.train) for fit in fits),
+            residues=sum(map(self._training_residues, fits)),
+            proteins=len(proteins),
+            loaded_residues=sum(self._lengths[key] for key in proteins),
+        )
+
+    def _training_residues(self, fit: Fit) -> int:
+        if fit.training_digest not in self._residues:
+            lengths = (self._lengths.get(item.key, 0) for item in fit.train)
+            self._residues[fit.training_digest] = sum(lengths)
+        return self._residues[fit.training_digest]
+
+
+def _cost(group: Sequence[MissingFit], sizer: _Sizer, project: Project) -> Cost:
+    spec = group[0].experiment.model
+    sizes = sizer.sizes([task.fit for task in group])
+    return of_fits(spec, sizes, _embedding_width(spec, project))
 
 
 def _embedding_width(spec: ModelSpec, project: Project) -> int:

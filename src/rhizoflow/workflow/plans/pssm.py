@@ -3,17 +3,13 @@
 from pathlib import Path
 
 from rhizoflow.features.extraction import DatabaseUsed
-from rhizoflow.features.pssm.database import find_index, locate_database
+from rhizoflow.features.pssm.database import find_index
 from rhizoflow.features.source import PSSM
 from rhizoflow.io.store import Recipe
+from rhizoflow.workflow import costs
 from rhizoflow.workflow.plans.wanted import proteins_to_compute
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.shards import Plan, Shard, Wanted, cut
-
-# For a database of 100 MB, about Swiss-Prot compressed.
-SECONDS_A_RESIDUE = {"exact": 0.05, "fast": 0.01}
-_MEMORY_MB = {"exact": 500, "fast": 2000}
-_INDEXING_SECONDS = 300
 
 
 class PssmShard(Shard):
@@ -34,28 +30,18 @@ def plan(project: Project) -> Plan:
     assert search is not None
     keys = proteins_to_compute(project)[PSSM]
     missing = project.store.shelf(recipe).lacking(keys)
-    scale = max(search.megabytes / 100, 0.1)
-    memory = 2000 + _MEMORY_MB[search.engine] * scale
     result = Plan([Wanted(recipe, keys)])
-    for run in cut(missing, project.config.shard_size.pssm):
-        sequences = {key: project.proteins[key].sequence for key in run}
-        seconds = sum(map(len, sequences.values())) * SECONDS_A_RESIDUE[search.engine] * scale
-        result.shards.append(
-            PssmShard(
-                mem_mb=memory,
-                core_seconds=seconds,
-                search=search,
-                recipe=recipe,
-                sequences=sequences,
-            )
-        )
     if not missing:
         return result
+    for run in cut(missing, project.config.shard_size.pssm):
+        sequences = {key: project.proteins[key].sequence for key in run}
+        cost = costs.of_pssms(search, list(map(len, sequences.values())))
+        result.shards.append(
+            PssmShard(cost=cost, search=search, recipe=recipe, sequences=sequences)
+        )
     index = find_index(project.store, search.identity, search.is_clustered)
     if index is None or index.lacks_kmers:
-        database = locate_database(search.location, project.downloads)
-        seconds = _INDEXING_SECONDS * scale
-        result.shards.append(
-            IndexShard(mem_mb=memory, core_seconds=seconds, search=search, database=database)
-        )
+        database = project.database_path(search)
+        cost = costs.of_index(search)
+        result.shards.append(IndexShard(cost=cost, search=search, database=database))
     return result

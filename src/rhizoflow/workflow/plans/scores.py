@@ -9,8 +9,7 @@ from rhizoflow.hardware import Allowance
 from rhizoflow.locations import model_folder
 from rhizoflow.prediction.exported_annotator import ExportedAnnotator
 from rhizoflow.prediction.pipeline import Pipeline, Request
-from rhizoflow.workflow.plans.embedding import language_model_needs
-from rhizoflow.workflow.plans.pssm import SECONDS_A_RESIDUE
+from rhizoflow.workflow import costs
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.shards import Plan, Shard, Wanted, cut
 
@@ -50,15 +49,8 @@ def plan(project: Project) -> Plan:
     # Downloads happen here, on the submitting host.
     unscored = annotator.unscored(pipeline.proteins)
     result = Plan([Wanted(annotator.scores, [protein.key for protein in pipeline.proteins])])
-    megabytes = sum(used.megabytes for used in extraction.language_models.values())
+    models = list(extraction.language_models.values())
     for run in cut(unscored, project.config.shard_size.embedding):
-        residues = sum(len(protein.sequence) for protein in run)
-        memory, seconds = language_model_needs(megabytes, residues)
-        if extraction.pssm:
-            seconds += residues * SECONDS_A_RESIDUE["exact"]
-        result.shards.append(
-            ScoresShard(
-                mem_mb=memory, core_seconds=seconds, model=request.model, proteins=list(run)
-            )
-        )
+        cost = costs.of_scores(models, extraction.pssm, [len(protein.sequence) for protein in run])
+        result.shards.append(ScoresShard(cost=cost, model=request.model, proteins=list(run)))
     return result

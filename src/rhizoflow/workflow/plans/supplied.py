@@ -16,17 +16,19 @@ from rhizoflow.io.files import digest, file_digest
 from rhizoflow.io.store import Recipe
 from rhizoflow.papers.hypergraph_root.interpro import Annotations
 from rhizoflow.papers.hypergraph_root.node2vec import read_links
+from rhizoflow.workflow.costs import Cost
 from rhizoflow.workflow.plans.wanted import proteins_by_feature
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.records import SuppliedFeature
 from rhizoflow.workflow.shards import Plan, Shard, Wanted
 
-_SECONDS_A_NODE = 0.5
+_MEMORY_MB = 500
+_SECONDS_A_FILE = 0.1
+_SECONDS_A_NODE, _MB_A_NODE = 0.1, 0.05
 
 
 class SuppliedShard(Shard):
     kind: str = "supplied"
-    mem_mb: float = 8000
     recipe: Recipe
 
 
@@ -92,7 +94,7 @@ def _imported(
         entry_keys[protein.key] = entry_key
         files[entry_key], sequences[entry_key] = file_of[protein.id], protein.sequence
     shard = ImportShard(
-        core_seconds=len(files),
+        cost=Cost(_SECONDS_A_FILE * len(files), _MEMORY_MB),
         recipe=recipe,
         feature=feature,
         files=files,
@@ -110,7 +112,7 @@ def _domains(project: Project, proteins: Sequence[Protein]) -> tuple[SuppliedFea
     entry_keys = {key: digest(domains) for key, domains in found.items()}
     by_entry = {entry_keys[key]: domains for key, domains in found.items()}
     supplied = SuppliedFeature(recipe, entry_keys, covered=sum(map(bool, found.values())))
-    return supplied, DomainsShard(core_seconds=0, recipe=recipe, domains=by_entry)
+    return supplied, DomainsShard(cost=Cost(1, _MEMORY_MB), recipe=recipe, domains=by_entry)
 
 
 def _network(project: Project, proteins: Sequence[Protein]) -> tuple[SuppliedFeature, NetworkShard]:
@@ -130,5 +132,5 @@ def _network(project: Project, proteins: Sequence[Protein]) -> tuple[SuppliedFea
     )
     entry_keys = {key: digest(node) for key, node in nodes.items()}
     supplied = SuppliedFeature(recipe, entry_keys, covered=sum(map(bool, nodes.values())))
-    seconds = len(names) * _SECONDS_A_NODE
-    return supplied, NetworkShard(core_seconds=seconds, recipe=recipe, links=paths, seed=seed)
+    cost = Cost(_SECONDS_A_NODE * len(names), _MEMORY_MB + _MB_A_NODE * len(names))
+    return supplied, NetworkShard(cost=cost, recipe=recipe, links=paths, seed=seed)

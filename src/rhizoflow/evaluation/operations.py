@@ -1,23 +1,10 @@
-"""What a fit will cost, known before any data is read."""
+"""The arithmetic in an epoch of a network, known before any data is read."""
 
 from itertools import pairwise
 
 from rhizoflow.models.spec import ModelSpec, NetworkSettings
 
 PROTT5_WIDTH = 1024
-_TYPICAL_EPOCHS = 10
-_OPERATIONS_A_CORE_SECOND = 4e10
-_CLASSICAL_SECONDS_A_PROTEIN = 0.003
-
-
-def fit_seconds(spec: ModelSpec, proteins: float, residues: float, embedding_width: int) -> float:
-    """On one core, roughly."""
-    if members := spec.members:
-        return sum(fit_seconds(member, proteins, residues, embedding_width) for member in members)
-    if not spec.registration.neural:
-        return proteins * _CLASSICAL_SECONDS_A_PROTEIN
-    epoch = epoch_operations(spec, proteins, residues, input_width(spec, embedding_width))
-    return _TYPICAL_EPOCHS * epoch / _OPERATIONS_A_CORE_SECOND
 
 
 def input_width(spec: ModelSpec, embedding_width: int) -> int:

@@ -1,0 +1,30 @@
+"""Release 0.1.0 as a baseline, taken from the repository's history."""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+
+from benchmarks.common import SCRATCH
+from rhizoflow.io.files import creating_folder
+from rhizoflow.locations import WORKFLOW
+
+RELEASE = "9e20f9d"
+
+
+def released_environment() -> dict[str, str] | None:
+    """In it, Python imports that release's `rhizoflow`."""
+    folder = SCRATCH / f"release-{RELEASE}"
+    if not folder.exists():
+        command = ["git", "archive", RELEASE]
+        archive = subprocess.run(command, cwd=WORKFLOW, stdout=subprocess.PIPE, check=False)
+        if archive.returncode:
+            print("There is no baseline without the repository's history.", file=sys.stderr)
+            return None
+        with (
+            creating_folder(folder) as scratch,
+            tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files,
+        ):
+            files.extractall(scratch, filter="data")
+    return os.environ | {"PYTHONPATH": str(folder / "src")}
