@@ -46,7 +46,7 @@ def prepare() -> tuple[ModelSpec, list[Fit], FeaturesInMemory]:
     main = main_experiment(resolve_config(CONFIG))
     sequences = {protein.key: protein.sequence for protein in proteins}
     features = [feature for feature in main.model.features if feature.model]
-    maker = LanguageMaker(find_weights(SMALL_ESM), features, choose_compute(THREADS))
+    maker = LanguageMaker(find_weights(SMALL_ESM), features, choose_compute(THREADS, "float32"))
     extracted = dict(zip(sequences, maker.make(sequences), strict=True))
     entries = {
         feature: {key: made[feature] for key, made in extracted.items()} for feature in features
@@ -55,7 +55,9 @@ def prepare() -> tuple[ModelSpec, list[Fit], FeaturesInMemory]:
     return main.model, fits, FeaturesInMemory(sequences, entries)
 
 
-def ours(spec: ModelSpec, fits: list[Fit], source: FeaturesInMemory) -> list[np.ndarray]:
+def ours(
+    spec: ModelSpec, fits: list[Fit], source: FeaturesInMemory, compute: Compute
+) -> list[np.ndarray]:
     tasks = [
         Task(
             {item.key: item.label for item in fit.train},
@@ -64,7 +66,7 @@ def ours(spec: ModelSpec, fits: list[Fit], source: FeaturesInMemory) -> list[np.
         )
         for fit in fits
     ]
-    return [one.probabilities for one in run_fits(spec, tasks, source, 1, Compute(threads=THREADS))]
+    return [one.probabilities for one in run_fits(spec, tasks, source, 1, compute)]
 
 
 def theirs(fits: list[Fit], source: FeaturesInMemory) -> tuple[float, list[np.ndarray]]:
@@ -83,13 +85,8 @@ def theirs(fits: list[Fit], source: FeaturesInMemory) -> tuple[float, list[np.nd
     return timed(lambda: list(track(map(run, fits), len(fits), "The authors' schedule")))
 
 
-def share_of_multiply_rate(
-    spec: ModelSpec, fit: Fit, source: FeaturesInMemory, width: int
-) -> float:
-    """An epoch's dense products a second against one large product, both on one core.
-
-    The inputs are repeated up to `width` columns, which serves for timing only.
-    """
+def at_width(spec: ModelSpec, fit: Fit, source: FeaturesInMemory, width: int) -> Examples[object]:
+    """A fit's training inputs, repeated up to `width` columns. They serve for timing only."""
     model = build_model(spec, Compute())
     proteins = []
     for one in model.load(source, [item.key for item in fit.train]).values():
@@ -97,8 +94,16 @@ def share_of_multiply_rate(
         proteins.append(
             replace(one, values=one.values[:, columns], moments=one.moments[:, columns])
         )
-    train = Examples(proteins, np.array([item.label for item in fit.train]))
-    trainer, square = model.trainer(proteins, 1), torch.rand(2048, 2048)
+    return Examples(proteins, np.array([item.label for item in fit.train]))
+
+
+def share_of_multiply_rate(
+    spec: ModelSpec, fit: Fit, source: FeaturesInMemory, width: int
+) -> float:
+    """An epoch's dense products a second against one large product, both on one core."""
+    train = at_width(spec, fit, source, width)
+    proteins = train.inputs
+    trainer, square = build_model(spec, Compute()).trainer(proteins, 1), torch.rand(2048, 2048)
     operations = epoch_operations(spec, len(proteins), sum(map(len, proteins)), width)
     shares = []
     for _ in range(5):
@@ -121,7 +126,7 @@ def run() -> Result:
         )
         for width in (340, 1064)
     }
-    seconds, our_scores = timed(lambda: ours(spec, fits, source))
+    seconds, our_scores = timed(lambda: ours(spec, fits, source, Compute(threads=THREADS)))
     baseline_seconds, their_scores = theirs(fits, source)
     aurocs = {"ours": mean_auroc(fits, our_scores), "theirs": mean_auroc(fits, their_scores)}
     agreement = aurocs["ours"] - aurocs["theirs"]

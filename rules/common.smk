@@ -4,6 +4,7 @@ from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
 from rhizoflow.workflow import estimates, events, freshness, stages
 from rhizoflow.workflow.declarations import Declarations
+from rhizoflow.workflow.estimates import MANY_THREADS
 from rhizoflow.workflow.foresight.due import DueJobRecorder
 from rhizoflow.workflow.slurm import keep_slurm_conf
 
@@ -12,8 +13,6 @@ declared = Declarations(config, lambda: workflow.dag_settings.targets)
 
 PROGRAMS = Path(workflow.basedir, "envs", "programs.yaml")
 MODULES = declared.config.modules
-# A local job takes the cores that there are. profiles/slurm asks for fewer.
-MANY_THREADS = 16
 FIGURES = [part for part in PARTS if part.startswith("figure")]
 
 

@@ -65,7 +65,7 @@ use rule fill_supplied as fill_index with:
         temp(touch("work/pssm/done/{stamp}/index-{number}")),
     log:
         "logs/fill_index/{stamp}-{number}.log",
-    threads: MANY_THREADS
+    threads: estimates.shard_threads
 
 
 use rule fill_supplied as fill_pssm with:
@@ -76,7 +76,7 @@ use rule fill_supplied as fill_pssm with:
         temp(touch("work/pssm/done/{stamp}/pssm-{number}")),
     log:
         "logs/fill_pssm/{stamp}-{number}.log",
-    threads: MANY_THREADS
+    threads: estimates.shard_threads
 
 
 use rule fill_supplied as fill_embedding with:
@@ -86,7 +86,7 @@ use rule fill_supplied as fill_embedding with:
         temp(touch("work/embedding/done/{stamp}/embedding-{number}")),
     log:
         "logs/fill_embedding/{stamp}-{number}.log",
-    threads: MANY_THREADS
+    threads: estimates.shard_threads
     resources:
         mem_mb=estimates.shard_memory,
         runtime=estimates.gpu_shard_minutes,
@@ -99,7 +99,7 @@ use rule fill_supplied as fill_neural with:
         temp(touch("work/fits/done/{stamp}/neural-{number}")),
     log:
         "logs/fill_neural/{stamp}-{number}.log",
-    threads: MANY_THREADS
+    threads: estimates.shard_threads
     resources:
         mem_mb=estimates.shard_memory,
         runtime=estimates.gpu_shard_minutes,
@@ -112,7 +112,7 @@ use rule fill_supplied as fill_classical with:
         temp(touch("work/fits/done/{stamp}/classical-{number}")),
     log:
         "logs/fill_classical/{stamp}-{number}.log",
-    threads: MANY_THREADS
+    threads: estimates.shard_threads
 
 
 use rule fill_supplied as fill_atlas with:
@@ -133,7 +133,7 @@ use rule fill_supplied as fill_scores with:
         temp(touch("work/scores/done/{stamp}/scores-{number}")),
     log:
         "logs/fill_scores/{stamp}-{number}.log",
-    threads: MANY_THREADS
+    threads: estimates.shard_threads
     resources:
         mem_mb=estimates.shard_memory,
         runtime=estimates.gpu_shard_minutes,

@@ -27,6 +27,7 @@ def test_run_needs_a_project(tmp_path):
         ({"protocol": {"fold": 3}}, "Did you mean protocol.folds?"),
         ({"dataset": {"positives": "absent.fasta"}}, "absent.fasta, which does not exist"),
         ({"dataset": {"positives": "dna.fasta"}}, "dna.fasta: these sequences are DNA"),
+        ({"parts": ["table9"]}, "parts has table9"),
         ({"protocol": {"folds": 20}}, "Too few proteins for 20 folds"),
         (
             {"embedding": {"model": "nobody/nothing"}},

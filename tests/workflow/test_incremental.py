@@ -1,6 +1,7 @@
 """A rerun costs only what changed. Each test changes its own copy of one finished project."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -44,13 +45,19 @@ def test_reordering_renaming_and_touching_recompute_nothing(project):
     assert project.table("predictions.tsv")["id"].str.startswith("new-").any()
 
 
-def test_ten_new_proteins_cost_their_own_features_in_one_job_each(project):
+def used_keys(project):
+    proteins = project.table("dataset/proteins.tsv")
+    return set(proteins["key"][proteins["id"].isin(project.table("predictions.tsv")["id"])])
+
+
+def test_new_proteins_cost_features_only_where_they_change_what_is_used(project):
     added = example("negatives", 40, 70)[30:]
-    before = project.table("dataset/proteins.tsv")["split"]
+    before, used_before = project.table("dataset/proteins.tsv")["split"], used_keys(project)
     project.write("negatives.fasta", project.read("negatives.fasta") + added)
     work = project.run()
+    assert {sequence_key(sequence) for _, sequence in added} - used_keys(project)
     for kind in FEATURES:
-        assert sorted(work.keys[kind]) == sorted(sequence_key(sequence) for _, sequence in added)
+        assert sorted(work.keys[kind]) == sorted(used_keys(project) - used_before)
     assert (work.jobs["pssm"], work.jobs["embedding"], work.jobs["index"]) == (1, 1, 0)
     assert (project.table("dataset/proteins.tsv")["split"][: len(before)] != before).sum() <= 10
 
@@ -114,3 +121,27 @@ def test_after_several_changes_the_result_is_that_of_a_run_from_scratch(project,
     fresh.run()
     assert_same_predictions(fresh.table("predictions.tsv"), project.table("predictions.tsv"))
     assert "Nothing to be done" in project.run().output
+
+
+def test_a_dry_run_counts_what_the_run_then_computes(project):
+    assert "up to date" in project.command("run", "-n")
+    project.write("positives.fasta", example("positives", 28, 70))
+    packs = project.packs()
+    plan = project.command("run", "--dry-run")
+    assert project.packs() == packs
+    computed = project.run().computed
+    for title, kind in (("PSSMs", "pssm"), ("Embeddings", "embedding")):
+        assert re.search(rf"{title} +{computed[kind]} proteins +[1-9]", plan)
+    assert re.search(rf"Fits +{computed['fits']} fits", plan)
+
+
+def test_only_the_config_keeps_a_part_of_the_paper_from_run_to_run(project):
+    table = project.folder / "results/paper/table5.tsv"
+    project.run("table5")
+    built = table.read_text()
+    project.run()
+    assert not table.exists()
+    assert (project.folder / "results/outdated/paper/table5.tsv").read_text() == built
+    project.configure(parts=["table5"])
+    assert project.run().computed == {}
+    assert table.read_text() == built

@@ -95,6 +95,8 @@ def project(tmp_path_factory, tiny_esm):
         )
         project.command("fetch")
     project.offline = os.environ | {"HF_HUB_OFFLINE": "1"}
+    project.command("run", "dataset", env=project.offline)
+    project.plan = project.command("run", "paper", "-n", env=project.offline)
     project.first = project.run("table4", "table5", env=project.offline)
     project.second = project.run("paper", env=project.offline)
     return project
@@ -120,8 +122,8 @@ def test_every_part_is_built_and_no_fit_is_trained_twice(project):
         if line.startswith("fits")
     )
     assert project.first.computed["fits"] + project.second.computed["fits"] == stored
-    assert f"with {stored} fits" in project.second.output
-    assert "Nothing to be done" in project.run().output
+    assert re.search(rf"Fits +{stored} fits +0 ", project.plan)
+    assert "Nothing to be done" in project.run("paper").output
 
 
 def test_the_tables_have_their_models_and_tests(project):
@@ -166,11 +168,3 @@ def test_published_figures_stand_beside_ours_and_never_among_them(project):
 def test_only_the_labelled_experiment_stops_on_what_it_scores(project):
     experiments = Project(resolve_config(project.config), list(PARTS)).experiments
     assert [one.name for one in experiments if one.protocol.stops_on_scored] == [EPOCH_ON_SCORED]
-
-
-def test_the_full_paper_preset_passes_a_dry_run_and_states_its_cost(tmp_path):
-    project = Workspace(tmp_path)
-    project.command("init", ".", "--preset", "paper")
-    output = project.command("run", "paper", "-n")
-    assert re.search(r"\d+ experiments with [\d,]+ fits.* core-hours", output)
-    assert project.config["dataset"]["homology"] == "none"

@@ -12,15 +12,23 @@ _EXPERIMENT = ["experiment", "evaluation"]
 _FIT = ["resample", "fold"]
 
 
-def weighted_metrics(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """A row of `METRICS` for each row of weights. What needs an absent class is NaN."""
+def counts_by_score(
+    labels: np.ndarray, scores: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct scores, highest first, with the positives' and the negatives' weight at each."""
     order = np.argsort(-scores, kind="stable")
     labels, scores, weights = labels[order], scores[order], weights[:, order]
     tie_starts = np.flatnonzero(np.r_[True, np.diff(scores) != 0])
     positives, negatives = (
         np.add.reduceat(weights * (labels == label), tie_starts, axis=1) for label in (1, 0)
     )
-    called = scores[tie_starts] > THRESHOLD
+    return scores[tie_starts], positives, negatives
+
+
+def weighted_metrics(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """A row of `METRICS` for each row of weights. What needs an absent class is NaN."""
+    distinct, positives, negatives = counts_by_score(labels, scores, weights)
+    called = distinct > THRESHOLD
     tp, fn = positives[:, called].sum(1), positives[:, ~called].sum(1)
     fp, tn = negatives[:, called].sum(1), negatives[:, ~called].sum(1)
     found, mistaken = positives.cumsum(1), negatives.cumsum(1)

@@ -7,9 +7,8 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from sklearn.metrics import precision_recall_curve, roc_curve
 
-from rhizoflow.evaluation.metrics import METRICS
+from rhizoflow.evaluation.metrics import METRICS, counts_by_score
 
 _STYLE = mpl.RcParams(
     {
@@ -40,10 +39,12 @@ def _mean_curves(predictions: pd.DataFrame) -> np.ndarray:
     for _, fit in predictions.groupby(["resample", "fold"]):
         if fit["label"].nunique() < 2:
             continue
-        false_rate, true_rate, _ = roc_curve(fit["label"], fit["probability"])
-        precision, recall, _ = precision_recall_curve(fit["label"], fit["probability"])
-        first_reaching = np.searchsorted(recall[::-1], np.maximum(_GRID, 1e-9))
-        curves.append((np.interp(_GRID, false_rate, true_rate), precision[::-1][first_reaching]))
+        labels, scores = fit["label"].to_numpy(int), fit["probability"].to_numpy()
+        _, positives, negatives = counts_by_score(labels, scores, np.ones((1, len(fit))))
+        found, mistaken = positives.cumsum(), negatives.cumsum()
+        recall, precision = found / found[-1], found / (found + mistaken)
+        true_rate = np.interp(_GRID, [0, *mistaken / mistaken[-1]], [0, *recall])
+        curves.append((true_rate, precision[np.searchsorted(recall, np.maximum(_GRID, 1e-9))]))
     return np.asarray(np.mean(curves, axis=0)) if curves else np.full((2, len(_GRID)), np.nan)
 
 

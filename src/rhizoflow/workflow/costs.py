@@ -70,7 +70,7 @@ def of_language_model(
     residues, is_prott5 = sum(lengths), model.width == PROTT5_WIDTH
     parameters = _PROTT5_PARAMETERS if is_prott5 else model.megabytes * 1e6 / 4
     # Attention and all else that is no large product gain nothing from bfloat16.
-    rest = residues * 6e-5 * math.sqrt(parameters / 1e6)
+    rest = residues * (4e-5 + 5e-5 * math.sqrt(parameters / 1e6))
     seconds = {
         name: rest + 2 * parameters * residues / rate for name, rate in _PRODUCT_RATE.items()
     }

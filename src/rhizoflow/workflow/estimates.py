@@ -1,4 +1,4 @@
-"""The memory and time that a fill job asks a cluster for. Snakemake calls these by name."""
+"""The threads, memory and time that a fill job asks for. Snakemake calls these by name."""
 
 import math
 from functools import cache
@@ -9,6 +9,9 @@ from rhizoflow.io.files import read_json
 from rhizoflow.workflow.costs import Cost
 from rhizoflow.workflow.shards import Shard
 
+# A local job takes the cores that there are. profiles/slurm asks for fewer.
+MANY_THREADS = 16
+_SMALL_JOB_SECONDS = 3
 _THREADS = 4  # as in profiles/slurm
 # A node may be slow, and a killed job waits in the queue again.
 _TIME_MARGIN, _MEMORY_MARGIN = 4, 1.5
@@ -26,6 +29,11 @@ def _read(shard: str) -> Cost:
     if not Path(shard).exists():  # a dry run, before the plan is made
         return Cost(core_seconds=0, memory_mb=0)
     return read_json(Path(shard), Shard).cost
+
+
+def shard_threads(wildcards: object, input: FillInput) -> int:
+    """A small job is mostly its start-up, so it leaves the other cores to other jobs."""
+    return 1 if _read(input.shard).core_seconds < _SMALL_JOB_SECONDS else MANY_THREADS
 
 
 def shard_memory(wildcards: object, input: FillInput, attempt: int) -> int:

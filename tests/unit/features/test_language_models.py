@@ -50,6 +50,14 @@ def test_half_precision_stays_close(device, dtype, tolerance):
     np.testing.assert_allclose(half.contacts, full.contacts, atol=tolerance)
 
 
+def test_in_bfloat16_a_protein_does_not_depend_on_its_batch():
+    encoder = load_encoder(find_weights(SMALL_ESM), Compute(dtype=torch.bfloat16))
+    short = [sequence[:60] for sequence in SEQUENCES]
+    for together, sequence in zip(encoder.encode(short), short, strict=True):
+        (alone,) = encoder.encode([sequence])
+        np.testing.assert_allclose(together.states[6], alone.states[6], atol=1e-3)
+
+
 @pytest.mark.parametrize("length", [1022, 1023, 1916, 1917, 35_000])
 def test_windows_cover_a_protein_with_overlaps(length):
     starts = cut_windows(length)

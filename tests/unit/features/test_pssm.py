@@ -1,4 +1,5 @@
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from rhizoflow.features.blosum import blosum62
 from rhizoflow.features.pssm.ascii import read_pssm
 from rhizoflow.features.pssm.database import build_index, database_identity
+from rhizoflow.features.pssm.prefilter import find_candidates
 from rhizoflow.features.pssm.search import compute_pssms
 from rhizoflow.io.fasta import write_fasta
 from rhizoflow.io.store import Store
@@ -75,6 +77,16 @@ def test_the_fast_engine_agrees_with_the_exact_one(exact, folder):
     pairs = zip(exact, fast, strict=True)
     assert min(np.corrcoef(a.scores.ravel(), b.scores.ravel())[0, 1] for a, b in pairs) > 0.97
     assert not orphan.has_hits
+
+
+def test_the_fast_engine_finds_the_same_without_its_stored_kmers(folder):
+    index = index_of(EXAMPLE / "homologues.fasta.gz", folder, clustered=True)
+    assert index.kmers
+    stored, listed_anew = (
+        [found.tolist() for found in find_candidates(SEQUENCES[:3], one, threads=1)]
+        for one in (index, replace(index, kmers=None))
+    )
+    assert stored == listed_anew
 
 
 def test_scores_that_old_versions_run_together(tmp_path):

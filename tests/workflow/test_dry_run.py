@@ -1,0 +1,60 @@
+"""The plan of `run -n`, where inputs are not downloaded yet."""
+
+import os
+import re
+
+import pytest
+
+from tests.support import EXAMPLE, Workspace, the_mistake
+
+
+@pytest.fixture
+def offline(server, tmp_path):
+    """No language model is cached, and every request ends at the loopback server."""
+    proxies = dict.fromkeys(["https_proxy", "HTTPS_PROXY"], server.url)
+    return os.environ | proxies | {"HF_HOME": str(tmp_path / "hub"), "no_proxy": "", "NO_PROXY": ""}
+
+
+def test_the_papers_plan_is_short_and_labels_what_it_assumes(tmp_path, offline):
+    project = Workspace(tmp_path / "paper")
+    project.command("init", ".", "--preset", "paper")
+    project.configure(paper={"resamples": 2})
+    plan = project.command("run", "paper", "-n", env=offline)
+    assert len(plan.splitlines()) < 30
+    assert "2.4 GB  Rostlab/prot_t5_xl_half_uniref50-enc" in plan
+    assert plan.count("uniprot_sprot-only2023_01.tar.gz") == 1
+    assert "Assumed: the dataset has the paper's 525 positives" in plan
+    assert "GPU time is a guess" in plan
+    hours = float(re.search(r"Fits +[\d,]+ fits +0 +([\d.]+) h", plan)[1])
+    assert float(re.search(r"table3\s([\d.]+)\sh", plan)[1]) < hours / 2
+    assert not (project.folder / "store").exists()
+
+
+def test_a_download_is_sized_by_its_server_and_not_fetched(tmp_path, tiny_esm, server):
+    server.files["db.fasta"] = b">a\n" + b"MKV" * 1_000_000
+    changes = {"pssm": {"database": f"{server.url}/db.fasta"}, "downloads": "downloads"}
+    project = Workspace.tiny(tmp_path, tiny_esm, **changes)
+    assert "3 MB  db.fasta" in project.command("run", "-n")
+    assert not (tmp_path / "downloads").exists()
+    assert "db.fasta" not in project.command("run", "dataset", "-n")
+
+
+@pytest.mark.parametrize(
+    ("preset", "target", "row"),
+    [
+        ("ppi", "ppi-papers", r"PSSMs +119 proteins"),
+        ("atlas", "all", r"Atlas fits +3 fits"),
+        ("example", "predict", r"Scores +\d+ proteins"),
+    ],
+)
+def test_every_kind_of_target_has_a_plan(tmp_path, preset, target, row, offline):
+    project = Workspace(tmp_path / "project")
+    project.command("init", ".", "--preset", preset)
+    project.configure(predict={"proteins": str(EXAMPLE / "positives.fasta"), "model": "shipped"})
+    assert re.search(row, project.command("run", target, "-n", env=offline))
+
+
+def test_a_dry_run_finds_a_mistake_in_the_data(tmp_path, tiny_esm):
+    project = Workspace.tiny(tmp_path, tiny_esm)
+    project.write("positives.fasta", [("gene", "ACGT" * 30)])
+    assert "these sequences are DNA" in the_mistake(project.command("run", "-n", status=2))
