@@ -6,12 +6,13 @@ overhead is its time less what its jobs report for their features and fits.
 
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from benchmarks.common import SCRATCH, Result, real_proteins, timed
+from benchmarks.common import SCRATCH, THREADS, Result, real_proteins, timed
 from benchmarks.projects import TINY_NETWORK, make_project, run_workflow
 from benchmarks.release import released_environment
+from rhizoflow.dataset.homology import mmseqs_families
 from rhizoflow.io.fasta import write_fasta
 
 SIZES = (300, 3000)
@@ -26,12 +27,22 @@ CONFIG = {
 _TIME_OF_WORK = re.compile(r"done in (\d+):(\d+):(\d+)")
 
 
+def _spans_of_work(folder: Path) -> Iterator[tuple[float, float]]:
+    """A job's last line says how long its features or fits took, to the second."""
+    for log in folder.glob("logs/fill_*/*.log"):
+        if found := _TIME_OF_WORK.search(log.read_text()):
+            hours, minutes, seconds = map(int, found.groups())
+            end = log.stat().st_mtime
+            yield end - (3600 * hours + 60 * minutes + seconds), end
+
+
 def _run(folder: Path, environment: Mapping[str, str] | None) -> dict[str, float]:
     shutil.rmtree(folder / "logs", ignore_errors=True)
     seconds, _ = timed(lambda: run_workflow(folder, environment))
-    logs = "".join(path.read_text() for path in folder.glob("logs/fill_*/*.log"))
-    times = (map(int, found) for found in _TIME_OF_WORK.findall(logs))
-    work = sum(3600 * hours + 60 * minutes + rest for hours, minutes, rest in times)
+    work = reached = 0.0
+    for start, end in sorted(_spans_of_work(folder)):  # jobs can run side by side
+        work += max(0, end - max(start, reached))
+        reached = max(reached, end)
     return {"whole": round(seconds, 1), "overhead": round(seconds - work, 1)}
 
 
@@ -54,4 +65,7 @@ def run() -> Result:
     released = _runs(environment) if environment else {}
     baseline = max((one["overhead"] for one in released.values()), default=None)
     seconds = max(one["overhead"] for one in ours.values())
-    return Result(baseline, seconds, None, {"ours": ours, "released": released})
+    largest = {str(number): one for number, one in enumerate(real_proteins(max(SIZES)))}
+    families, _ = timed(lambda: mmseqs_families(largest, 0.3, THREADS))
+    details = {"ours": ours, "released": released, "MMseqs2 in the largest": round(families, 1)}
+    return Result(baseline, seconds, None, details)

@@ -18,7 +18,7 @@ from rhizoflow.locations import WORKFLOW
 from rhizoflow.parallel import map_in_threads
 
 BASELINE_PROTEINS = 50
-BATCH = 500
+BATCH = 300
 
 
 def plain_psiblast(sequence: str, index: Index) -> np.ndarray:

@@ -892,6 +892,21 @@ properties:
   export:
     $ref: '#/$defs/ExportConfig'
     default: {members: 5, include_test: false, prevalence: null}
+  parts:
+    anyOf:
+    - {type: string}
+    - items: {}
+      type: array
+    - {additionalProperties: true, type: object}
+    default: []
+    description: 'Parts of the papers that every run builds and reports, named as
+      its targets are: `table5`,
+
+      `dst-rof`, or `paper` and `ppi-papers` for all. A target on the command line
+      counts for that
+
+      run alone.'
+    title: Parts
   paper:
     $ref: '#/$defs/PaperConfig'
     default:
@@ -957,9 +972,9 @@ properties:
   precision:
     default: auto
     description: 'Arithmetic of the language model and of training. `auto` is float16
-      on a GPU and float32 on
+      on a GPU, bfloat16 on
 
-      a CPU.'
+      a CPU that has instructions for it, and otherwise float32.'
     enum: [auto, float32, bfloat16]
     title: Precision
     type: string

@@ -5,10 +5,13 @@ import re
 import shutil
 
 import pytest
+import torch
 
+from rhizoflow.compute import choose_compute
 from rhizoflow.dataset.splits import rank
 from rhizoflow.features import recipes
 from rhizoflow.io.sequences import sequence_key
+from rhizoflow.models.folder import read_manifest
 from rhizoflow.workflow.declarations import Declarations
 from rhizoflow.workflow.tools import resolve_tools
 from tests.support import Snapshot, Workspace, assert_same_predictions, example, make_tiny_esm
@@ -31,6 +34,11 @@ def project(finished):
 
 def test_a_second_run_does_nothing(project):
     assert "Nothing to be done" in project.run().output
+
+
+def test_the_model_goes_on_in_the_precision_of_its_training(project):
+    extraction = read_manifest(project.folder / "results/model").extraction
+    assert extraction.suits_bfloat16 == (choose_compute().dtype == torch.bfloat16)
 
 
 def test_reordering_renaming_and_touching_recompute_nothing(project):

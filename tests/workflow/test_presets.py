@@ -1,6 +1,7 @@
 """The paper's presets, run small against a loopback server."""
 
 import gzip
+import json
 import os
 import re
 
@@ -8,6 +9,7 @@ import pytest
 import yaml
 
 from rhizoflow.config.loading import resolve_config
+from rhizoflow.models.folder import read_manifest
 from rhizoflow.papers.hypergraph_root.experiments import EPOCH_ON_SCORED, PARTS
 from rhizoflow.workflow.project import Project
 from tests.server import Server
@@ -124,6 +126,13 @@ def test_every_part_is_built_and_no_fit_is_trained_twice(project):
     assert project.first.computed["fits"] + project.second.computed["fits"] == stored
     assert re.search(rf"Fits +{stored} fits +0 ", project.plan)
     assert "Nothing to be done" in project.run("paper").output
+
+
+def test_auto_never_gives_prott5_bfloat16(project):
+    provenance = json.loads((project.folder / "results/provenance.json").read_text())
+    (embedding,) = [one for one in provenance["recipes"].values() if one["kind"] == "embedding"]
+    assert embedding["settings"]["precision"] != "bfloat16"
+    assert not read_manifest(project.folder / "results/model").extraction.suits_bfloat16
 
 
 def test_the_tables_have_their_models_and_tests(project):

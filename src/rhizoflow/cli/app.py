@@ -32,7 +32,9 @@ TableName = Annotated[
 ]
 ModelFolder = Annotated[Path | None, Option(help="A model folder, in place of the shipped one.")]
 Threads = Annotated[int | None, Option(min=1, help="By default all cores, up to 8.")]
-Arithmetic = Annotated[Precision, Option(help="bfloat16 is faster on recent CPUs.")]
+Arithmetic = Annotated[
+    Precision, Option(help="auto follows the hardware and the model's training.")
+]
 AnnotationFile = Annotated[
     Path | None,
     Option(help="GFF3, GTF or BED: which proteins are one gene, its place and its name."),

@@ -37,10 +37,10 @@ def extraction_of(experiment: Experiment, project: Project) -> Extraction:
 
 
 def _precision_of(project: Project) -> str:
-    """As configured, unless `auto` has led to features in bfloat16."""
+    """As configured, unless `auto` has led to bfloat16 for every language model's features."""
     for receipt in project.receipts:
         made_in = {recipe.settings.get("precision") for recipe in receipt.recipes.values()}
-        if receipt.stage == "embedding" and "bfloat16" in made_in:
+        if receipt.stage == "embedding" and made_in == {"bfloat16"}:
             return "bfloat16"
     return project.config.precision
 

@@ -19,8 +19,9 @@ from rhizoflow.parallel import map_in_threads
 
 log = logging.getLogger(__name__)
 
-# Each batch pays for loading MMseqs2's k-mers, and a crash loses the batch's prefilter.
-PREFILTER_BATCH_PER_THREAD = 500
+# A batch shows no progress during its prefilter, and a crash loses that. But each batch pays for
+# MMseqs2's k-mers, which are far slower to list than to load.
+_BATCH_A_THREAD, _BATCH_A_THREAD_WITHOUT_KMERS = 150, 500
 _AHEAD = 32  # one search can take as long as thirty others, and must not hold them up
 
 
@@ -50,7 +51,7 @@ def compute_pssms(
             search, ((sequence, None) for sequence in sequences), threads, _AHEAD
         )
         return
-    size = PREFILTER_BATCH_PER_THREAD * threads
+    size = threads * (_BATCH_A_THREAD if index.kmers else _BATCH_A_THREAD_WITHOUT_KMERS)
     for start in range(0, len(sequences), size):
         batch = sequences[start : start + size]
         log.info(f"PSSMs: prefiltering {len(batch):,} proteins with MMseqs2")
