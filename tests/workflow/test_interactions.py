@@ -47,7 +47,7 @@ def test_the_default_run_needs_no_pssm_and_the_papers_train_nothing_twice(projec
     assert set(project.first.jobs) == {"embedding", "classical"}
     assert set(project.second.computed) == {"pssm", "fits"}
     assert not (project.folder / "results/report.html").exists()
-    assert "Nothing to be done" in project.run().output
+    assert "Nothing to be done" in project.run("ppi-papers").output
 
 
 def test_every_method_is_scored_and_the_main_ones_on_new_proteins(project):

@@ -1,11 +1,10 @@
 """The threads, memory and time that a fill job asks for. Snakemake calls these by name."""
 
 import math
-from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-from rhizoflow.io.files import read_json
+from rhizoflow.io.files import read_json_if_whole
 from rhizoflow.workflow.costs import Cost
 from rhizoflow.workflow.shards import Shard
 
@@ -24,11 +23,10 @@ class FillInput(Protocol):
     shard: str
 
 
-@cache
-def _read(shard: str) -> Cost:
-    if not Path(shard).exists():  # a dry run, before the plan is made
-        return Cost(core_seconds=0, memory_mb=0)
-    return read_json(Path(shard), Shard).cost
+def _read(path: str) -> Cost:
+    """Never cached: Snakemake also asks before the plan is made anew, under the same names."""
+    shard = read_json_if_whole(Path(path), Shard)
+    return shard.cost if shard else Cost(core_seconds=0, memory_mb=0)
 
 
 def shard_threads(wildcards: object, input: FillInput) -> int:
