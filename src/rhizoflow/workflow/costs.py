@@ -99,7 +99,7 @@ def of_pssms(search: DatabaseUsed, lengths: Sequence[int]) -> Cost:
     # Aligning the hits grows slowly with the database, since only the best of them are kept.
     seconds_a_residue = 1e-3 * math.sqrt(size) + (3e-4 if search.is_clustered else 7e-3 * size)
     return Cost(
-        core_seconds=0.07 * len(lengths) + rounds * seconds_a_residue * sum(lengths),
+        core_seconds=0.05 * len(lengths) + rounds * seconds_a_residue * sum(lengths),
         memory_mb=100 + size * (1500 if search.is_clustered else 200),
         thread_mb=60,
         disk_mb=20 * sum(lengths) / 1e6,

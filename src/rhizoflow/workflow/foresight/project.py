@@ -1,9 +1,11 @@
 """A project as the due jobs will find it, foreseen without downloading or storing anything."""
 
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rhizoflow.dataset.build import group_and_split, group_pair_proteins
 from rhizoflow.dataset.collect import collect
@@ -25,6 +27,8 @@ from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.records import SuppliedFeature, Tools
 from rhizoflow.workflow.shards import Plan
 from rhizoflow.workflow.tools import add_database, add_language_model
+
+_MOST_FOR_A_QUICK_CD_HIT = 2000
 
 
 class _NotStored(Exception):
@@ -67,12 +71,20 @@ class ForeseenProject(Project):
         try:
             group_and_split(dataset, self.config, self.store)
         except _NotStored:
-            unreduced = self.config.dataset.changed(homology="none")
-            group_and_split(dataset, self.config.changed(dataset=unreduced), self.store)
-            self.ungrouped += len(dataset.in_use)
-            if self.config.dataset.homology == "cd-hit":
-                self.assumptions.append("CD-HIT keeps every protein, until `run dataset` tells")
+            self._split_without_stored_groups(dataset)
         return dataset
+
+    def _split_without_stored_groups(self, dataset: Dataset) -> None:
+        """Families only move proteins between folds, but CD-HIT can drop a third of them."""
+        settings = self.config.dataset
+        if settings.homology == "cd-hit":
+            if len(dataset.proteins) <= _MOST_FOR_A_QUICK_CD_HIT and shutil.which("cd-hit"):
+                with TemporaryDirectory() as scratch:
+                    return group_and_split(dataset, self.config, Store(scratch))
+            self.assumptions.append("CD-HIT keeps every protein, until `run dataset` tells")
+        ungrouped = self.config.changed(dataset=settings.changed(homology="none"))
+        group_and_split(dataset, ungrouped, self.store)
+        self.ungrouped += len(dataset.in_use)
 
     @cached_property
     def pair_sets(self) -> PairSets:
