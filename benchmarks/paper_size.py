@@ -38,7 +38,7 @@ class RandomFeatures(FeatureSource):
 
 
 def train(count: int) -> float:
-    compute, source = choose_compute(THREADS), RandomFeatures(count)
+    compute, source = choose_compute(THREADS, suits_bfloat16=False), RandomFeatures(count)
     epochs = GPU_EPOCHS if compute.on_gpu else 1
     training = {"max_epochs": epochs, "patience": epochs}
     spec = model_spec(resolve_config({"dataset": {}, "training": training}))

@@ -14,7 +14,7 @@ from rhizoflow.features.language.weights import find_weights
 
 
 def encode(name: str, sequences: list[str]) -> float:
-    encoder = load_encoder(find_weights(name), choose_compute(THREADS), contacts=True)
+    encoder = load_encoder(find_weights(name), choose_compute(THREADS, "float32"), contacts=True)
     return timed(lambda: deque(encoder.encode(sequences), maxlen=0))[0]
 
 

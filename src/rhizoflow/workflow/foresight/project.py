@@ -80,7 +80,8 @@ class ForeseenProject(Project):
         if settings.homology == "cd-hit":
             if len(dataset.proteins) <= _MOST_FOR_A_QUICK_CD_HIT and shutil.which("cd-hit"):
                 with TemporaryDirectory() as scratch:
-                    return group_and_split(dataset, self.config, Store(scratch))
+                    group_and_split(dataset, self.config, Store(scratch))
+                return
             self.assumptions.append("CD-HIT keeps every protein, until `run dataset` tells")
         ungrouped = self.config.changed(dataset=settings.changed(homology="none"))
         group_and_split(dataset, ungrouped, self.store)
