@@ -17,7 +17,9 @@ CONFIG = {
     "dataset": {"positives": "positives.fasta", "negatives": "negatives.fasta", "homology": "none"},
     "model": {"features": ["blosum62", "embedding"], **TINY_NETWORK},
     "embedding": {"model": "tiny-esm"},
-    "protocol": {"resamples": 1},
+    # Every protein is drawn, since only those that are used get features.
+    "protocol": {"resamples": 1, "folds": 2, "negatives_per_positive": PROTEINS / POSITIVES},
+    "training": {"max_epochs": 1, "batch_size": 1000},
     "shard_size": {"embedding": 50_000},
 }
 
