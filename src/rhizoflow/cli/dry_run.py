@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rhizoflow.cli.run_output import UP_TO_DATE, FullOutput
+from rhizoflow.cli.run_output import UP_TO_DATE, FullOutput, had_nothing_to_do
 from rhizoflow.io.files import read_json
 from rhizoflow.workflow.foresight.due import FILE_VARIABLE, DueJobs
 
@@ -31,7 +31,7 @@ class PlanOutput(FullOutput):
             from rhizoflow.cli.plan_text import plan_text  # slow to import
 
             print(plan_text(due))
-        elif any(line.startswith("Nothing to be done") for line in self._lines):
+        elif had_nothing_to_do(self._lines):
             print(UP_TO_DATE)
         else:  # it was asked something else, such as --summary
             sys.stdout.write("".join(self._lines))

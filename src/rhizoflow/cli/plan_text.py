@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
+from rhizoflow.cli.run_output import TEXT_WIDTH
 from rhizoflow.cli.stage_lines import STAGE_TITLES
 from rhizoflow.hardware import available_cores
 from rhizoflow.workflow.costs import Cost, in_turn
@@ -13,7 +14,6 @@ from rhizoflow.workflow.foresight.stages import Work, due_work, fits_of_each_par
 
 _CORES_LIKE_A_GPU = 200  # a guess, for float32 on the CPU against float16 on a data-centre GPU
 _MOST_DOWNLOADS_NAMED = 5
-_TEXT_WIDTH = 100
 _ROW = "{:<15}{:>17}{:>9}{:>10}{:>11}{:>9}{:>9}"
 
 
@@ -39,7 +39,7 @@ def plan_text(due: DueJobs) -> str:
         *(f"Assumed: {assumption}." for assumption in project.assumptions),
         "Time and memory are scaled from measured runs. GPU time is a guess: none was measured.",
     ]
-    wrapper = textwrap.TextWrapper(_TEXT_WIDTH, subsequent_indent="  ", break_on_hyphens=False)
+    wrapper = textwrap.TextWrapper(TEXT_WIDTH, subsequent_indent="  ", break_on_hyphens=False)
     lines += [wrapper.fill(text) for text in paragraphs]
     return "\n".join(lines)
 

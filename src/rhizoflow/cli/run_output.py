@@ -5,6 +5,7 @@ import re
 import sys
 import textwrap
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +20,12 @@ UP_TO_DATE = "Everything in results/ that was asked for is up to date."
 _SECONDS_BETWEEN_LOOKS = 0.25
 _FIRST_SIGN_OF_FAILURE = re.compile(r"Traceback|\w*(Error|Exception)\b")
 _MOST_LINES_OF_A_CAUSE = 25
-_TEXT_WIDTH = 100
+TEXT_WIDTH = 100
+
+
+def had_nothing_to_do(lines: Iterable[str]) -> bool:
+    """From Snakemake's lines."""
+    return any(line.startswith("Nothing to be done") for line in lines)
 
 
 class FullOutput:
@@ -91,7 +97,7 @@ class BriefOutput(FullOutput):
                 self._stages.say(self._ending())
             elif not is_explained:
                 self._stages.say(f"\n{self._cause()}\nThe run failed. {RUN_LOG} has all of it.")
-        elif not status and any(line.startswith("Nothing to be done") for line in self._lines):
+        elif not status and had_nothing_to_do(self._lines):
             self._look()
             self._stages.say(UP_TO_DATE)
         elif not (status and is_explained):
@@ -121,7 +127,7 @@ class BriefOutput(FullOutput):
         lines = [line for summary in self._summaries for line in ["", *summary.splitlines()]]
         pages = [path for path in self._results if path.endswith(".html")]
         last = f"Open {' and '.join(pages)}" if pages else f"Wrote {', '.join(self._results)}"
-        wrapped = [textwrap.fill(line, _TEXT_WIDTH, break_on_hyphens=False) for line in lines]
+        wrapped = [textwrap.fill(line, TEXT_WIDTH, break_on_hyphens=False) for line in lines]
         return "\n".join([*wrapped, "", last if self._results else "Done."])
 
     def _cause(self) -> str:
