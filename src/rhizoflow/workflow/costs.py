@@ -1,7 +1,7 @@
 """What each kind of job is expected to need.
 
-The constants are rounded from runs on the machines of docs/performance.md. A dry run shows these
-figures, and a cluster is asked for them with a margin.
+A dry run shows these figures, and a cluster is asked for them with a margin. docs/performance.md
+says which have been compared with a run. The other constants are rough guesses.
 """
 
 import math
