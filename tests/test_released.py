@@ -1,4 +1,4 @@
-"""Results that must never change. Release 0.1.0 wrote all of formats/1/released."""
+"""Results that must never change. Commit 9e20f9d wrote formats/1, and 282b382 formats/2."""
 
 import shutil
 from pathlib import Path
@@ -11,13 +11,14 @@ from rhizoflow.cli.app import app
 from tests.support import Workspace
 
 RELEASED = Path(__file__).parent / "formats/1/released"
+SECOND_RELEASE = Path(__file__).parent / "formats/2"
 PROJECT = RELEASED / "project"
 PROTEINS = ["predict", PROJECT / "new.fasta"]
 PAIRS = ["predict-pairs", PROJECT / "new-pairs.tsv", "--proteins", PROJECT / "new.fasta"]
 
 
-def assert_as_released(path, name):
-    expected = pd.read_csv(RELEASED / "expected" / name, sep="\t")
+def assert_as_released(path, name, release=RELEASED, without=()):
+    expected = pd.read_csv(release / "expected" / name, sep="\t").drop(columns=list(without))
     found = pd.read_csv(path, sep="\t")[expected.columns]
     pd.testing.assert_frame_equal(found, expected, rtol=0, atol=2e-4)
 
@@ -37,6 +38,20 @@ def test_a_model_folder_of_each_kind_gives_its_scores(tmp_path, kind):
     model = ["--model", RELEASED / "models" / kind, "--language-model", PROJECT / "tiny-esm"]
     run_command(*command, *model, "-o", tmp_path / "out.tsv")
     assert_as_released(tmp_path / "out.tsv", f"{kind}.tsv")
+
+
+def test_an_atlas_of_format_2_gives_its_scores(tmp_path):
+    model = ["--model", SECOND_RELEASE / "models/atlas"]
+    run_command("predict", SECOND_RELEASE / "new.fasta", *model, "-o", tmp_path / "out.tsv")
+    assert_as_released(tmp_path / "out.tsv", "atlas.tsv", SECOND_RELEASE, without=["note"])
+
+
+def test_a_pair_relatives_folder_gives_its_scores(tmp_path):
+    pairs = [SECOND_RELEASE / "new-pairs.tsv", "--proteins", SECOND_RELEASE / "new.fasta"]
+    model = ["--model", SECOND_RELEASE / "models/pair-relatives"]
+    run_command("predict-pairs", *pairs, *model, "-o", tmp_path / "out.tsv")
+    sentences = ["note", "evidence"]  # their wording is free to change
+    assert_as_released(tmp_path / "out.tsv", "pair-relatives.tsv", SECOND_RELEASE, sentences)
 
 
 def test_a_released_store_is_reused_whole(tmp_path):
