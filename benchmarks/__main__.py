@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from rhizoflow.io.files import read_json, write_json
-from rhizoflow.io.results import write_table
+from rhizoflow.io.files.atomic import read_json, write_json
+from rhizoflow.io.tables.results import write_table
 
 NAMES = (
     "embed-contacts",

@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.common import SCRATCH, THREADS, Result, real_proteins, timed
 from benchmarks.projects import TINY_NETWORK, make_project, run_workflow
 from benchmarks.release import released_environment
-from rhizoflow.dataset.homology import mmseqs_families
+from rhizoflow.homology.clusters import mmseqs_families
 from rhizoflow.io.fasta import write_fasta
 
 SIZES = (300, 3000)

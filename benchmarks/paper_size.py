@@ -15,7 +15,7 @@ from rhizoflow.evaluation.engine import Task, run_fits
 from rhizoflow.evaluation.operations import PROTT5_WIDTH
 from rhizoflow.evaluation.specs import model_spec
 from rhizoflow.features.source import Feature, FeatureSource
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 
 PROTEINS = 9785
 GPU_FITS, GPU_EPOCHS = 300, 12

@@ -13,7 +13,7 @@ from rhizoflow.features.pssm.database import Index, build_index, database_identi
 from rhizoflow.features.pssm.search import compute_pssms
 from rhizoflow.io import programs
 from rhizoflow.io.fasta import write_fasta
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import WORKFLOW
 from rhizoflow.parallel import map_in_threads
 

@@ -7,7 +7,7 @@ import sys
 import tarfile
 
 from benchmarks.common import SCRATCH
-from rhizoflow.io.files import creating_folder
+from rhizoflow.io.files.atomic import creating_folder
 from rhizoflow.locations import WORKFLOW
 
 RELEASE = "9e20f9d"

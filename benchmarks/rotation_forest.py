@@ -12,13 +12,13 @@ from sklearn.model_selection import StratifiedKFold
 
 from benchmarks.common import SCRATCH, THREADS, Result, data_folder, timed
 from rhizoflow.config.loading import resolve_config
-from rhizoflow.dataset.pairs.collect import collect_pairs
 from rhizoflow.features.blosum import blosum62
-from rhizoflow.io.downloads import Downloads
+from rhizoflow.interactions.dataset.collect import collect_pairs
+from rhizoflow.interactions.models.profiles.rotation_forest import RotationForest
+from rhizoflow.interactions.models.profiles.sine import low_frequencies
+from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.sequences import proteins_in
 from rhizoflow.locations import RESOURCES
-from rhizoflow.papers.dst_rof.descriptors import low_frequencies
-from rhizoflow.papers.dst_rof.rotation_forest import RotationForest
 
 AEON = "aeon==1.6.0"
 TREES, SUBSETS, SIZE = 35, 20, 80  # 160 features, so that aeon's groups are all of 8

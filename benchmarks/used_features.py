@@ -10,7 +10,7 @@ import pandas as pd
 from benchmarks.common import SCRATCH, SMALL_ESM, Result, real_proteins, timed
 from benchmarks.projects import make_project, run_workflow
 from benchmarks.release import released_environment
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 
 POSITIVES, NEGATIVES = 100, 1760
 PIECE = 150  # residues of each protein, which keeps the baseline to a few minutes

@@ -5,7 +5,7 @@ from rhizoflow.papers.pair_parts import PAIR_PARTS
 from rhizoflow.workflow import estimates, events, freshness, stages
 from rhizoflow.workflow.declarations import Declarations
 from rhizoflow.workflow.estimates import MANY_THREADS
-from rhizoflow.workflow.foresight.due import DueJobRecorder
+from rhizoflow.workflow.dry_run.due import DueJobRecorder
 from rhizoflow.workflow.slurm import keep_slurm_conf
 
 keep_slurm_conf()
@@ -17,7 +17,7 @@ FIGURES = [part for part in PARTS if part.startswith("figure")]
 
 
 wildcard_constraints:
-    stage="supplied|pssm|embedding|fits|atlas|scores",
+    stage="external|pssm|embedding|fits|atlas|scores",
     stamp="[0-9a-f]+",
     number="[0-9]+",
 

@@ -42,9 +42,9 @@ rule ready:
 rule fill_supplied:
     """Compute one shard into the store. The other fill rules differ only in their shard."""
     input:
-        shard="work/supplied/plan/supplied-{number}.json",
+        shard="work/external/plan/supplied-{number}.json",
     output:
-        temp(touch("work/supplied/done/{stamp}/supplied-{number}")),
+        temp(touch("work/external/done/{stamp}/supplied-{number}")),
     log:
         "logs/fill_supplied/{stamp}-{number}.log",
     conda:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from rhizoflow.evaluation.predictions import read_evaluation_table
-from rhizoflow.io.results import write_table
+from rhizoflow.io.tables.results import write_table
 from rhizoflow.papers.hypergraph_root.case_study import case_study
 from rhizoflow.workflow.job import job
 

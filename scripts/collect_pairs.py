@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from rhizoflow.dataset.pairs.collect import collect_pairs
-from rhizoflow.io.files import write_json
+from rhizoflow.interactions.dataset.collect import collect_pairs
+from rhizoflow.io.files.atomic import write_json
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from rhizoflow.dataset.build import group_pair_proteins
-from rhizoflow.dataset.pairs.records import PairSets
-from rhizoflow.dataset.pairs.table import pair_table, partner_table
-from rhizoflow.io.files import read_json, write_json
-from rhizoflow.io.results import write_table
+from rhizoflow.interactions.dataset.collect import group_pair_proteins
+from rhizoflow.interactions.dataset.records import PairSets
+from rhizoflow.interactions.dataset.table import pair_table, partner_table
+from rhizoflow.io.files.atomic import read_json, write_json
+from rhizoflow.io.tables.results import write_table
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:

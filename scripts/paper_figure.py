@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from rhizoflow.io.files import write_text
-from rhizoflow.io.results import read_results
+from rhizoflow.io.files.atomic import write_text
+from rhizoflow.io.tables.results import read_results
 from rhizoflow.report.figures import part_figure
 from rhizoflow.workflow.job import job
 

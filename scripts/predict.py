@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rhizoflow.io.results import write_table
+from rhizoflow.io.tables.results import write_table
 from rhizoflow.prediction.pipeline import Pipeline
 from rhizoflow.prediction.summary import summary
 from rhizoflow.prediction.table import score_table

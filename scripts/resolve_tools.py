@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rhizoflow.io.files import write_json
+from rhizoflow.io.files.atomic import write_json
 from rhizoflow.workflow.job import job
 from rhizoflow.workflow.tools import resolve_tools
 

@@ -3,8 +3,8 @@ from pathlib import Path
 from rhizoflow.dataset.build import group_and_split
 from rhizoflow.dataset.proteins import Dataset
 from rhizoflow.dataset.table import protein_table
-from rhizoflow.io.files import read_json, write_json
-from rhizoflow.io.results import write_table
+from rhizoflow.io.files.atomic import read_json, write_json
+from rhizoflow.io.tables.results import write_table
 from rhizoflow.workflow.job import job
 
 with job(snakemake) as project:

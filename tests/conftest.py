@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rhizoflow.io import web
+from rhizoflow.io.downloads import web
 from tests.server import Server
 from tests.support import make_tiny_esm
 

@@ -6,14 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from rhizoflow.atlas.result import AtlasScores
-from rhizoflow.dataset.expression.table import Expression, Tissue
+from rhizoflow.expression.table import Expression, Tissue
 from rhizoflow.genes.gene import Gene, Isoform, Location
-from rhizoflow.genes.regions import Region
-from rhizoflow.io.reference_names import ReferenceName
+from rhizoflow.genes.loci.regions import Region
+from rhizoflow.genes.reference_names import ReferenceName
+from rhizoflow.interactions.scoring.result import Evidence
 from rhizoflow.models.folder import TrainingProtein
-from rhizoflow.prediction.partner_result import Evidence
 from rhizoflow.prediction.result import (
-    Annotation,
     CallRecord,
     Candidate,
     Explanation,
@@ -22,6 +21,7 @@ from rhizoflow.prediction.result import (
     Partner,
     Partners,
     Prediction,
+    SequenceScore,
 )
 
 MARKUP = """</script><!--<img src=x onerror="document.title='ran'">"""
@@ -48,8 +48,8 @@ def candidate(rank, basis="", symbol="", description=""):
     location = Location("chr01", 90_000 - rank * 10, 90_005 - rank * 10, "+")
     gene = Gene(name, (isoform,), symbol, description, location)
     row = rank - 1 if basis else None
-    annotation = Annotation(-rank, 0.9 / rank, rank <= 2, basis=basis, relatives_row=row)
-    return Candidate(name, gene, isoform, "", annotation, rank, rank <= 2, stands_for_gene=True)
+    sequence_score = SequenceScore(-rank, 0.9 / rank, rank <= 2, basis=basis, relatives_row=row)
+    return Candidate(name, gene, isoform, "", sequence_score, rank, rank <= 2, stands_for_gene=True)
 
 
 def atlas_scores(bases):
@@ -96,7 +96,7 @@ def interval():
     ]
     far_down, unscored = candidates[29], Gene(MARKUP, (), description=MARKUP)
     partners = [
-        Partner(far_down.gene, 0.8, Evidence(NEAREST[0], MARKUP, 3), far_down.annotation),
+        Partner(far_down.gene, 0.8, Evidence(NEAREST[0], MARKUP, 3), far_down.sequence_score),
         Partner(unscored, 0.4, None, None),
     ]
     tissues = [Tissue(MARKUP, [], False), Tissue("root tip", [], True)]

@@ -12,7 +12,7 @@ from safetensors import safe_open
 
 from rhizoflow.cli.run_output import FULL_OUTPUT
 from rhizoflow.io.fasta import read_fasta, write_fasta
-from rhizoflow.io.results import read_results
+from rhizoflow.io.tables.results import read_results
 from rhizoflow.locations import RESOURCES
 
 SMALL_ESM = "facebook/esm2_t6_8M_UR50D"

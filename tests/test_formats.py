@@ -8,7 +8,7 @@ import rhizoflow
 from rhizoflow.features.blosum import blosum62
 from rhizoflow.io.fasta import write_fasta
 from rhizoflow.io.sequences import sequence_key
-from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.store.shelves import Recipe, Store
 from tests.support import example
 
 FORMAT_1 = Path(__file__).parent / "formats" / "1"

@@ -13,7 +13,7 @@ import pandas as pd
 
 from rhizoflow.dataset.splits import rank
 from rhizoflow.io.fasta import stream_fasta, write_fasta
-from rhizoflow.io.results import write_table
+from rhizoflow.io.tables.results import write_table
 from rhizoflow.locations import RESOURCES
 
 COMPLEXES = {

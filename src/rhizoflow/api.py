@@ -8,18 +8,18 @@ from pathlib import Path
 
 import pandas as pd
 
+from rhizoflow.features.paths import FeaturePaths
 from rhizoflow.genes.proteome import Proteome, read_proteome
 from rhizoflow.hardware import Allowance, available_cores
+from rhizoflow.interactions.scoring.edges import rank_partners
+from rhizoflow.interactions.scoring.pairs import score_pairs
+from rhizoflow.interactions.scoring.scorer import PairScorer, open_pair_scorer
+from rhizoflow.io.files.pipes import forget_pipes
 from rhizoflow.io.outputs import PAGE, Output, check_outputs
-from rhizoflow.io.pipes import forget_pipes
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
-from rhizoflow.prediction.edges import rank_partners
-from rhizoflow.prediction.pair_scorer import PairScorer, open_pair_scorer
-from rhizoflow.prediction.pairs import score_pairs
 from rhizoflow.prediction.pipeline import Pipeline, Request
 from rhizoflow.prediction.table import score_table
-from rhizoflow.prediction.whereabouts import Whereabouts
 
 PathLike = Path | str
 
@@ -36,7 +36,7 @@ def predict(
     partners: int = 0,
     report: PathLike | None = None,
     store: PathLike | None = None,
-    whereabouts: Whereabouts | None = None,
+    feature_paths: FeaturePaths | None = None,
     threads: int | None = None,
     precision: str = "auto",
 ) -> pd.DataFrame:
@@ -57,7 +57,7 @@ def predict(
         expression=Path(expression) if expression else None,
         partners=partners,
         for_page=bool(report),
-        whereabouts=whereabouts or Whereabouts(),
+        feature_paths=feature_paths or FeaturePaths(),
         allowance=Allowance(threads or available_cores(), precision),
     )
     with _library_call(store) as working_store:
@@ -78,13 +78,13 @@ def predict_pairs(
     gff: PathLike | None = None,
     names: PathLike | Sequence[PathLike] = (),
     store: PathLike | None = None,
-    whereabouts: Whereabouts | None = None,
+    feature_paths: FeaturePaths | None = None,
     threads: int | None = None,
     precision: str = "auto",
 ) -> pd.DataFrame:
     """A row for every row of a pair table. The keyword options are those of `predict`."""
     with _library_call(store) as working_store:
-        scorer = _pair_scorer(model, working_store, whereabouts, threads, precision)
+        scorer = _pair_scorer(model, working_store, feature_paths, threads, precision)
         return score_pairs(scorer, _proteome(proteins, gff, names), Path(pairs))
 
 
@@ -98,13 +98,13 @@ def predict_partners(
     gff: PathLike | None = None,
     names: PathLike | Sequence[PathLike] = (),
     store: PathLike | None = None,
-    whereabouts: Whereabouts | None = None,
+    feature_paths: FeaturePaths | None = None,
     threads: int | None = None,
     precision: str = "auto",
 ) -> pd.DataFrame:
     """An edge from each candidate to each of its `top` likeliest partners."""
     with _library_call(store) as working_store:
-        scorer = _pair_scorer(model, working_store, whereabouts, threads, precision)
+        scorer = _pair_scorer(model, working_store, feature_paths, threads, precision)
         genes = _proteome(proteome, gff, names)
         return rank_partners(scorer, genes, Path(shortlist), candidates, top)
 
@@ -118,13 +118,13 @@ def _proteome(
 def _pair_scorer(
     model: PathLike | None,
     store: Store,
-    whereabouts: Whereabouts | None,
+    feature_paths: FeaturePaths | None,
     threads: int | None,
     precision: str,
 ) -> PairScorer:
     allowance = Allowance(threads or available_cores(), precision)
     return open_pair_scorer(
-        Path(model or SHIPPED_PAIR_MODEL), store, whereabouts or Whereabouts(), allowance
+        Path(model or SHIPPED_PAIR_MODEL), store, feature_paths or FeaturePaths(), allowance
     )
 
 

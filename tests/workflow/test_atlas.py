@@ -10,7 +10,7 @@ from rhizoflow.atlas.folder import Atlas
 from rhizoflow.atlas.reference import read_species
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.evaluation.atlas.left_out import with_shuffled_expression
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.workflow.fills.atlas import fill_shard
 from rhizoflow.workflow.plans.atlas import CONTROLS, FITS, SCORES, atlas_shards, plan
 from rhizoflow.workflow.project import Project, RuleInputs

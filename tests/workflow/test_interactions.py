@@ -9,7 +9,7 @@ import pytest
 import rhizoflow
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.predictions import select
-from rhizoflow.io.results import read_results
+from rhizoflow.io.tables.results import read_results
 from rhizoflow.locations import SHIPPED_MODEL
 from rhizoflow.models.folder import load_pair_model
 from rhizoflow.papers.pair_parts import PAIR_PARTS
@@ -106,7 +106,7 @@ def test_predict_pairs_gives_every_row_and_one_score_for_either_order(project, t
 
 
 def test_ranked_partners_are_the_best_of_all_pairs(project, tmp_path, monkeypatch):
-    monkeypatch.setattr("rhizoflow.prediction.kernel_scorer._PROTEINS_AT_ONCE", 50)
+    monkeypatch.setattr("rhizoflow.interactions.scoring.kernel._PROTEINS_AT_ONCE", 50)
     names = [name for name, _ in project.read(project.fasta)]
     (tmp_path / "scores.tsv").write_text(
         f"id\tprobability\tcall\trank\n{names[0]}\t0.1\t0\t3\n{names[70]}\t0.5\t1\t1\nLOST1\t0.4\t1\t2\n"

@@ -10,7 +10,7 @@ import pytest
 
 import rhizoflow
 from rhizoflow.errors import UserError
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import WORKFLOW
 from rhizoflow.models.folder import load_protein_model
 from rhizoflow.prediction.pipeline import Pipeline, Request

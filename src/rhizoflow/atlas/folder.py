@@ -9,7 +9,13 @@ from safetensors.numpy import load_file, save
 from rhizoflow import __version__
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.errors import UserError
-from rhizoflow.io.files import file_digest, read_json, read_json_if_whole, replacing, write_json
+from rhizoflow.io.files.atomic import (
+    file_digest,
+    read_json,
+    read_json_if_whole,
+    replacing,
+    write_json,
+)
 from rhizoflow.models.stated_format import StatedFormat, newer_format
 
 ATLAS_FORMAT = 2  # raise it when the same arrays would be read or scored in another way

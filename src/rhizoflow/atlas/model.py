@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rhizoflow.atlas.arrays import Arrays, linear, unpack_names
-from rhizoflow.atlas.nearest import CONFIDENT_HITS
-from rhizoflow.atlas.postings import picked
 from rhizoflow.atlas.reference import BETWEEN, SPECIFIC
 from rhizoflow.atlas.relatives import NEIGHBOURS, Found, Relatives
 from rhizoflow.atlas.result import AtlasScores, Basis
-from rhizoflow.atlas.words import chunks
+from rhizoflow.homology.kmers import chunks
+from rhizoflow.homology.nearest import CONFIDENT_HITS
+from rhizoflow.homology.postings import picked
+from rhizoflow.io.store.arrays import Arrays, linear, unpack_names
 from rhizoflow.parallel import map_in_threads
 
-SAME_GENE = 0.9  # of words in common: about two differences in a hundred residues
+SAME_GENE = 0.9  # of k-mers in common: about two differences in a hundred residues
 SHOWN_NEIGHBOURS = 3
 _NEAR = 0.5  # of the strength of the nearest gene in the same species
 _BASES = np.array([Basis.COMPOSITION.value, Basis.RELATIVES.value, Basis.MEASURED.value], object)

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from safetensors.numpy import load_file
 
-from rhizoflow.atlas.arrays import Arrays, nested, pack_names, part, unpack_names
+from rhizoflow.io.store.arrays import Arrays, nested, pack_names, part, unpack_names
 
 SPECIFIC, ELSEWHERE, BETWEEN = 1, 0, -1
 

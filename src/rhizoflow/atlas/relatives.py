@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from rhizoflow.atlas.arrays import Arrays, linear, part, unpack_names
-from rhizoflow.atlas.composition import composition
-from rhizoflow.atlas.families import FamilyIndex, Placement
-from rhizoflow.atlas.nearest import GeneIndex, Nearest
-from rhizoflow.atlas.postings import picked
-from rhizoflow.atlas.words import Words
+from rhizoflow.features.composition import composition
+from rhizoflow.homology.families import FamilyIndex, Placement
+from rhizoflow.homology.kmers import Kmers
+from rhizoflow.homology.nearest import GeneIndex, Nearest
+from rhizoflow.homology.postings import picked
+from rhizoflow.io.store.arrays import Arrays, linear, part, unpack_names
 
 NEIGHBOURS = 8  # in each species
 # What is kept of a reference gene's expression, each with its value for an ordinary gene.
@@ -43,9 +43,9 @@ class Relatives:
 
     def find(self, sequences: Sequence[str]) -> Found:
         """For one chunk of proteins."""
-        words = Words.of(sequences)
-        nearest = {name: index.nearest(words, NEIGHBOURS) for name, index in self.indexes.items()}
-        placement = self.families.place(words, self._gene_votes(nearest, len(sequences)))
+        kmers = Kmers.of(sequences)
+        nearest = {name: index.nearest(kmers, NEIGHBOURS) for name, index in self.indexes.items()}
+        placement = self.families.place(kmers, self._gene_votes(nearest, len(sequences)))
         family_scores = picked(self.arrays["families/score"], placement.family, 0)[..., None]
         unplaced = 1 / (1 + (placement.support[:, 0] / 1.2) ** 3)
         by_composition = linear(composition(sequences), self.arrays["composition"])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,13 @@ class Basis(StrEnum):
     MEASURED = "measured"  # it is, or nearly is, a reference gene that has expression
     RELATIVES = "relatives"
     COMPOSITION = "composition"  # no relative was found
+
+
+class Reason(NamedTuple):
+    """Something that raised a gene's `function_score`."""
+
+    text: str  # a plain phrase, such as "its Arabidopsis relative AT1G66470 is a known root gene"
+    relative: str = ""  # the reference gene that `text` names, which a page may show by its symbol
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class AtlasScores:
     # Proteins by `nearest_species` by neighbours, the nearest first. Weak matches are left out.
     nearest_species: tuple[str, ...]
     nearest_gene: np.ndarray
-    nearest_strength: np.ndarray  # the share of words in common: 1 for the same sequence
+    nearest_strength: np.ndarray  # the share of k-mers in common: 1 for the same sequence
     nearest_percentile: np.ndarray
     nearest_specific: np.ndarray  # whether all of that gene's tables call it specific
 

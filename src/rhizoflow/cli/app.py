@@ -103,9 +103,9 @@ def predict(
     """Rank genes by how likely they are to be expressed specifically in roots."""
     with exit_on_mistake():
         from rhizoflow.cli.predict import write_prediction
+        from rhizoflow.features.paths import FeaturePaths
         from rhizoflow.io.outputs import PAGE, SCORES, Output, check_outputs
         from rhizoflow.prediction.pipeline import Request
-        from rhizoflow.prediction.whereabouts import Whereabouts
 
         table, page = Output(output, SCORES), Output(report, PAGE) if report else None
         check_outputs([table, page], inputs=[proteins, genes, gff, expression, *(names or ())])
@@ -121,7 +121,7 @@ def predict(
             expression=expression,
             partners=partners,
             for_page=bool(report),
-            whereabouts=Whereabouts(tuple(language_model or ()), database, imports),
+            feature_paths=FeaturePaths(tuple(language_model or ()), database, imports),
             allowance=Allowance(threads or available_cores(), precision.value),
         )
         write_prediction(request, table, page)
@@ -155,20 +155,20 @@ def predict_pairs(
             raise UserError("Give either a table of pairs or --shortlist.")
         from rhizoflow.cli.predict import write_pairs
         from rhizoflow.cli.resuming import resumable
+        from rhizoflow.features.paths import FeaturePaths
         from rhizoflow.genes.proteome import read_proteome
+        from rhizoflow.interactions.scoring.edges import rank_partners
+        from rhizoflow.interactions.scoring.pairs import score_pairs
+        from rhizoflow.interactions.scoring.scorer import open_pair_scorer
         from rhizoflow.io.outputs import PAIRS, Output, check_outputs
-        from rhizoflow.prediction.edges import rank_partners
-        from rhizoflow.prediction.pair_scorer import open_pair_scorer
-        from rhizoflow.prediction.pairs import score_pairs
-        from rhizoflow.prediction.whereabouts import Whereabouts
 
         destination = Output(output, PAIRS)
         check_outputs([destination], inputs=[pairs, proteins, shortlist, gff, *(names or ())])
-        whereabouts = Whereabouts(tuple(language_model or ()))
+        feature_paths = FeaturePaths(tuple(language_model or ()))
         allowance = Allowance(threads or available_cores(), precision.value)
         with resumable(destination, store) as working_store:
             folder = model or SHIPPED_PAIR_MODEL
-            scorer = open_pair_scorer(folder, working_store, whereabouts, allowance)
+            scorer = open_pair_scorer(folder, working_store, feature_paths, allowance)
             proteome = read_proteome(proteins, gff, names or ())
             if shortlist:
                 table = rank_partners(scorer, proteome, shortlist, candidates, top)

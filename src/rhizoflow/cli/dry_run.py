@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rhizoflow.cli.run_output import UP_TO_DATE, FullOutput, had_nothing_to_do
-from rhizoflow.io.files import read_json
-from rhizoflow.workflow.foresight.due import FILE_VARIABLE, DueJobs
+from rhizoflow.io.files.atomic import read_json
+from rhizoflow.workflow.dry_run.due import FILE_VARIABLE, DueJobs
 
 
 class PlanOutput(FullOutput):

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.files import replacing
+from rhizoflow.io.files.atomic import replacing
 from rhizoflow.locations import EXAMPLE_PROTEINS
 
 log = logging.getLogger(__name__)

@@ -7,10 +7,10 @@ from rhizoflow.cli.run_output import TEXT_WIDTH
 from rhizoflow.cli.stage_lines import STAGE_TITLES
 from rhizoflow.hardware import available_cores
 from rhizoflow.workflow.costs import Cost, in_turn
-from rhizoflow.workflow.foresight.downloads import Download, due_downloads
-from rhizoflow.workflow.foresight.due import DueJobs
-from rhizoflow.workflow.foresight.project import ForeseenProject
-from rhizoflow.workflow.foresight.stages import Work, due_work, fits_of_each_part, other_work
+from rhizoflow.workflow.dry_run.downloads import Download, due_downloads
+from rhizoflow.workflow.dry_run.due import DueJobs
+from rhizoflow.workflow.dry_run.project import PlannedProject
+from rhizoflow.workflow.dry_run.stages import Work, due_work, fits_of_each_part, other_work
 
 _CORES_LIKE_A_GPU = 200  # a guess, for float32 on the CPU against float16 on a data-centre GPU
 _MOST_DOWNLOADS_NAMED = 5
@@ -18,7 +18,7 @@ _ROW = "{:<15}{:>17}{:>9}{:>10}{:>11}{:>9}{:>9}"
 
 
 def plan_text(due: DueJobs) -> str:
-    project = ForeseenProject(due)
+    project = PlannedProject(due)
     work, downloads = due_work(project), due_downloads(project)
     other = other_work(project)
     every_cost = [*(stage.cost for stage in work.values()), other]
@@ -84,7 +84,7 @@ def _table(work: Mapping[str, Work], other: Cost, cores: int, in_bfloat16: bool)
     yield _ROW.format("All else", "", "", *cells(other))
 
 
-def _cheaper_targets(project: ForeseenProject, in_bfloat16: bool) -> list[str]:
+def _cheaper_targets(project: PlannedProject, in_bfloat16: bool) -> list[str]:
     if len(project.parts) < 2 or "fits" not in project.due.stages:
         return []
     seconds = {part: cost.seconds(in_bfloat16) for part, cost in fits_of_each_part(project).items()}

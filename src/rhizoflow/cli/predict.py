@@ -6,7 +6,7 @@ import pandas as pd
 
 from rhizoflow.cli.resuming import resumable
 from rhizoflow.io.outputs import Output
-from rhizoflow.io.results import write_table
+from rhizoflow.io.tables.results import write_table
 from rhizoflow.models.calibration import Calibration
 from rhizoflow.prediction.pipeline import Pipeline, Request
 from rhizoflow.prediction.summary import best_genes, summary

@@ -8,7 +8,7 @@ from pathlib import Path
 from rhizoflow.config.dataset import UniProtConfig
 from rhizoflow.config.loading import read_config, resolve_config
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import RESOURCES, SHIPPED_MODEL, SHIPPED_PAIR_MODEL, WORKFLOW, model_folder
 
 log = logging.getLogger(__name__)
@@ -41,9 +41,9 @@ def require_project() -> None:
 def fetch_all(uniprot_api: str | None) -> None:
     """Outside a project, only what the shipped models need."""
     from rhizoflow.atlas.folder import is_atlas
+    from rhizoflow.features.paths import FeaturePaths
     from rhizoflow.models.folder import read_manifest
     from rhizoflow.papers.pair_parts import PAIR_PARTS
-    from rhizoflow.prediction.whereabouts import Whereabouts
     from rhizoflow.workflow.fetch import fetch_everything
     from rhizoflow.workflow.project import Project
 
@@ -60,7 +60,7 @@ def fetch_all(uniprot_api: str | None) -> None:
             if is_trained and not is_atlas(folder):
                 manifest = read_manifest(folder)
                 if not manifest.model.registration.scores_from_sequence:
-                    Whereabouts().weights(manifest.extraction)
+                    FeaturePaths().weights(manifest.extraction)
     except UserError:
         _fetch_names(uniprot_api or uniprot.api)  # some networks block only Hugging Face
         raise
@@ -70,8 +70,8 @@ def fetch_all(uniprot_api: str | None) -> None:
 
 def _fetch_names(uniprot_api: str) -> bool:
     """Whether they came. It is no error if not, since runs and predictions work without them."""
-    from rhizoflow.io.uniprot_names import download_names
-    from rhizoflow.io.web import Unavailable
+    from rhizoflow.genes.uniprot.names import download_names
+    from rhizoflow.io.downloads.web import Unavailable
 
     try:
         download_names(uniprot_api)

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rhizoflow.io.outputs import Output
-from rhizoflow.io.packs import PackWriter
-from rhizoflow.io.store import Recipe, Shelf, Store
+from rhizoflow.io.store.packs import PackWriter
+from rhizoflow.io.store.shelves import Recipe, Shelf, Store
 from rhizoflow.signals import unwinding_on_sigterm
 
 

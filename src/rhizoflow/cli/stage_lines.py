@@ -10,7 +10,7 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn
 from rhizoflow.workflow.events import Event
 
 STAGE_TITLES = {  # of the store
-    "supplied": "Given features",
+    "external": "Given features",
     "pssm": "PSSMs",
     "embedding": "Embeddings",
     "fits": "Fits",

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from rhizoflow.config.project import Config
 from rhizoflow.dataset.groups import stored_groups
 from rhizoflow.dataset.holdout import hold_out
-from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, Dataset, Protein
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 
 
 def group_and_split(dataset: Dataset, config: Config, store: Store, threads: int = 1) -> None:
@@ -25,7 +24,7 @@ def group_and_split(dataset: Dataset, config: Config, store: Store, threads: int
     for protein in grouped:
         protein.group = protein.key
     if settings.homology == "families":
-        version = _assign_families(grouped, settings.family_identity, store, threads)
+        version = assign_families(grouped, settings.family_identity, store, threads)
         dataset.programs["mmseqs"] = version
         _join_isoforms(grouped)
     elif settings.homology == "cd-hit":
@@ -35,15 +34,7 @@ def group_and_split(dataset: Dataset, config: Config, store: Store, threads: int
     hold_out(dataset, settings.test_fraction, f"{config.seed}/test")
 
 
-def group_pair_proteins(sets: PairSets, config: Config, store: Store, threads: int = 1) -> None:
-    versions = set()
-    for pair_set in sets.by_name.values():
-        proteins = list(pair_set.in_use.values())
-        versions.add(_assign_families(proteins, config.dataset.family_identity, store, threads))
-    sets.programs["mmseqs"] = " and ".join(sorted(versions))
-
-
-def _assign_families(proteins: list[Protein], identity: float, store: Store, threads: int) -> str:
+def assign_families(proteins: list[Protein], identity: float, store: Store, threads: int) -> str:
     """The version of MMseqs2 that found them."""
     families = stored_groups("mmseqs", proteins, identity, store, threads)
     for protein in proteins:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from rhizoflow.config.project import Config
-from rhizoflow.dataset.expression.proteins import label_by_expression
+from rhizoflow.dataset.from_expression import label_by_expression
 from rhizoflow.dataset.matching import Matcher
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, NOT_DRAWN, Dataset, Protein
 from rhizoflow.dataset.sources import Sources
 from rhizoflow.dataset.species import Species, configured_species
 from rhizoflow.dataset.splits import rank
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.io.downloads import Downloads
+from rhizoflow.io.downloads.addresses import Downloads
 
 
 def collect(config: Config, downloads: Downloads) -> Dataset:

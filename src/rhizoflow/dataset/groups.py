@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import JsonValue
 
-from rhizoflow.dataset.homology import cd_hit_clusters, mmseqs_families
 from rhizoflow.dataset.proteins import Protein
+from rhizoflow.homology.clusters import cd_hit_clusters, mmseqs_families
 from rhizoflow.io import programs
-from rhizoflow.io.files import digest
-from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.files.atomic import digest
+from rhizoflow.io.store.shelves import Recipe, Store
 
 log = logging.getLogger(__name__)
 

@@ -8,14 +8,14 @@ from rhizoflow.dataset.proteins import Protein
 from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.causes import why_not_found
+from rhizoflow.genes.lists import read_ids
 from rhizoflow.genes.proteome import NOT_FOUND, Match, Proteome
-from rhizoflow.io.accessions import accession_in
-from rhizoflow.io.downloads import Downloads
+from rhizoflow.genes.uniprot.accessions import accession_in
+from rhizoflow.genes.uniprot.sequences import UniProt
+from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.fasta import Record, is_fasta, read_fasta, stream_fasta
-from rhizoflow.io.gene_lists import read_ids
 from rhizoflow.io.sequences import clean, problem_with
-from rhizoflow.io.uniprot import UniProt
-from rhizoflow.io.workbooks import is_workbook
+from rhizoflow.io.tables.workbooks import is_workbook
 
 
 class Sources:

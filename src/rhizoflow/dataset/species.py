@@ -8,9 +8,9 @@ from rhizoflow.config.dataset import DatasetConfig, SpeciesConfig
 from rhizoflow.dataset.proteins import Protein
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.causes import why_not_found
+from rhizoflow.genes.lists import read_ids
 from rhizoflow.genes.proteome import Proteome, read_proteome
-from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.gene_lists import read_ids
+from rhizoflow.io.downloads.addresses import Downloads
 
 # Each key that is of no use without another.
 _NEEDS = {

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from rhizoflow.compute import Compute
 from rhizoflow.features.source import FeatureSource
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 from rhizoflow.models.base import Examples, build_model
 from rhizoflow.models.spec import ModelSpec
 from rhizoflow.parallel import map_in_threads

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from rhizoflow.dataset.splits import Item, partition
 from rhizoflow.evaluation.experiments import Experiment, Protocol
-from rhizoflow.io.files import digest
+from rhizoflow.io.files.atomic import digest
 from rhizoflow.io.sequences import proteins_in
 
 CV = "cv"

@@ -7,9 +7,9 @@ from pydantic import JsonValue
 from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.evaluation.fits import Fit
 from rhizoflow.features.source import Feature, Location
-from rhizoflow.io.files import digest
+from rhizoflow.io.files.atomic import digest
 from rhizoflow.io.sequences import proteins_in
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.models.spec import ModelSpec
 
 
@@ -26,23 +26,23 @@ class FitKeys:
         self.predictions = Recipe("fits", settings, experiment.name)
         self.weights = Recipe("weights", settings, experiment.name)
         used = (locations.get(feature.name) for feature in experiment.model.features)
-        self._supplied = [
-            location.supplied_keys for location in used if location and location.supplied
+        self._external = [
+            location.external_keys for location in used if location and location.external
         ]
 
     def of_weights(self, fit: Fit) -> str:
         keys = (item.key for item in fit.learnt)
-        return digest([fit.training_digest, self._supplied_entries(keys)])
+        return digest([fit.training_digest, self._external_entries(keys)])
 
     def of_predictions(self, fit: Fit) -> str:
-        supplied = self._supplied_entries(item.key for item in fit.scored)
-        return digest([self.of_weights(fit), fit.scored_digest, supplied])
+        external = self._external_entries(item.key for item in fit.scored)
+        return digest([self.of_weights(fit), fit.scored_digest, external])
 
-    def _supplied_entries(self, keys: Iterable[str]) -> list[str | None]:
-        if not self._supplied:
+    def _external_entries(self, keys: Iterable[str]) -> list[str | None]:
+        if not self._external:
             return []
         proteins = (protein for key in keys for protein in proteins_in(key))
-        return [entry_keys.get(key) for key in proteins for entry_keys in self._supplied]
+        return [entry_keys.get(key) for key in proteins for entry_keys in self._external]
 
     def _identify(self, spec: ModelSpec) -> dict[str, JsonValue]:
         """With features named by their recipes, so a language model can move or be renamed."""
@@ -60,4 +60,4 @@ class FitKeys:
         if feature.kind == "blosum62":
             return [feature.kind]
         location = self._locations[feature.name]
-        return [recipe.name for recipe in (location.computed, location.supplied) if recipe]
+        return [recipe.name for recipe in (location.computed, location.external) if recipe]

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from rhizoflow.io.results import read_results
+from rhizoflow.io.tables.results import read_results
 
 TEST_BALANCED = "test-balanced"
 TEST_IMBALANCED = "test-imbalanced"

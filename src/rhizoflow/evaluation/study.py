@@ -15,7 +15,7 @@ from rhizoflow.evaluation.fits import Folds
 from rhizoflow.evaluation.keys import FitKeys
 from rhizoflow.evaluation.predictions import select
 from rhizoflow.features.extraction import Extraction
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.models.calibration import log_odds
 from rhizoflow.models.folder import ExportedModel, Overview, TrainingProtein
 

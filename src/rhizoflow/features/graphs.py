@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 
 MAX_NEIGHBOURS = 48
 PAIRS_PER_RESIDUE = 3

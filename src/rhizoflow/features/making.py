@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from threadpoolctl import threadpool_limits
 
 from rhizoflow.features.source import Feature, FeaturesInMemory
-from rhizoflow.io.store import Entry, Recipe, Store
+from rhizoflow.io.store.shelves import Entry, Recipe, Store
 from rhizoflow.progress import track
 
 PROTEINS_IN_MEMORY = 64

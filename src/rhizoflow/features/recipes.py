@@ -11,9 +11,9 @@ from rhizoflow.errors import UserError
 from rhizoflow.features.extraction import Extraction
 from rhizoflow.features.language.weights import Weights
 from rhizoflow.features.source import Feature
-from rhizoflow.io.files import read_json_if_whole, write_json
-from rhizoflow.io.packs import packs_in
-from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.files.atomic import read_json_if_whole, write_json
+from rhizoflow.io.store.packs import packs_in
+from rhizoflow.io.store.shelves import Recipe, Store
 
 # Raise a version when a change to the code changes the values. Only they are then recomputed,
 # and a model folder that was trained on the earlier ones is refused.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rhizoflow.features.blosum import blosum62
-from rhizoflow.io.store import Entry, Recipe, Shelf, Store
+from rhizoflow.io.store.shelves import Entry, Recipe, Shelf, Store
 
 
 class Feature(NamedTuple):
@@ -59,17 +59,17 @@ class Location:
     """Where a feature is in the store.
 
     A value from a user's file does not follow from the sequence, so it has an entry key of its
-    own, under the `supplied` recipe. Any other is under `computed`, by sequence key.
+    own, under the `external` recipe. Any other is under `computed`, by sequence key.
     """
 
     computed: Recipe | None
-    supplied: Recipe | None = None
-    supplied_keys: dict[str, str] = field(default_factory=dict)
+    external: Recipe | None = None
+    external_keys: dict[str, str] = field(default_factory=dict)
 
     def address(self, key: str) -> tuple[Recipe, str]:
-        recipe = self.supplied if key in self.supplied_keys else self.computed
+        recipe = self.external if key in self.external_keys else self.computed
         assert recipe is not None
-        return recipe, self.supplied_keys.get(key, key)
+        return recipe, self.external_keys.get(key, key)
 
 
 @dataclass

@@ -7,7 +7,7 @@ from rhizoflow.errors import some_of
 from rhizoflow.genes.conventions import NCBI_PROTEIN
 from rhizoflow.genes.proteome import Proteome
 from rhizoflow.genes.spellings import genes_of
-from rhizoflow.io.accessions import accession_in
+from rhizoflow.genes.uniprot.accessions import accession_in
 
 _SAMPLE = 200
 _NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")

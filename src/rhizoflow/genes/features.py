@@ -19,7 +19,7 @@ _DEEPEST_TREE = 5
 
 
 @dataclass(slots=True)
-class Feature:
+class GffRecord:
     location: Location
     parent: str = ""
     is_gene: bool = False
@@ -34,7 +34,7 @@ class Feature:
         self.product = self.product or attributes.get("product", "")
 
 
-def facts_by_name(features: Mapping[str, Feature]) -> dict[str, Facts]:
+def facts_by_name(features: Mapping[str, GffRecord]) -> dict[str, Facts]:
     """By every ID of a gene, transcript or protein."""
     trees: dict[str, list[str]] = defaultdict(list)
     for name, feature in features.items():
@@ -59,17 +59,17 @@ def facts_by_name(features: Mapping[str, Feature]) -> dict[str, Facts]:
     return by_name
 
 
-def _root(name: str, features: Mapping[str, Feature]) -> str:
+def _root(name: str, features: Mapping[str, GffRecord]) -> str:
     for _ in range(_DEEPEST_TREE):
         name = features[name].parent or name
     return name
 
 
-def _values(feature: Feature, keys: Sequence[str]) -> list[str]:
+def _values(feature: GffRecord, keys: Sequence[str]) -> list[str]:
     return [value for key in keys if (value := feature.attributes.get(key))]
 
 
-def _gene_facts(name: str, feature: Feature, transcripts: Sequence[Feature]) -> Facts:
+def _gene_facts(name: str, feature: GffRecord, transcripts: Sequence[GffRecord]) -> Facts:
     """A transcript without a gene leaves the gene to the protein's header and ID."""
     gene = _gene_id(name, feature.attributes)
     symbols = _values(feature, _SYMBOL_KEYS) + _values(feature, ["Name"] if feature.is_gene else [])
@@ -95,7 +95,7 @@ def _gene_id(name: str, attributes: Mapping[str, str]) -> str:
     return unwrapped(name)
 
 
-def _description(feature: Feature) -> str:
+def _description(feature: GffRecord) -> str:
     for key in _DESCRIPTION_KEYS:
         text = feature.attributes.get(key, "")
         if text and not (key == "Note" and "_" in text and " " not in text):  # TAIR's gene type

@@ -8,10 +8,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes.features import Feature
+from rhizoflow.genes.features import GffRecord
 from rhizoflow.genes.gene import Location
-from rhizoflow.io.archives import Content
-from rhizoflow.io.text import check_input, open_text
+from rhizoflow.io.files.archives import Content
+from rhizoflow.io.files.text import check_input, open_text
 
 _COLUMNS = 9
 _DETAIL = re.compile(r"exon|intron|utr|codon|match|repeat|site", re.IGNORECASE)
@@ -54,7 +54,7 @@ def is_gff(line: str) -> bool:
 @dataclass
 class GffReader:
     path: Path
-    features: dict[str, Feature] = field(default_factory=dict)
+    features: dict[str, GffRecord] = field(default_factory=dict)
     chromosome_aliases: dict[str, str] = field(default_factory=dict)
     scattered: list[str] = field(default_factory=list)  # IDs that are on several chromosomes
 
@@ -127,11 +127,11 @@ class GffReader:
             elif kind == "CDS" and not transcript.is_coding:
                 transcript.add_protein(attributes)
 
-    def _feature(self, name: str, parent: str, location: Location) -> Feature:
+    def _feature(self, name: str, parent: str, location: Location) -> GffRecord:
         """Lines come in any order, and a parent may have none, so any line can start a feature."""
         feature = self.features.get(name)
         if feature is None:
-            feature = self.features[name] = Feature(location)
+            feature = self.features[name] = GffRecord(location)
         elif feature.location.chromosome == location.chromosome:
             feature.location = feature.location.widened_to(location)
         else:

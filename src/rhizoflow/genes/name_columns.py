@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rhizoflow.io.identifiers import is_id_heading
-from rhizoflow.io.layout import ROWS_ABOVE_DATA
-from rhizoflow.io.numbers import MISSING, is_number
-from rhizoflow.io.tables import Row
+from rhizoflow.genes.identifiers import is_id_heading
+from rhizoflow.genes.layout import ROWS_ABOVE_DATA
+from rhizoflow.io.tables.numbers import MISSING, is_number
+from rhizoflow.io.tables.rows import Row
 
 _ROWS_SAMPLED = 2000
 # Each list has the most telling heading first. A best hit's symbol is another gene's.

@@ -11,9 +11,9 @@ from rhizoflow.genes.gene import Facts
 from rhizoflow.genes.headers import without_credit
 from rhizoflow.genes.index import NameIndex
 from rhizoflow.genes.name_columns import Columns, find_columns, is_blank
-from rhizoflow.io.formulas import unguarded
-from rhizoflow.io.numbers import is_number
-from rhizoflow.io.tables import Row, read_rows
+from rhizoflow.io.tables.formulas import unguarded
+from rhizoflow.io.tables.numbers import is_number
+from rhizoflow.io.tables.rows import Row, read_rows
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rhizoflow.errors import UserError
 from rhizoflow.genes.spellings import gene_of
-from rhizoflow.io.tables import tabbed_rows
-from rhizoflow.io.text import check_is_data
+from rhizoflow.io.files.text import check_is_data
+from rhizoflow.io.tables.rows import tabbed_rows
 
 
 def read_string_aliases(path: Path, wanted: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rhizoflow.errors import UserError
+from rhizoflow.io.files.text import check_input, check_is_data, open_text
 from rhizoflow.io.sequences import LOOKS_LIKE_DNA, clean, is_prose, problem_with, sequence_key
-from rhizoflow.io.text import check_input, check_is_data, open_text
 
 MAX_RECORDS = 1_000_000
 _MAX_RECORD_CHARACTERS = 1_000_000

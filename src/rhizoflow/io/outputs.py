@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.files import naming_a_full_disk, require_writable
-from rhizoflow.io.results import headings_of
+from rhizoflow.io.files.atomic import naming_a_full_disk, require_writable
+from rhizoflow.io.tables.results import headings_of
 
 _STANDARD_OUTPUT = 1
 _BROKEN_PIPE_EXIT_CODE = 141

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 import numpy as np
 
 from rhizoflow.features.source import Feature, FeatureSource
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 from rhizoflow.models.spec import ModelSpec
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from rhizoflow.compute import Compute
 from rhizoflow.features.source import Feature, FeatureSource
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 from rhizoflow.models.base import (
     Examples,
     ExportableModel,

@@ -13,8 +13,8 @@ from rhizoflow import __version__
 from rhizoflow.errors import UserError
 from rhizoflow.features.extraction import Extraction
 from rhizoflow.features.recipes import versions_of
-from rhizoflow.io.files import digest, file_digest, read_json, replacing, write_json
-from rhizoflow.io.store import Entry
+from rhizoflow.io.files.atomic import digest, file_digest, read_json, replacing, write_json
+from rhizoflow.io.store.shelves import Entry
 from rhizoflow.models.base import join_states, split_states
 from rhizoflow.models.calibration import Calibration
 from rhizoflow.models.neighbours import ProteinMap

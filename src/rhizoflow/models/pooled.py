@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from rhizoflow.errors import UserError
 from rhizoflow.features.descriptors import describe_proteins
 from rhizoflow.features.source import Feature, FeatureSource
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 from rhizoflow.models.base import Examples, ExportableModel
 from rhizoflow.models.spec import PenaltySettings
 

@@ -24,13 +24,15 @@ MODELS = {
     "svm-root": Registration("papers.hypergraph_root.svm_root.SvmRoot"),
     "length-only": Registration("models.baselines.LengthOnly"),
     "composition-only": Registration("models.baselines.CompositionOnly"),
-    "pair-kernel": Registration("models.pairs.kernel.PairKernel", of_pairs=True),
+    "pair-kernel": Registration("interactions.models.kernel.PairKernel", of_pairs=True),
     "pair-relatives": Registration(
-        "atlas.partners.model.PairRelatives", of_pairs=True, scores_from_sequence=True
+        "interactions.models.relatives.model.PairRelatives",
+        of_pairs=True,
+        scores_from_sequence=True,
     ),
-    "pair-profiles": Registration("papers.profile_pairs.ProfilePairs", of_pairs=True),
+    "pair-profiles": Registration("interactions.models.profiles.model.ProfilePairs", of_pairs=True),
     "two-branch-dnn": Registration(
-        "papers.dht_svd_dnn.two_branch.TwoBranch", neural=True, of_pairs=True
+        "interactions.models.profiles.two_branch.TwoBranch", neural=True, of_pairs=True
     ),
-    "degree-only": Registration("models.pairs.degree.DegreeOnly", of_pairs=True),
+    "degree-only": Registration("interactions.models.degree.DegreeOnly", of_pairs=True),
 }

@@ -5,8 +5,7 @@ from dataclasses import replace
 from rhizoflow.config.project import Config
 from rhizoflow.evaluation.pairs.experiments import DEGREE_ONLY, PairExperiment, pair_protocol
 from rhizoflow.models.spec import ModelSpec
-from rhizoflow.papers.dht_svd_dnn import experiments as dht_svd_dnn
-from rhizoflow.papers.dst_rof import experiments as dst_rof
+from rhizoflow.papers import dht_svd_dnn, dst_rof
 
 PAIR_PARTS = dst_rof.PARTS | dht_svd_dnn.PARTS
 PAPERS_DEGREE_ONLY = "degree-only, papers' negatives"

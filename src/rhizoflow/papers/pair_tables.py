@@ -5,7 +5,7 @@ import pandas as pd
 from rhizoflow.config.project import Config
 from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.predictions import select
-from rhizoflow.papers.dst_rof import experiments as dst_rof
+from rhizoflow.papers import dst_rof
 from rhizoflow.papers.pair_parts import is_headline, part_experiments
 from rhizoflow.papers.published import NAMES, published_table
 

@@ -12,8 +12,8 @@ from rhizoflow.features.pssm.database import (
     locate_database,
 )
 from rhizoflow.io import programs
-from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.store import Store
+from rhizoflow.io.downloads.addresses import Downloads
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import cache_folder
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from rhizoflow.dataset.expression.table import Expression, read_expression
 from rhizoflow.errors import UserError, some_of
+from rhizoflow.expression.table import Expression, read_expression
 from rhizoflow.genes.causes import why_not_found
 from rhizoflow.genes.proteome import Proteome
 

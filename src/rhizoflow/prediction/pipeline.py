@@ -7,23 +7,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rhizoflow.atlas.folder import is_atlas
+from rhizoflow.features.paths import FeaturePaths
 from rhizoflow.genes.gene import Isoform
-from rhizoflow.genes.genome import as_annotated
+from rhizoflow.genes.loci.genome import as_annotated
+from rhizoflow.genes.loci.regions import read_regions
 from rhizoflow.genes.proteome import read_proteome
-from rhizoflow.genes.regions import read_regions
+from rhizoflow.genes.reference_names import ReferenceName, reference_names, unnamed_species
 from rhizoflow.hardware import Allowance
-from rhizoflow.io.reference_names import ReferenceName, reference_names, unnamed_species
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
-from rhizoflow.prediction.annotator import Annotator
-from rhizoflow.prediction.atlas_annotator import AtlasAnnotator
+from rhizoflow.prediction.atlas_predictor import AtlasPredictor
+from rhizoflow.prediction.predictor import Predictor, SequenceScores
 from rhizoflow.prediction.ranking import rank_genes
 from rhizoflow.prediction.result import Candidate, Prediction
 from rhizoflow.prediction.selection import select
-from rhizoflow.prediction.whereabouts import Whereabouts
 
 if TYPE_CHECKING:
-    from rhizoflow.dataset.expression.table import Expression
+    from rhizoflow.expression.table import Expression
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class Request:
     expression: Path | None = None
     partners: int = 0  # for each of the best genes
     for_page: bool = False  # which also needs explanations and the reference genes' names
-    whereabouts: Whereabouts = field(default_factory=Whereabouts)
+    feature_paths: FeaturePaths = field(default_factory=FeaturePaths)
     allowance: Allowance = field(default_factory=Allowance)
 
 
@@ -51,7 +51,7 @@ class Pipeline:
     def __init__(self, request: Request, store: Store) -> None:
         self._request, self._store = request, store
         regions = read_regions(request.regions)
-        self.annotator = open_annotator(request, store)
+        self.predictor = open_predictor(request, store)
         self._proteome = read_proteome(request.proteins, request.gff, request.names)
         self._regions = as_annotated(self._proteome, regions)
         selected = select(self._proteome, request.genes, self._regions)
@@ -62,56 +62,69 @@ class Pipeline:
     def run(self) -> Prediction:
         request = self._request
         explained = EXPLAINED_IN_A_PAGE if request.for_page else 0
-        annotations = self.annotator.annotate(self.proteins, explained)
+        sequence_scores = self.predictor.score_sequences(self.proteins, explained)
+        candidates = rank_genes(self._selected, sequence_scores.by_key)
         prediction = Prediction(
             source=request.proteins.name,
-            model=self.annotator.facts,
-            candidates=rank_genes(self._selected, annotations.by_key),
+            model=self.predictor.facts,
+            candidates=self._with_gene_scores(candidates, sequence_scores),
             gene_list=request.genes.name if request.genes else "",
             regions=self._regions,
-            relatives=annotations.relatives,
+            relatives=sequence_scores.relatives,
             expression=self._expression,
         )
         if request.partners:
             prediction = self._with_partners(prediction)
         if request.for_page:
             best = _distinct(candidate.isoform for candidate in prediction.ranked[:explained])
-            explanations, names = self.annotator.explain(best), _reference_names(prediction)
+            explanations, names = self.predictor.explain(best), _reference_names(prediction)
             prediction = replace(prediction, explanations=explanations, reference_names=names)
         return prediction
 
     def _checked(self, candidate: Candidate) -> Candidate:
         if candidate.note or not candidate.isoform:
             return candidate
-        problem = self.annotator.problem_with(candidate.isoform)
+        problem = self.predictor.problem_with(candidate.isoform)
         return candidate._replace(note=problem) if problem else candidate
+
+    def _with_gene_scores(
+        self, candidates: list[Candidate], sequence_scores: SequenceScores
+    ) -> list[Candidate]:
+        proteins = [row.isoform for row in candidates if row.isoform and row.stands_for_gene]
+        by_gene = self.predictor.score_genes(proteins, sequence_scores, self._expression)
+        return [
+            row._replace(gene_score=by_gene.get(row.isoform.gene)) if row.isoform else row
+            for row in candidates
+        ]
 
     def _with_partners(self, prediction: Prediction) -> Prediction:
         # Both are slow to import.
-        from rhizoflow.prediction.pair_scorer import open_pair_scorer
+        from rhizoflow.interactions.scoring.scorer import open_pair_scorer
         from rhizoflow.prediction.shortlist_partners import partners_of_the_best
 
         request = self._request
-        scorer = open_pair_scorer(SHIPPED_PAIR_MODEL, self._store, Whereabouts(), request.allowance)
+        scorer = open_pair_scorer(
+            SHIPPED_PAIR_MODEL, self._store, FeaturePaths(), request.allowance
+        )
         partners = partners_of_the_best(
-            prediction.ranked, request.partners, self._proteome, scorer, self.annotator
+            prediction.ranked, request.partners, self._proteome, scorer, self.predictor
         )
         return replace(prediction, partners=partners, partner_sources=scorer.exported.sources)
 
     def _read_expression(self, path: Path) -> "Expression":
         from rhizoflow.prediction.expression import read_own_expression  # slow to import
 
-        return read_own_expression(path, self._proteome, self.annotator.facts.tissue)
+        return read_own_expression(path, self._proteome, self.predictor.facts.tissue)
 
 
-def open_annotator(request: Request, store: Store) -> Annotator:
+def open_predictor(request: Request, store: Store) -> Predictor:
     if not is_atlas(request.model):
-        from rhizoflow.prediction.exported_annotator import ExportedAnnotator  # slow to import
+        from rhizoflow.prediction.exported_predictor import ExportedPredictor  # slow to import
 
-        return ExportedAnnotator(request.model, store, request.whereabouts, request.allowance)
-    if request.whereabouts != Whereabouts():
+        return ExportedPredictor(request.model, store, request.feature_paths, request.allowance)
+    if request.feature_paths != FeaturePaths():
         log.info("This model needs no language model, database or imported features.")
-    return AtlasAnnotator(request.model, request.allowance.threads)
+    return AtlasPredictor(request.model, request.allowance.threads)
 
 
 def _distinct(proteins: Iterable[Isoform | None]) -> list[Isoform]:

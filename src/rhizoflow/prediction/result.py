@@ -1,20 +1,20 @@
 """What a prediction found. The table, the page and the terminal's summary are rendered from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from rhizoflow.atlas.result import AtlasScores
+from rhizoflow.atlas.result import AtlasScores, Reason
 from rhizoflow.genes.gene import Gene, Isoform
-from rhizoflow.genes.regions import Region
-from rhizoflow.io.reference_names import ReferenceName
-from rhizoflow.prediction.partner_result import Evidence
+from rhizoflow.genes.loci.regions import Region
+from rhizoflow.genes.reference_names import ReferenceName
+from rhizoflow.interactions.scoring.result import Evidence
 
 if TYPE_CHECKING:  # both are slow to import, and most predictions need neither
-    from rhizoflow.dataset.expression.table import Expression
+    from rhizoflow.expression.table import Expression
     from rhizoflow.models.folder import TrainingProtein
 
 
@@ -26,6 +26,15 @@ class CallRecord(NamedTuple):
     prevalence: float | None = None  # of positives, among the genes that precision is of
 
 
+class FunctionRecord(NamedTuple):
+    """How `function_score` ranked one species' held-out known genes, each among 50 neighbours."""
+
+    known_genes: int
+    median_rank: float
+    best_5: float  # the share of them among the best five; chance gives 0.1
+    control_best_5: float  # the same for a model that only finds well-studied genes
+
+
 @dataclass(frozen=True)
 class ModelFacts:
     kind: str  # `atlas`, or a name of the registry
@@ -33,11 +42,16 @@ class ModelFacts:
     prevalence: float  # the share of positives that its probabilities assume
     calls: CallRecord
     calls_by_basis: Mapping[str, CallRecord] = field(default_factory=dict)
+    # Of each species when it was left out of the atlas. Earlier model folders have none.
+    calls_by_species: Mapping[str, CallRecord] = field(default_factory=dict)
+    # Of the `measured` basis, in each species where a second table could check the first.
+    measured_calls_by_species: Mapping[str, CallRecord] = field(default_factory=dict)
+    function_by_species: Mapping[str, FunctionRecord] = field(default_factory=dict)
     species: Sequence[str] = ()  # that it learnt from
     sources: Sequence[str] = ()  # to cite
 
 
-class Annotation(NamedTuple):
+class SequenceScore(NamedTuple):
     """What a model says of one sequence."""
 
     log_odds: float  # it ranks, also where probabilities round to one value
@@ -47,6 +61,14 @@ class Annotation(NamedTuple):
     trained_as: str = ""  # `positive` or `negative`, if the model learnt this sequence
     basis: str = ""  # of an atlas's score
     relatives_row: int | None = None  # in `Prediction.relatives`
+
+
+class GeneScore(NamedTuple):
+    """What a model says of one gene, from its sequence and the user's own expression."""
+
+    function_score: float  # from 0 to 1
+    is_known: bool  # it is itself one of the model's known genes; its score does not use that
+    reasons: Callable[[], list[Reason]]  # the strongest first; worded only when they are shown
 
 
 class Neighbour(NamedTuple):
@@ -60,16 +82,17 @@ class Explanation(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """A row of the result. One that could not be scored has no annotation, and a note."""
+    """A row of the result. One that could not be scored has no sequence_score, and a note."""
 
     id: str
     gene: Gene | None  # none if the ID was not found
     isoform: Isoform | None
     note: str
-    annotation: Annotation | None = None
+    sequence_score: SequenceScore | None = None
     rank: int | None = None  # its gene's
     is_called: bool | None = None  # its gene
     stands_for_gene: bool = False  # its score gives the gene its rank and its call
+    gene_score: GeneScore | None = None  # none if the model has no score for function
 
     @property
     def name(self) -> str:
@@ -81,7 +104,7 @@ class Partner(NamedTuple):
     gene: Gene
     probability: float  # that the two interact
     evidence: Evidence | None
-    annotation: Annotation | None  # the partner's own score, from the candidates' model
+    sequence_score: SequenceScore | None  # the partner's own score, from the candidates' model
 
 
 class Partners(NamedTuple):
@@ -117,6 +140,6 @@ class Prediction:
         return sorted(genes, key=lambda candidate: candidate.rank or 0)
 
     @cached_property
-    def annotations(self) -> list[Annotation]:
+    def sequence_scores(self) -> list[SequenceScore]:
         """Of the `ranked` genes."""
-        return [candidate.annotation for candidate in self.ranked if candidate.annotation]
+        return [candidate.sequence_score for candidate in self.ranked if candidate.sequence_score]

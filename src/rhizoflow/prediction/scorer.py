@@ -10,15 +10,15 @@ from threadpoolctl import threadpool_limits
 from rhizoflow.compute import Compute
 from rhizoflow.features.descriptors import describe_proteins
 from rhizoflow.features.making import make_in_memory
+from rhizoflow.features.paths import FeaturePaths
 from rhizoflow.features.source import PSSM, FeaturesInMemory
 from rhizoflow.genes.gene import Isoform
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 from rhizoflow.models.base import build_exportable
 from rhizoflow.models.calibration import log_odds
 from rhizoflow.models.folder import ExportedModel
 from rhizoflow.models.neighbours import ProteinMap, mapped_features
 from rhizoflow.prediction.makers import makers_of
-from rhizoflow.prediction.whereabouts import Whereabouts
 from rhizoflow.progress import track
 
 NEIGHBOURS_SHOWN = 3
@@ -34,16 +34,16 @@ class Scored(NamedTuple):
 
 class Scorer:
     def __init__(
-        self, exported: ExportedModel[ProteinMap], whereabouts: Whereabouts, compute: Compute
+        self, exported: ExportedModel[ProteinMap], feature_paths: FeaturePaths, compute: Compute
     ) -> None:
-        self._exported, self._whereabouts, self._compute = exported, whereabouts, compute
+        self._exported, self._feature_paths, self._compute = exported, feature_paths, compute
         self._model = build_exportable(exported.spec, compute)
 
     def score(self, proteins: Sequence[Isoform], explained: int = 0) -> Iterator[Scored]:
         """In order. A protein is also explained if it is among the `explained` best so far."""
         features = self._model.features + (self._model.explaining_features if explained else ())
         extraction = self._exported.extraction
-        makers = makers_of(features, proteins, extraction, self._whereabouts, self._compute)
+        makers = makers_of(features, proteins, extraction, self._feature_paths, self._compute)
         sequences = {protein.key: protein.sequence for protein in proteins}
         batches = make_in_memory(makers, sequences)
         with threadpool_limits(1):

@@ -8,10 +8,10 @@ from pathlib import Path
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.causes import why_not_found
 from rhizoflow.genes.gene import Gene, Isoform
-from rhizoflow.genes.genome import genes_in
+from rhizoflow.genes.lists import read_gene_list
+from rhizoflow.genes.loci.genome import genes_in
+from rhizoflow.genes.loci.regions import Region
 from rhizoflow.genes.proteome import Proteome
-from rhizoflow.genes.regions import Region
-from rhizoflow.io.gene_lists import read_gene_list
 from rhizoflow.prediction.result import Candidate
 
 log = logging.getLogger(__name__)

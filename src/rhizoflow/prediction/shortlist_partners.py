@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from rhizoflow.genes.proteome import Proteome
-from rhizoflow.prediction.annotator import Annotator
-from rhizoflow.prediction.pair_scorer import PairScorer
-from rhizoflow.prediction.partners import find_partners
+from rhizoflow.interactions.scoring.partners import find_partners
+from rhizoflow.interactions.scoring.scorer import PairScorer
+from rhizoflow.prediction.predictor import Predictor
 from rhizoflow.prediction.result import Candidate, Partner, Partners
 
 GENES_WITH_PARTNERS = 200
@@ -16,7 +16,7 @@ def partners_of_the_best(
     count: int,
     proteome: Proteome,
     scorer: PairScorer,
-    annotator: Annotator,
+    predictor: Predictor,
 ) -> dict[str, Partners]:
     """By gene. They are sought in the whole proteome, whatever was selected of it."""
     sources = [candidate.isoform for candidate in ranked[:GENES_WITH_PARTNERS] if candidate.isoform]
@@ -24,8 +24,8 @@ def partners_of_the_best(
     proteins = {
         partner.protein.key: partner.protein for found in lists for partner in found.partners
     }
-    usable = [protein for protein in proteins.values() if not annotator.problem_with(protein)]
-    annotations = annotator.annotate(usable).by_key
+    usable = [protein for protein in proteins.values() if not predictor.problem_with(protein)]
+    sequence_scores = predictor.score_sequences(usable).by_key
     by_gene = {}
     for found in lists:
         best = [
@@ -33,7 +33,7 @@ def partners_of_the_best(
                 gene=proteome.genes[partner.protein.gene],
                 probability=partner.probability,
                 evidence=partner.evidence,
-                annotation=annotations.get(partner.protein.key),
+                sequence_score=sequence_scores.get(partner.protein.key),
             )
             for partner in found.partners
         ]

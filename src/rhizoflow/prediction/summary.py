@@ -1,39 +1,36 @@
 """A prediction in a few sentences."""
 
 from rhizoflow.atlas.result import Basis
-from rhizoflow.prediction.result import Annotation, Candidate, Prediction
+from rhizoflow.prediction.result import Candidate, Prediction, SequenceScore
+from rhizoflow.wording import counted
 
 NAMED_AT_THE_END = 5
 _DESCRIPTION_WIDTH = 48
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def summary(prediction: Prediction) -> str:
-    model, ranked, annotations = prediction.model, prediction.ranked, prediction.annotations
+    model, ranked, sequence_scores = prediction.model, prediction.ranked, prediction.sequence_scores
     given = len({row.gene.id if row.gene else row.id for row in prediction.candidates})
-    called = sum(annotation.is_called for annotation in annotations)
+    called = sum(sequence_score.is_called for sequence_score in sequence_scores)
     called_what = f" {model.tissue}-specific" if model.tissue else ""
     sentences = [
         f"Scored {len(ranked):,} of {counted(given, 'gene')} and called {called:,}{called_what}."
     ]
-    if annotations:
+    if sequence_scores:
         by_chance = sum(
-            model.calls_by_basis.get(annotation.basis, model.calls).false_positive_rate
-            for annotation in annotations
+            model.calls_by_basis.get(sequence_score.basis, model.calls).false_positive_rate
+            for sequence_score in sequence_scores
         )
         sentences.append(
             f"If none were a true positive, about {by_chance:,.0f} "
-            f"({by_chance / len(annotations):.1%}) would be called by chance."
+            f"({by_chance / len(sequence_scores):.1%}) would be called by chance."
         )
-    return " ".join([*sentences, *_not_predicted(annotations)])
+    return " ".join([*sentences, *_not_predicted(sequence_scores)])
 
 
-def _not_predicted(annotations: list[Annotation]) -> list[str]:
-    measured = sum(annotation.basis == Basis.MEASURED for annotation in annotations)
-    trained = sum(bool(annotation.trained_as) for annotation in annotations)
+def _not_predicted(sequence_scores: list[SequenceScore]) -> list[str]:
+    measured = sum(sequence_score.basis == Basis.MEASURED for sequence_score in sequence_scores)
+    trained = sum(bool(sequence_score.trained_as) for sequence_score in sequence_scores)
     if measured == 1:
         return ["1 is a reference gene, scored by its own measurements."]
     if measured:
@@ -52,10 +49,10 @@ def best_genes(prediction: Prediction) -> list[str]:
     width = max(map(len, names), default=0)
     lines = []
     for candidate, name in zip(best, names, strict=True):
-        assert candidate.annotation is not None
+        assert candidate.sequence_score is not None
         assert candidate.gene is not None
         description = candidate.gene.description[:_DESCRIPTION_WIDTH]
-        probability = candidate.annotation.probability
+        probability = candidate.sequence_score.probability
         line = f"{candidate.rank:>3}. {name:<{width}}  {probability:.3f}  {description}"
         lines.append("".join(filter(str.isprintable, line)).rstrip())  # no terminal escapes
     return lines

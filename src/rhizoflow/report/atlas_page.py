@@ -9,7 +9,7 @@ from rhizoflow.dataset.proteins import KEPT
 from rhizoflow.evaluation.atlas.tables import ATLAS, LEFT_OUT, OTHER_TABLE, SHORTLIST
 from rhizoflow.evaluation.predictions import read_evaluation_table, select
 from rhizoflow.evaluation.verdict import judge
-from rhizoflow.io.files import read_json
+from rhizoflow.io.files.atomic import read_json
 from rhizoflow.report.figures import curves_figure
 from rhizoflow.report.layout import by_row
 from rhizoflow.report.pages import write_page

@@ -8,7 +8,7 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rhizoflow import __version__
-from rhizoflow.io.files import write_text
+from rhizoflow.io.files.atomic import write_text
 
 
 def _number(value: object, pattern: str = ".3f") -> str:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rhizoflow.dataset.pairs.records import GIVEN
 from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.metrics import METRICS, metrics_by_fit
 from rhizoflow.evaluation.pairs.experiments import DEGREE_ONLY
 from rhizoflow.evaluation.pairs.folds import BOTH_NEW, EXTERNAL
 from rhizoflow.evaluation.predictions import read_evaluation_table, select
-from rhizoflow.io.files import read_json
+from rhizoflow.interactions.dataset.records import GIVEN
+from rhizoflow.io.files.atomic import read_json
 from rhizoflow.papers.pair_parts import PAIR_PARTS, is_headline
 from rhizoflow.papers.pair_tables import quoted_methods
 from rhizoflow.report.figures import curves_figure

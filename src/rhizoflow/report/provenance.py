@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rhizoflow.config.project import Config
 from rhizoflow.features.extraction import LanguageModelUsed
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.store.shelves import Recipe
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +27,6 @@ class Provenance:
     inputs: dict[str, dict[str, str]]  # each file's checksum or release
     language_models: dict[str, LanguageModelUsed]
     database: DatabaseNamed | None
-    supplied: dict[str, int]  # how many proteins the user's files cover, by feature
+    external: dict[str, int]  # how many proteins the user's files cover, by feature
     recipes: dict[str, RecipeUsed]
     config: Config

@@ -17,7 +17,7 @@ from rhizoflow.evaluation.predictions import (
     select,
 )
 from rhizoflow.evaluation.verdict import judge
-from rhizoflow.io.files import read_json
+from rhizoflow.io.files.atomic import read_json
 from rhizoflow.models.folder import read_manifest
 from rhizoflow.papers.hypergraph_root.departures import departures
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
@@ -79,7 +79,7 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> str:
         without_hits=without_hits["label"].value_counts().to_dict(),
         parts=[_part(name, results) for name in parts],
         published_case_count=int(published()["case study", TEST_IMBALANCED, "proteins"]),
-        departures=departures(config, proteins, provenance.supplied) if parts else [],
+        departures=departures(config, proteins, provenance.external) if parts else [],
         provenance=provenance,
     )
     return f"{main} on {class_counts(proteins)} proteins:\n{verdict}"

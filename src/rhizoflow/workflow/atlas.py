@@ -17,8 +17,8 @@ from rhizoflow.evaluation.atlas.tables import (
     species_predictions,
 )
 from rhizoflow.evaluation.predictions import read_evaluation_table
-from rhizoflow.io.files import read_json, replacing, write_json
-from rhizoflow.io.results import write_table
+from rhizoflow.io.files.atomic import read_json, replacing, write_json
+from rhizoflow.io.tables.results import write_table
 from rhizoflow.workflow.plans.atlas import CONTROLS, FITS, SCORES, atlas_shards
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.provenance import provenance_with

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from rhizoflow.evaluation.operations import PROTT5_WIDTH, epoch_operations, input_width
 from rhizoflow.features.extraction import DatabaseUsed, LanguageModelUsed
 from rhizoflow.features.source import Feature
+from rhizoflow.interactions.models.profiles.specs import PROFILE_PAIRS, ProfileSettings
 from rhizoflow.models.spec import ModelSpec
-from rhizoflow.papers.profile_specs import PROFILE_PAIRS, ProfileSettings
 
 _TORCH_MB = 450  # with nothing loaded
 _PRODUCT_RATE = {"float32": 1e11, "bfloat16": 4e11}  # operations a second on one core

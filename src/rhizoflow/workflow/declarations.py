@@ -14,8 +14,8 @@ from rhizoflow.dataset.groups import GROUPING_VERSION
 from rhizoflow.errors import UserError, exit_on_mistake, some_of
 from rhizoflow.features.pssm.database import database_files
 from rhizoflow.features.recipes import VERSIONS
-from rhizoflow.io.downloads import Address
-from rhizoflow.io.files import signature
+from rhizoflow.io.downloads.addresses import Address
+from rhizoflow.io.files.atomic import signature
 from rhizoflow.locations import model_folder
 from rhizoflow.models.registry import MODELS
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
@@ -162,7 +162,7 @@ class Declarations:
         project = self.project
         computed = project.computed_features
         is_needed = {
-            "supplied": any(map(project.is_supplied, project.features)),
+            "external": any(map(project.is_external, project.features)),
             "pssm": any(feature.kind == "pssm" for feature in computed),
             "embedding": any(feature.model for feature in computed),
         }
@@ -172,4 +172,4 @@ class Declarations:
         """The user's files come first, so that a mistake in them stops the run early."""
         if stage == "fits":
             return self.feature_stages
-        return ["supplied"] if stage != "supplied" and "supplied" in self.feature_stages else []
+        return ["external"] if stage != "external" and "external" in self.feature_stages else []

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import Protocol
 
-from rhizoflow.io.files import read_json_if_whole
+from rhizoflow.io.files.atomic import read_json_if_whole
 from rhizoflow.workflow.costs import Cost
 from rhizoflow.workflow.shards import Shard
 

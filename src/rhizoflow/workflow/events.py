@@ -25,8 +25,8 @@ Kind = Literal["started", "planned", "progress", "message", "summary", "error", 
 # What these say is repeated for each shard or batch, so it stays in the logs.
 _ROUTINE = (
     "rhizoflow.features.pssm.search",
-    "rhizoflow.io.transfer",
-    "rhizoflow.io.uniprot_api",
+    "rhizoflow.io.downloads.transfer",
+    "rhizoflow.genes.uniprot.api",
     "rhizoflow.workflow.fills.atlas",
 )
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rhizoflow.config.project import Config
-from rhizoflow.io.files import file_digest
+from rhizoflow.io.files.atomic import file_digest
 from rhizoflow.locations import model_folder
 
 RESULTS = Path("results")

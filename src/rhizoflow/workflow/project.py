@@ -9,7 +9,6 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from rhizoflow.config.project import Config
-from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.proteins import Dataset, Protein
 from rhizoflow.evaluation.experiments import (
     Experiment,
@@ -27,13 +26,14 @@ from rhizoflow.features.extraction import DatabaseUsed, LanguageModelUsed
 from rhizoflow.features.language.weights import find_weights
 from rhizoflow.features.pssm.database import locate_database
 from rhizoflow.features.source import Feature, Location
-from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.files import read_json
-from rhizoflow.io.store import Store
+from rhizoflow.interactions.dataset.records import PairSets
+from rhizoflow.io.downloads.addresses import Downloads
+from rhizoflow.io.files.atomic import read_json
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import cache_folder
 from rhizoflow.papers.hypergraph_root.experiments import PARTS, paper_part
 from rhizoflow.papers.pair_parts import PAIR_PARTS, part_experiments
-from rhizoflow.workflow.records import Receipt, SuppliedFeature, Tools
+from rhizoflow.workflow.records import ExternalFeature, Receipt, Tools
 
 T = TypeVar("T")
 
@@ -113,13 +113,13 @@ class Project:
         is_compared = feature.model and feature not in self.experiments[0].model.features
         return feature.kind in self.config.imports.folders and not is_compared
 
-    def is_supplied(self, feature: Feature) -> bool:
+    def is_external(self, feature: Feature) -> bool:
         return self.is_imported(feature) or feature.kind in ("network", "domains")
 
     def is_computed(self, feature: Feature) -> bool:
         if self.is_imported(feature):
             return self.config.imports.compute_missing
-        return not self.is_supplied(feature)
+        return not self.is_external(feature)
 
     @cached_property
     def computed_features(self) -> list[Feature]:
@@ -164,9 +164,9 @@ class Project:
         return [read_json(path, Receipt) for path in self.inputs.receipts]
 
     @cached_property
-    def supplied(self) -> dict[str, SuppliedFeature]:
+    def external(self) -> dict[str, ExternalFeature]:
         """The features from the user's files, by name."""
-        return next((receipt.supplied for receipt in self.receipts if receipt.supplied), {})
+        return next((receipt.external for receipt in self.receipts if receipt.external), {})
 
     @cached_property
     def locations(self) -> dict[str, Location]:
@@ -174,8 +174,8 @@ class Project:
         locations = {}
         for feature in self.features:
             computed = self.tools.recipes.get(feature.name)
-            if supplied := self.supplied.get(feature.name):
-                locations[feature.name] = Location(computed, supplied.recipe, supplied.entry_keys)
+            if external := self.external.get(feature.name):
+                locations[feature.name] = Location(computed, external.recipe, external.entry_keys)
             else:
                 locations[feature.name] = Location(computed)
         return locations

@@ -5,12 +5,12 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from rhizoflow import __version__
-from rhizoflow.dataset.pairs.records import PairSets
 from rhizoflow.dataset.proteins import Dataset
 from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.features.extraction import Extraction
 from rhizoflow.features.recipes import versions_of
 from rhizoflow.features.source import PSSM
+from rhizoflow.interactions.dataset.records import PairSets
 from rhizoflow.report.provenance import DatabaseNamed, Provenance
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.records import Tools
@@ -24,7 +24,7 @@ def extraction_of(experiment: Experiment, project: Project) -> Extraction:
     computed = [feature for feature in features if project.is_computed(feature)]
     imported = [feature for feature in features if project.is_imported(feature)]
     language_models = [feature.model for feature in computed if feature.model]
-    widths = [project.supplied[feature.name].width for feature in imported]
+    widths = [project.external[feature.name].width for feature in imported]
     extraction = Extraction(
         language_models={name: project.tools.language_models[name] for name in language_models},
         pssm=project.tools.pssm if PSSM in computed else None,
@@ -63,7 +63,7 @@ def provenance_with(project: Project, tools: Tools) -> Provenance:
         inputs=tools.inputs,
         language_models=tools.language_models,
         database=DatabaseNamed(tools.pssm.database, tools.pssm.identity) if tools.pssm else None,
-        supplied={name: supplied.covered for name, supplied in project.supplied.items()},
+        external={name: external.covered for name, external in project.external.items()},
         recipes=recipes,
         config=project.config,
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from rhizoflow.features.extraction import DatabaseUsed, LanguageModelUsed
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.report.provenance import RecipeUsed
 
 
@@ -19,7 +19,7 @@ class Tools:
 
 
 @dataclass(frozen=True)
-class SuppliedFeature:
+class ExternalFeature:
     """A feature from the user's files. Its entries are keyed by those files' content."""
 
     recipe: Recipe
@@ -34,5 +34,5 @@ class Receipt:
 
     stage: str
     stamp: str
-    supplied: dict[str, SuppliedFeature]  # by feature name
+    external: dict[str, ExternalFeature]  # by feature name
     recipes: dict[str, RecipeUsed]

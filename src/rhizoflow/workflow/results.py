@@ -14,8 +14,8 @@ from rhizoflow.evaluation.predictions import read_evaluation_table
 from rhizoflow.evaluation.protein_study import ProteinStudy
 from rhizoflow.evaluation.study import Study
 from rhizoflow.features.source import PSSM, FeatureSource, StoredFeatures
-from rhizoflow.io.files import write_json
-from rhizoflow.io.results import write_table
+from rhizoflow.io.files.atomic import write_json
+from rhizoflow.io.tables.results import write_table
 from rhizoflow.models.calibration import Calibration
 from rhizoflow.models.folder import Overview
 from rhizoflow.workflow.project import Project

@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeVar
 from pydantic import BaseModel
 
 from rhizoflow.hardware import Allowance
-from rhizoflow.io.files import read_json
-from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.files.atomic import read_json
+from rhizoflow.io.store.shelves import Recipe, Store
 from rhizoflow.workflow.costs import Cost
-from rhizoflow.workflow.records import SuppliedFeature
+from rhizoflow.workflow.records import ExternalFeature
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ class Plan:
     wanted: list[Wanted] = field(default_factory=list)
     shards: list[Shard] = field(default_factory=list)
     shared: BaseModel | None = None  # what all its shards read, written once
-    supplied: dict[str, SuppliedFeature] = field(default_factory=dict)  # goes into the receipt
+    external: dict[str, ExternalFeature] = field(default_factory=dict)  # goes into the receipt
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from rhizoflow.io.files import digest, replacing
+from rhizoflow.io.files.atomic import digest, replacing
 
 # The executor plugin drops every SLURM_* variable before it calls srun in a job, and before it
 # calls the others if Snakemake itself was started in a job.

@@ -12,11 +12,11 @@ from importlib import import_module
 from pathlib import Path
 
 from rhizoflow.errors import LostEntries, UserError
-from rhizoflow.io.files import read_json, require_writable, write_json
-from rhizoflow.io.store import Store
+from rhizoflow.io.files.atomic import read_json, require_writable, write_json
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.report.provenance import RecipeUsed
 from rhizoflow.workflow.project import Project
-from rhizoflow.workflow.records import Receipt, SuppliedFeature
+from rhizoflow.workflow.records import ExternalFeature, Receipt
 from rhizoflow.workflow.shards import FillJob, Plan, Wanted
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class _Wants:
 
     store: Path
     wanted: list[Wanted]
-    supplied: dict[str, SuppliedFeature]
+    external: dict[str, ExternalFeature]
 
 
 @cache
@@ -65,7 +65,7 @@ def write_plan(stage: str, project: Project, stamp: str, folder: Path) -> None:
     names = [f"{shard.kind}-{number}" for number, shard in enumerate(plan.shards, start=1)]
     for name, shard in zip(names, plan.shards, strict=True):
         write_json(folder / f"{name}.json", shard, indent=None)
-    wants = _Wants(project.store.root, plan.wanted, plan.supplied)
+    wants = _Wants(project.store.root, plan.wanted, plan.external)
     write_json(folder / "wanted.json", wants, indent=None)
     write_json(folder / "plan.json", _Jobs(stage, stamp, names), indent=None)
     outcome = f"{len(names)} job(s) to run" if names else "the store has everything"
@@ -98,4 +98,4 @@ def write_receipt(folder: Path, receipt: Path) -> None:
             listed = recipes.setdefault(pack.path.parent.name, unlisted).made_with
             if pack.made_with not in listed:
                 listed.append(pack.made_with)
-    write_json(receipt, Receipt(jobs.stage, jobs.stamp, wants.supplied, recipes))
+    write_json(receipt, Receipt(jobs.stage, jobs.stamp, wants.external, recipes))

@@ -11,7 +11,7 @@ from rhizoflow.features.pssm.database import database_files, database_identity, 
 from rhizoflow.features.recipes import language_recipe, pssm_recipe
 from rhizoflow.features.source import PSSM, Feature
 from rhizoflow.io import programs
-from rhizoflow.io.downloads import Address
+from rhizoflow.io.downloads.addresses import Address
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.records import Tools
 

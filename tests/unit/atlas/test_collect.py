@@ -7,7 +7,7 @@ from rhizoflow.atlas.fitting.collect import collect_species
 from rhizoflow.atlas.reference import ReferenceSpecies
 from rhizoflow.config.loading import read_config, resolve_config
 from rhizoflow.errors import UserError
-from rhizoflow.io.downloads import Downloads
+from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.locations import RESOURCES
 from tests.support import merged
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from safetensors.numpy import load, save
 
-from rhizoflow.atlas import words
 from rhizoflow.atlas.fitting.fit import fit_atlas
 from rhizoflow.atlas.folder import Atlas, AtlasFacts, is_atlas, save_atlas
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reference import BETWEEN, ELSEWHERE, SPECIFIC
 from rhizoflow.errors import UserError
+from rhizoflow.homology import kmers as kmers
 from tests.unit.atlas.simulate import mutated, random_proteins, simulated_species
 
 IS_SPECIFIC = np.arange(120) % 10 == 0
@@ -90,7 +90,7 @@ def test_a_protein_without_relatives_says_so(model):
 def test_a_score_depends_on_no_other_protein(model, monkeypatch):
     queries = mutated(NEW_SPECIES, 0.2, seed=8)
     together = model.score(queries).log_odds
-    monkeypatch.setattr(words, "CHUNK_RESIDUES", 5000)
+    monkeypatch.setattr(kmers, "CHUNK_RESIDUES", 5000)
     assert np.array_equal(model.score(queries[::-1], threads=2).log_odds[::-1], together)
 
 

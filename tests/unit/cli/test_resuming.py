@@ -8,7 +8,7 @@ import pytest
 from rhizoflow.cli.resuming import resumable
 from rhizoflow.errors import UserError
 from rhizoflow.io.outputs import SCORES, Output
-from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.store.shelves import Recipe, Store
 
 RECIPE = Recipe("scores", {})
 # Two tasks finish. The third gets the signal sent, and would then run for a minute.
@@ -16,7 +16,7 @@ TERMINATED = """
 import os, pathlib, signal, sys, threading, time, numpy
 from rhizoflow.io.outputs import SCORES, Output
 from rhizoflow.cli.resuming import resumable
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.parallel import map_in_threads
 
 added = threading.Semaphore(0)

@@ -3,9 +3,9 @@ import pytest
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.dataset.build import group_and_split
 from rhizoflow.dataset.collect import collect
-from rhizoflow.io.downloads import Downloads
+from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.fasta import write_fasta
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 
 
 @pytest.fixture

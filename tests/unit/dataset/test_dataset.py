@@ -9,7 +9,7 @@ from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, NOT_DRAWN
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import audit_experiments, main_experiment
 from rhizoflow.evaluation.folds import ProteinFolds
-from rhizoflow.io.downloads import Downloads
+from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.fasta import write_fasta
 from rhizoflow.io.sequences import AMINO_ACIDS
 from tests.support import example

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 from rhizoflow.dataset.groups import stored_groups
 from rhizoflow.io import programs
 from rhizoflow.io.sequences import sequence_key
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 from tests.support import example
 
 PROTEINS = [

@@ -7,7 +7,7 @@ from rhizoflow.errors import UserError
 from rhizoflow.features.extraction import Extraction
 from rhizoflow.features.language import hub
 from rhizoflow.features.language.weights import find_weights
-from rhizoflow.prediction.whereabouts import Whereabouts
+from rhizoflow.features.paths import FeaturePaths
 from rhizoflow.workflow.tools import _language_model_used
 
 NAME, OLD, NEW = "lab/model", "a" * 40, "b" * 40
@@ -51,7 +51,7 @@ def test_a_model_folder_asks_for_the_revision_that_it_was_trained_on(server, tmp
     shutil.rmtree(tmp_path / "cache")
     server.main = NEW
     assert find_weights(NAME).revision == NEW
-    assert Whereabouts().weights(Extraction({NAME: used}))[NAME].revision == OLD
+    assert FeaturePaths().weights(Extraction({NAME: used}))[NAME].revision == OLD
 
 
 def test_an_interrupted_download_is_finished_later(server):

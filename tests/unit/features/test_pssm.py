@@ -10,7 +10,7 @@ from rhizoflow.features.pssm.database import build_index, database_identity
 from rhizoflow.features.pssm.prefilter import find_candidates
 from rhizoflow.features.pssm.search import compute_pssms
 from rhizoflow.io.fasta import write_fasta
-from rhizoflow.io.store import Store
+from rhizoflow.io.store.shelves import Store
 from tests.support import EXAMPLE, example
 
 SEQUENCES = [sequence for _, sequence in example("positives", 14)]

@@ -7,7 +7,7 @@ import pytest
 from rhizoflow.features.language.weights import Weights
 from rhizoflow.features.recipes import language_recipe
 from rhizoflow.features.source import Feature
-from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.store.shelves import Recipe, Store
 from tests.test_released import PROJECT
 
 

@@ -7,9 +7,9 @@ import pytest
 from rhizoflow.errors import UserError
 from rhizoflow.genes.annotation import read_annotation
 from rhizoflow.genes.gene import Location
-from rhizoflow.genes.genome import as_annotated, genes_in
+from rhizoflow.genes.loci.genome import as_annotated, genes_in
+from rhizoflow.genes.loci.regions import Region, parse_region, read_regions
 from rhizoflow.genes.proteome import read_proteome
-from rhizoflow.genes.regions import Region, parse_region, read_regions
 from tests.unit.genes.support import found, proteome_of
 
 

@@ -1,9 +1,9 @@
 import pytest
 
+from rhizoflow.genes.lists import read_ids
 from rhizoflow.genes.proteome import Proteome
 from rhizoflow.genes.spellings import gene_of
 from rhizoflow.io.fasta import Record, read_fasta
-from rhizoflow.io.gene_lists import read_ids
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.downloads import Downloads
+from rhizoflow.io.downloads.addresses import Downloads
 from tests.server import ERROR_PAGE
 from tests.unit.io.archives import tarred
 

@@ -14,7 +14,10 @@ READ = """
 import resource, sys
 from pathlib import Path
 from rhizoflow.errors import exit_on_mistake
-from rhizoflow.io import expression, fasta, gene_lists, pairs
+from rhizoflow.expression import numbers as expression
+from rhizoflow.io import fasta
+from rhizoflow.genes import lists as gene_lists
+from rhizoflow.interactions.files import pairs
 
 resource.setrlimit(resource.RLIMIT_DATA, (500_000_000, 500_000_000))
 with exit_on_mistake():

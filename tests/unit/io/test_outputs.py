@@ -12,9 +12,9 @@ from typer.testing import CliRunner
 
 from rhizoflow.cli.app import app
 from rhizoflow.errors import UserError
-from rhizoflow.io import excel
 from rhizoflow.io.outputs import PAGE, PAIRS, SCORES, Output, check_outputs
-from rhizoflow.io.results import write_table
+from rhizoflow.io.tables import excel
+from rhizoflow.io.tables.results import write_table
 from tests.test_released import PROJECT, RELEASED
 
 TABLE = pd.DataFrame(

@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rhizoflow.dataset.expression.table import read_expression
 from rhizoflow.errors import UserError
+from rhizoflow.expression.table import read_expression
+from rhizoflow.genes.lists import read_ids, read_shortlist
+from rhizoflow.interactions.files.pairs import read_pairs
 from rhizoflow.io.fasta import read_fasta
-from rhizoflow.io.gene_lists import read_ids, read_shortlist
-from rhizoflow.io.pairs import read_pairs
-from rhizoflow.io.results import read_results, write_table
 from rhizoflow.io.sequences import AMINO_ACIDS, pair_key, proteins_in, sequence_key
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.store.shelves import Recipe
+from rhizoflow.io.tables.results import read_results, write_table
 
 quick = settings(derandomize=True, max_examples=40, deadline=None, database=None)
 genes = st.integers(1, 99_999).map("AT1G{:05}".format)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from rhizoflow.errors import UserError
-from rhizoflow.io import packs
-from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.store import packs
+from rhizoflow.io.store.shelves import Recipe, Store
 
 RECIPE = Recipe("pssm", {"evalue": 0.001, "version": 1})
 

@@ -8,9 +8,9 @@ import pytest
 
 from rhizoflow.errors import LostEntries, UserError
 from rhizoflow.features.pssm.database import build_index, find_index
-from rhizoflow.io import packs
-from rhizoflow.io.files import replacing
-from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.files.atomic import replacing
+from rhizoflow.io.store import packs
+from rhizoflow.io.store.shelves import Recipe, Store
 from tests.test_released import PROJECT
 
 RECIPE = Recipe("pssm", {"version": 1})

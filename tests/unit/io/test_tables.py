@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.gene_lists import read_ids, read_shortlist
-from rhizoflow.io.results import read_results, write_table
+from rhizoflow.genes.lists import read_ids, read_shortlist
+from rhizoflow.io.tables.results import read_results, write_table
 
 GENES = ["AT1G01010", "AT1G01020", "AT1G01030"]
 SHEET = "xl/worksheets/sheet1.xml"

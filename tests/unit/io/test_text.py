@@ -11,12 +11,12 @@ import pandas as pd
 import pytest
 
 from rhizoflow.errors import UserError
+from rhizoflow.genes.lists import read_ids
 from rhizoflow.genes.proteome import read_proteome
-from rhizoflow.io import pipes
+from rhizoflow.interactions.files.pairs import read_pairs
 from rhizoflow.io.fasta import read_fasta
-from rhizoflow.io.gene_lists import read_ids
-from rhizoflow.io.pairs import read_pairs
-from rhizoflow.io.tables import read_rows
+from rhizoflow.io.files import pipes
+from rhizoflow.io.tables.rows import read_rows
 from tests.unit.io.archives import tarred
 
 FASTA = b">p1\nMKVLAAGIWDERTYHNPQSCF\n"

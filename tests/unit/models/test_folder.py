@@ -9,18 +9,18 @@ import pytest
 
 from rhizoflow.errors import UserError
 from rhizoflow.features.language.weights import Weights
+from rhizoflow.features.paths import FeaturePaths
 from rhizoflow.features.recipes import VERSIONS
 from rhizoflow.hardware import Allowance
-from rhizoflow.io.store import Store
+from rhizoflow.interactions.models import kernel
+from rhizoflow.interactions.models.base import Partner
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.models import pooled
 from rhizoflow.models.base import Examples, build_model
 from rhizoflow.models.folder import load_pair_model, load_protein_model
-from rhizoflow.models.pairs import kernel
-from rhizoflow.models.pairs.base import Partner
 from rhizoflow.models.registry import MODELS
 from rhizoflow.models.spec import ModelSpec
-from rhizoflow.prediction.exported_annotator import ExportedAnnotator
-from rhizoflow.prediction.whereabouts import Whereabouts
+from rhizoflow.prediction.exported_predictor import ExportedPredictor
 from tests.test_released import PROJECT, RELEASED
 
 FOLDERS = RELEASED / "models"
@@ -73,7 +73,7 @@ def test_a_fit_by_newer_code_is_refused(tmp_path, monkeypatch):
 def test_scores_follow_the_versions_that_shape_them_and_no_other(tmp_path, monkeypatch):
     def name():
         folder = FOLDERS / "ensemble"
-        return ExportedAnnotator(folder, Store(tmp_path), Whereabouts(), Allowance()).scores.name
+        return ExportedPredictor(folder, Store(tmp_path), FeaturePaths(), Allowance()).scores.name
 
     assert name() == "scores-fb40303aedf4"  # as release 0.1.0 has it
     for unrelated in ("network", "pssm-fast", "pair-kernel"):
@@ -91,10 +91,10 @@ def test_a_language_model_with_another_vocabulary_is_refused(tmp_path):
     extraction = load_protein_model(FOLDERS / "pooled-kernel").extraction
     used = extraction.language_models
     used["tiny-esm"] = replace(used["tiny-esm"], setup=Weights("esm", copy).setup)
-    assert Whereabouts((copy,)).weights(extraction).keys() == {"tiny-esm"}
+    assert FeaturePaths((copy,)).weights(extraction).keys() == {"tiny-esm"}
     (copy / "vocab.txt").write_text((copy / "vocab.txt").read_text().replace("L\nA", "A\nL"))
     with pytest.raises(UserError, match="vocabulary"):
-        Whereabouts((copy,)).weights(extraction)
+        FeaturePaths((copy,)).weights(extraction)
 
 
 def model_and_examples(name):

@@ -10,11 +10,11 @@ import pytest
 from rhizoflow.config.paper import PaperConfig
 from rhizoflow.dataset.proteins import Dataset, Protein
 from rhizoflow.features.descriptors import bigram
-from rhizoflow.io.downloads import Downloads
+from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.sequences import AMINO_ACIDS
 from rhizoflow.papers.hypergraph_root.case_study import case_study
 from rhizoflow.papers.hypergraph_root.descriptors import CTD_CLASSES, ctd, dipeptide_composition
-from rhizoflow.papers.hypergraph_root.interpro import Annotations
+from rhizoflow.papers.hypergraph_root.interpro import InterProMatches
 from rhizoflow.papers.hypergraph_root.node2vec import node2vec, read_links
 
 
@@ -54,7 +54,7 @@ def test_interproscan_rows_are_found_by_sequence_or_id(tmp_path):
         "a", "MKV"
     )
     (tmp_path / "scan").write_text(rows)
-    annotations = Annotations(tmp_path / "scan")
+    annotations = InterProMatches(tmp_path / "scan")
     assert annotations.domains("renamed", "MKV") == annotations.domains("a", "MKVX") == [719]
     assert annotations.go_terms("a", "MKV") == ["GO:0004672", "GO:0005524"]
     assert annotations.domains("absent", "MKL") == []

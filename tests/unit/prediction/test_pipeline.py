@@ -11,7 +11,7 @@ import rhizoflow
 from rhizoflow.cli.app import app
 from rhizoflow.errors import UserError
 from rhizoflow.io.fasta import read_fasta, write_fasta
-from rhizoflow.io.results import read_results
+from rhizoflow.io.tables.results import read_results
 from tests.support import PAIR_EXAMPLE, example
 
 ROOT, OTHER = (

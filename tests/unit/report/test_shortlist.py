@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from rhizoflow.genes.regions import Region
-from rhizoflow.io.reference_names import ReferenceName
+from rhizoflow.genes.loci.regions import Region
+from rhizoflow.genes.reference_names import ReferenceName
 from rhizoflow.prediction.result import CallRecord, Candidate
 from rhizoflow.report.shortlist import listing, methods
 from rhizoflow.report.shortlist.page import write_shortlist

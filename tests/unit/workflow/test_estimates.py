@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from rhizoflow.io.files import write_json
+from rhizoflow.io.files.atomic import write_json
 from rhizoflow.workflow.costs import Cost
 from rhizoflow.workflow.estimates import MANY_THREADS, shard_memory, shard_threads
 from rhizoflow.workflow.shards import Shard

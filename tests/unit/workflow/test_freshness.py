@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from rhizoflow.config.loading import resolve_config
-from rhizoflow.io.files import write_text
+from rhizoflow.io.files.atomic import write_text
 from rhizoflow.workflow.freshness import RESULTS, of_dropped_species, renewing, set_aside_marked
 
 PAIRS = ["ppi/report.html", "ppi/predictions.tsv", "ppi/papers/dst-rof.tsv"]

@@ -2,11 +2,11 @@ import signal
 import subprocess
 import sys
 
-from rhizoflow.io.store import Recipe, Store
+from rhizoflow.io.store.shelves import Recipe, Store
 
 TERMINATED = """
 import signal, types, numpy
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.workflow.job import job
 
 rule = types.SimpleNamespace(log=["log"], params={}, input={}, output=[], config={"dataset": {}})

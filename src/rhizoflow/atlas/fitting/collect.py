@@ -16,17 +16,17 @@ from rhizoflow.atlas.reference import (
 )
 from rhizoflow.config.atlas import AtlasConfig
 from rhizoflow.config.dataset import SpeciesConfig
-from rhizoflow.dataset.expression.labels import agreed_labels, read_tables, table_labels
-from rhizoflow.dataset.expression.table import Expression, finder_of
 from rhizoflow.dataset.proteins import KEPT
 from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
+from rhizoflow.expression.labels import agreed_labels, read_tables, table_labels
+from rhizoflow.expression.table import Expression, finder_of
 from rhizoflow.genes.gene import Isoform
-from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.gene_lists import read_ids
-from rhizoflow.io.identifiers import GeneFinder
-from rhizoflow.io.orthogroups import Member, read_orthogroups
-from rhizoflow.io.tables import read_rows
+from rhizoflow.genes.identifiers import GeneFinder
+from rhizoflow.genes.lists import read_ids
+from rhizoflow.homology.orthogroups import Member, read_orthogroups
+from rhizoflow.io.downloads.addresses import Downloads
+from rhizoflow.io.tables.rows import read_rows
 
 log = logging.getLogger(__name__)
 

@@ -108,7 +108,7 @@ def _describe(
         ]
         means = np.nanmean(stacked(_BORROWED), axis=0)
 
-    # A family also borrows from those that share its words: the rest of its superfamily.
+    # A family also borrows from those that share its k-mers: the rest of its superfamily.
     reliability = np.sqrt(expressed.sum(axis=0))[:, None]
     for power in (1, 2):
         links = affinities.power(power)

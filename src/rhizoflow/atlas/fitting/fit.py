@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from rhizoflow.atlas.arrays import Arrays, linear, nested, pack_names
 from rhizoflow.atlas.fitting.learners import logistic_weights
 from rhizoflow.atlas.fitting.measured import (
     measured_scores,
@@ -18,7 +17,8 @@ from rhizoflow.atlas.fitting.species import PreparedSpecies
 from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE, class_weights
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reference import BETWEEN, ELSEWHERE, SPECIFIC, ReferenceSpecies
-from rhizoflow.atlas.words import chunks
+from rhizoflow.homology.kmers import chunks
+from rhizoflow.io.store.arrays import Arrays, linear, nested, pack_names
 
 FALSE_CALLS = 0.03  # in the worst training species, which leaves room under 5% for a new one
 

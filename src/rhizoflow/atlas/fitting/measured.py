@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from rhizoflow.atlas.arrays import linear
 from rhizoflow.atlas.fitting.learners import logistic_weights
 from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE, class_weights, traits_of
 from rhizoflow.atlas.reference import SPECIFIC, ExpressionTable
+from rhizoflow.io.store.arrays import linear
 
 # For an atlas in which no species has two tables: what roots gave in Arabidopsis and maize.
 DEFAULT_WEIGHTS = np.array([0.24, 2.5, 0.08, 0.72, -0.6])

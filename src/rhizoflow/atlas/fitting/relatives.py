@@ -6,19 +6,19 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from rhizoflow.atlas.arrays import nested, pack_names
-from rhizoflow.atlas.composition import COMPOSITION_WIDTH
-from rhizoflow.atlas.families import FamilyIndex
 from rhizoflow.atlas.fitting.family_scores import family_scores, family_summary, transfer_scores
 from rhizoflow.atlas.fitting.learners import logistic_weights
 from rhizoflow.atlas.fitting.species import PreparedSpecies
 from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE, class_weights
 from rhizoflow.atlas.reference import SPECIFIC
 from rhizoflow.atlas.relatives import GENE_TRAITS, Relatives
+from rhizoflow.features.composition import COMPOSITION_WIDTH
+from rhizoflow.homology.families import FamilyIndex
+from rhizoflow.io.store.arrays import nested, pack_names
 
-# The words that a family keeps. These set the size of a model, at about 2 bytes a word.
-_LEAST_WORDS = 30
-_WORDS_PER_ROOT_OF_MEMBERS = 92
+# The k-mers that a family keeps. These set the size of a model, at about 2 bytes a k-mer.
+_LEAST_KMERS = 30
+_KMERS_PER_ROOT_OF_MEMBERS = 92
 
 
 def fit_relatives(species: Sequence[PreparedSpecies]) -> Relatives:
@@ -57,7 +57,7 @@ def _family_index(
     sizes = np.bincount(family[members], minlength=sequenced[0].family_count)
     # A family that was never measured says little, so it gets only the least.
     has_expression = np.any([member.family_masses.any(axis=1) for member in measured], axis=0)
-    budget = _LEAST_WORDS + has_expression * _WORDS_PER_ROOT_OF_MEMBERS * np.sqrt(sizes)
+    budget = _LEAST_KMERS + has_expression * _KMERS_PER_ROOT_OF_MEMBERS * np.sqrt(sizes)
     member_sequences = [sequences[position] for position in members]
     return FamilyIndex.build(member_sequences, family[members], species[members], budget)
 

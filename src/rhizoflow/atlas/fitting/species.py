@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rhizoflow.atlas.composition import composition
 from rhizoflow.atlas.fitting.traits import Expression, class_weights
-from rhizoflow.atlas.nearest import GeneIndex
 from rhizoflow.atlas.reference import SPECIFIC, ReferenceSpecies
-from rhizoflow.atlas.words import chunks
+from rhizoflow.features.composition import composition
+from rhizoflow.homology.kmers import chunks
+from rhizoflow.homology.nearest import GeneIndex
 
 
 class PreparedSpecies:

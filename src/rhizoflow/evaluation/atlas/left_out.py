@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from rhizoflow.atlas.arrays import Arrays, linear, nested, pack_names
-from rhizoflow.atlas.composition import composition
 from rhizoflow.atlas.fitting.learners import logistic_weights
 from rhizoflow.atlas.fitting.measured import table_pairs
 from rhizoflow.atlas.fitting.traits import class_weights
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reference import SPECIFIC, ReferenceSpecies
 from rhizoflow.evaluation.experiments import COMPOSITION_ONLY, LENGTH_ONLY
+from rhizoflow.features.composition import composition
+from rhizoflow.io.store.arrays import Arrays, linear, nested, pack_names
 
 _BASELINE_COLUMNS = {COMPOSITION_ONLY: slice(0, 20), LENGTH_ONLY: slice(-1, None)}
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from rhizoflow.atlas.arrays import Arrays, part, unpack_names
 from rhizoflow.atlas.folder import EVERY_BASIS, HeldOut
 from rhizoflow.atlas.reference import BETWEEN, ReferenceSpecies
 from rhizoflow.atlas.result import Basis
@@ -15,6 +14,7 @@ from rhizoflow.evaluation.atlas.left_out import judged_genes
 from rhizoflow.evaluation.audit import audit_table
 from rhizoflow.evaluation.metrics import METRICS, weighted_metrics
 from rhizoflow.evaluation.predictions import select
+from rhizoflow.io.store.arrays import Arrays, part, unpack_names
 
 ATLAS = "atlas"
 LEFT_OUT = "species-left-out"

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from rhizoflow.config.project import Config
-from rhizoflow.dataset.pairs.records import TRAIN, PairSets
 from rhizoflow.dataset.splits import Item, deal_groups
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import Experiment, Protocol
@@ -20,6 +19,7 @@ from rhizoflow.evaluation.fits import (
     with_validation,
 )
 from rhizoflow.evaluation.pairs.experiments import PairExperiment
+from rhizoflow.interactions.dataset.records import TRAIN, PairSets
 from rhizoflow.io.sequences import proteins_in
 
 ONE_NEW = "cv-c2"

@@ -6,9 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rhizoflow.atlas.partners.model import UNSCORED
-from rhizoflow.dataset.pairs.records import PairSets
-from rhizoflow.dataset.pairs.table import stack_datasets
 from rhizoflow.dataset.splits import Item
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import Experiment
@@ -18,6 +15,9 @@ from rhizoflow.evaluation.pairs.experiments import PAIR_KERNEL, PairExperiment
 from rhizoflow.evaluation.pairs.folds import BOTH_NEW, ONE_NEW
 from rhizoflow.evaluation.predictions import select
 from rhizoflow.evaluation.study import Study
+from rhizoflow.interactions.dataset.records import PairSets
+from rhizoflow.interactions.dataset.table import stack_datasets
+from rhizoflow.interactions.models.relatives.model import UNSCORED
 from rhizoflow.io.sequences import proteins_in
 from rhizoflow.models.folder import TrainingPairs, TrainingProtein
 

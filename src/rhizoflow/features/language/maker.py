@@ -12,7 +12,7 @@ from rhizoflow.features.language.loading import load_encoder
 from rhizoflow.features.language.weights import Weights
 from rhizoflow.features.making import Maker
 from rhizoflow.features.source import Feature
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 from rhizoflow.parallel import map_in_threads
 
 

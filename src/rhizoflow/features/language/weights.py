@@ -8,7 +8,7 @@ from pydantic import AliasChoices, BaseModel, Field, JsonValue
 
 from rhizoflow.errors import UserError
 from rhizoflow.features.language import hub
-from rhizoflow.io.files import digest, file_digest, read_json
+from rhizoflow.io.files.atomic import digest, file_digest, read_json
 
 _BOOKKEEPING = ("_name_or_path", "transformers_version")  # in config.json
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from rhizoflow.errors import UserError
+from rhizoflow.io.files.text import open_text
 from rhizoflow.io.sequences import AMINO_ACIDS, clean
-from rhizoflow.io.text import open_text
 
 _ROW = re.compile(r"\s*\d+ ([A-Za-z*])\s(.*)")
 # Old versions print scores three wide, so "-9-10-11" is three of them.

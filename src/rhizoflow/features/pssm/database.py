@@ -14,9 +14,9 @@ from pydantic import JsonValue
 
 from rhizoflow.errors import UserError
 from rhizoflow.io import programs
-from rhizoflow.io.downloads import Address, Downloads
+from rhizoflow.io.downloads.addresses import Address, Downloads
 from rhizoflow.io.fasta import stream_fasta, write_fasta
-from rhizoflow.io.files import (
+from rhizoflow.io.files.atomic import (
     creating_folder,
     digest,
     file_checksum,
@@ -26,9 +26,9 @@ from rhizoflow.io.files import (
     seal_folder,
     write_json,
 )
+from rhizoflow.io.files.text import open_text
 from rhizoflow.io.sequences import LOOKS_LIKE_DNA
-from rhizoflow.io.store import Recipe, Store
-from rhizoflow.io.text import open_text
+from rhizoflow.io.store.shelves import Recipe, Store
 
 log = logging.getLogger(__name__)
 

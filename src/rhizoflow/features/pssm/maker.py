@@ -8,7 +8,7 @@ from rhizoflow.features.pssm.database import Index
 from rhizoflow.features.pssm.search import compute_pssms
 from rhizoflow.features.source import PSSM, Feature
 from rhizoflow.io import programs
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 
 
 class PssmMaker(Maker):

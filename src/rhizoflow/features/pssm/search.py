@@ -14,7 +14,7 @@ from rhizoflow.features.pssm.database import Index
 from rhizoflow.features.pssm.prefilter import find_candidates
 from rhizoflow.io import programs
 from rhizoflow.io.fasta import write_fasta
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 from rhizoflow.parallel import map_in_threads
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from torch import Tensor
 from rhizoflow.compute import Compute, seeded
 from rhizoflow.features.graphs import propagation_factors
 from rhizoflow.features.source import FeatureSource
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 from rhizoflow.models.base import Examples, ExportableModel
 from rhizoflow.models.hypergraph.batches import Batch, ProteinGraph
 from rhizoflow.models.hypergraph.network import Head, Trunk

@@ -13,12 +13,12 @@ from rhizoflow.dataset.proteins import KEPT, Dataset, Protein
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.metrics import THRESHOLD
 from rhizoflow.evaluation.predictions import TEST_IMBALANCED, select
+from rhizoflow.genes.layout import find_layout
 from rhizoflow.genes.spellings import gene_of
-from rhizoflow.io.downloads import Downloads
-from rhizoflow.io.layout import find_layout
-from rhizoflow.io.tables import read_rows
+from rhizoflow.io.downloads.addresses import Downloads
+from rhizoflow.io.tables.rows import read_rows
 from rhizoflow.papers.hypergraph_root.experiments import MAIN
-from rhizoflow.papers.hypergraph_root.interpro import GO_TERM, INTERPROSCAN, Annotations
+from rhizoflow.papers.hypergraph_root.interpro import GO_TERM, INTERPROSCAN, InterProMatches
 
 log = logging.getLogger(__name__)
 
@@ -49,9 +49,9 @@ def _go_terms(
     if settings.go_annotations:
         listed = read_go_table(downloads.fetch(settings.go_annotations))
     if settings.interproscan:
-        scanned = Annotations(downloads.fetch(settings.interproscan))
+        scanned = InterProMatches(downloads.fetch(settings.interproscan))
     elif proteins and not listed and shutil.which(INTERPROSCAN):
-        scanned = Annotations.from_scan(
+        scanned = InterProMatches.from_scan(
             {protein.key: protein.sequence for protein in proteins}, threads
         )
     elif not listed:

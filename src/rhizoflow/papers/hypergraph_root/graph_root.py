@@ -12,7 +12,7 @@ import torch
 
 from rhizoflow.compute import Compute
 from rhizoflow.features.source import Feature, FeatureSource
-from rhizoflow.io.store import Entry
+from rhizoflow.io.store.shelves import Entry
 from rhizoflow.models.base import Examples, Model
 from rhizoflow.models.hypergraph.batches import ProteinGraph
 from rhizoflow.models.hypergraph.model import HypergraphRoot

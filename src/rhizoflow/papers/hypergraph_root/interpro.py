@@ -11,7 +11,7 @@ from typing import Self
 from rhizoflow.errors import UserError
 from rhizoflow.io import programs
 from rhizoflow.io.fasta import write_fasta
-from rhizoflow.io.tables import Row, tabbed_rows
+from rhizoflow.io.tables.rows import Row, tabbed_rows
 
 INTERPROSCAN = "interproscan.sh"
 GO_TERM = re.compile(r"GO:\d{7}")
@@ -19,7 +19,7 @@ _MD5, _INTERPRO_ENTRY, _GO_TERMS = 1, 11, 13
 _FEWEST_COLUMNS = 11
 
 
-class Annotations:
+class InterProMatches:
     """Found by the sequence's MD5 or else by ID. A protein without a match has none."""
 
     def __init__(self, path: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from rhizoflow.io.pair_databases import read_string_links
+from rhizoflow.interactions.files.databases import read_string_links
 
 DIMENSIONS = 512
 # node2vec's own defaults, with p = q = 1. Graph-Root's values are not known.

@@ -7,9 +7,9 @@ import numpy as np
 
 from rhizoflow.atlas.result import AtlasScores
 from rhizoflow.genes.gene import Gene
-from rhizoflow.io.reference_names import ReferenceName
-from rhizoflow.prediction.result import Annotation, Candidate, Explanation, Partner, Prediction
-from rhizoflow.report.shortlist.entry import Edge, Entry, Members, Relative, TrainingNeighbour
+from rhizoflow.genes.reference_names import ReferenceName
+from rhizoflow.prediction.result import Candidate, Explanation, Partner, Prediction, SequenceScore
+from rhizoflow.report.shortlist.entry import Edge, ListedGene, Members, Relative, TrainingNeighbour
 
 _LONGEST_DESCRIPTION = 300
 _MOST_SYNONYMS = 5
@@ -18,7 +18,7 @@ _SMOOTHING = 7  # residues; single ones are too noisy to read
 _SHADES = 4
 
 
-def entries(prediction: Prediction) -> Iterator[Entry]:
+def entries(prediction: Prediction) -> Iterator[ListedGene]:
     """Best first."""
     expression = prediction.expression
     expression_rows = {}
@@ -34,22 +34,22 @@ def entries(prediction: Prediction) -> Iterator[Entry]:
         yield entry
 
 
-def _entry(candidate: Candidate, prediction: Prediction) -> Entry:
-    gene, isoform, annotation = candidate.gene, candidate.isoform, candidate.annotation
+def _entry(candidate: Candidate, prediction: Prediction) -> ListedGene:
+    gene, isoform, sequence_score = candidate.gene, candidate.isoform, candidate.sequence_score
     assert gene is not None
     assert isoform is not None
-    assert annotation is not None
-    entry = _scored_gene(gene, annotation, prediction)
+    assert sequence_score is not None
+    entry = _scored_gene(gene, sequence_score, prediction)
     entry |= {"rank": candidate.rank or 0, "protein": isoform.id, "length": len(isoform.sequence)}
-    entry |= {"note": candidate.note, "trainedAs": annotation.trained_as}
+    entry |= {"note": candidate.note, "trainedAs": sequence_score.trained_as}
     shown = {name.upper() for name in (gene.id, entry["symbol"], isoform.id)}
     names = dict.fromkeys([candidate.id, *gene.synonyms])  # the first is as a list wrote it
     if synonyms := [name for name in names if name.upper() not in shown]:
         entry["synonyms"] = synonyms[:_MOST_SYNONYMS]
     if gene.location:
         entry["location"] = gene.location
-    if prediction.relatives and annotation.relatives_row is not None:
-        entry |= _relatives(prediction.relatives, annotation.relatives_row)
+    if prediction.relatives and sequence_score.relatives_row is not None:
+        entry |= _relatives(prediction.relatives, sequence_score.relatives_row)
     if explanation := prediction.explanations.get(isoform.key):
         entry |= _explanation(isoform.sequence, explanation)
     if partners := prediction.partners.get(gene.id):
@@ -60,27 +60,32 @@ def _entry(candidate: Candidate, prediction: Prediction) -> Entry:
     return entry
 
 
-def _scored_gene(gene: Gene, annotation: Annotation | None, prediction: Prediction) -> Entry:
+def _scored_gene(
+    gene: Gene, sequence_score: SequenceScore | None, prediction: Prediction
+) -> ListedGene:
     """A reference gene has UniProt's names where the user's files gave none."""
     uniprot = prediction.reference_names.get(gene.id, ReferenceName("", "", ""))
     symbol, description = gene.symbol or uniprot.symbol, gene.description or uniprot.name
     if len(description) > _LONGEST_DESCRIPTION:
         description = description[:_LONGEST_DESCRIPTION] + "…"
-    entry: Entry = {"id": gene.id, "symbol": symbol, "description": description}
-    if annotation:
-        entry |= {"score": round(annotation.probability, 4), "isCalled": bool(annotation.is_called)}
+    entry: ListedGene = {"id": gene.id, "symbol": symbol, "description": description}
+    if sequence_score:
+        entry |= {
+            "score": round(sequence_score.probability, 4),
+            "isCalled": bool(sequence_score.is_called),
+        }
     return entry
 
 
 def _edge(partner: Partner, prediction: Prediction) -> Edge:
     return {
-        "gene": _scored_gene(partner.gene, partner.annotation, prediction),
+        "gene": _scored_gene(partner.gene, partner.sequence_score, prediction),
         "probability": round(partner.probability, 4),
         "evidence": partner.evidence,
     }
 
 
-def _relatives(scores: AtlasScores, row: int) -> Entry:
+def _relatives(scores: AtlasScores, row: int) -> ListedGene:
     family = map(
         Members,
         scores.members_measured[row].tolist(),
@@ -106,7 +111,7 @@ def _relatives(scores: AtlasScores, row: int) -> Entry:
     }
 
 
-def _explanation(sequence: str, explanation: Explanation) -> Entry:
+def _explanation(sequence: str, explanation: Explanation) -> ListedGene:
     neighbours: list[TrainingNeighbour] = [
         {
             "id": protein.id,

@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypedDict
 
 from rhizoflow.genes.gene import Location
-from rhizoflow.prediction.partner_result import Evidence
+from rhizoflow.interactions.scoring.result import Evidence
 
 
 # These two are the bulk of a page, so they travel as arrays.
@@ -29,7 +29,7 @@ class TrainingNeighbour(TypedDict):
     similarity: float
 
 
-class Entry(TypedDict, total=False):
+class ListedGene(TypedDict, total=False):
     id: str
     symbol: str
     description: str
@@ -58,6 +58,6 @@ class Entry(TypedDict, total=False):
 
 
 class Edge(TypedDict):
-    gene: Entry
+    gene: ListedGene
     probability: float
     evidence: Evidence | None

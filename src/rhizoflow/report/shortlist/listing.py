@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import TypedDict
 
-from rhizoflow.genes.regions import Region, chromosome_key
-from rhizoflow.io.reference_names import ReferenceName
+from rhizoflow.genes.loci.regions import Region, chromosome_key, region_name
+from rhizoflow.genes.reference_names import ReferenceName
 from rhizoflow.prediction.result import Prediction
 from rhizoflow.report.shortlist.entries import entries
-from rhizoflow.report.shortlist.entry import Entry
-from rhizoflow.report.shortlist.wording import region_name, species_name
+from rhizoflow.report.shortlist.entry import ListedGene
+from rhizoflow.wording import species_name
 
 MOST_LISTED = 5000
 MOST_BYTES = 4_200_000  # of genes and their relatives' names, in a page of under 5 MB
@@ -27,7 +27,7 @@ class DrawnRegion(TypedDict):
 class Listing(TypedDict):
     tissue: str
     scored: int
-    genes: list[Entry]
+    genes: list[ListedGene]
     names: dict[str, ReferenceName]  # of reference genes
     species: list[str]
     nearestSpecies: list[str]
@@ -58,8 +58,8 @@ def script_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
 
 
-def _best_that_fit(prediction: Prediction) -> tuple[list[Entry], dict[str, ReferenceName]]:
-    genes: list[Entry] = []
+def _best_that_fit(prediction: Prediction) -> tuple[list[ListedGene], dict[str, ReferenceName]]:
+    genes: list[ListedGene] = []
     names: dict[str, ReferenceName] = {}
     size = 0
     for entry in islice(entries(prediction), MOST_LISTED):
@@ -76,7 +76,7 @@ def _best_that_fit(prediction: Prediction) -> tuple[list[Entry], dict[str, Refer
     return genes, names
 
 
-def _reference_genes(entry: Entry) -> list[str]:
+def _reference_genes(entry: ListedGene) -> list[str]:
     nearest = [relative.id for species in entry.get("nearest", ()) for relative in species]
     evidences = filter(None, (edge["evidence"] for edge in entry.get("partners", ())))
     for evidence in evidences:
@@ -84,7 +84,7 @@ def _reference_genes(entry: Entry) -> list[str]:
     return [*nearest, entry.get("measured", ""), entry.get("known", "")]
 
 
-def _drawn(regions: Sequence[Region], genes: list[Entry]) -> list[DrawnRegion]:
+def _drawn(regions: Sequence[Region], genes: list[ListedGene]) -> list[DrawnRegion]:
     """Those with a listed gene, in the order of their best genes."""
     located: dict[str, list[int]] = {}
     for position, gene in enumerate(genes):

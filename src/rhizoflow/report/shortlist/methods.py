@@ -5,10 +5,9 @@ from collections import Counter
 from rhizoflow import __version__
 from rhizoflow.atlas.result import AtlasScores, Basis
 from rhizoflow.prediction.result import Prediction
-from rhizoflow.prediction.summary import counted
 from rhizoflow.report.shortlist.opening import positive, selection
 from rhizoflow.report.shortlist.reliability import reliability
-from rhizoflow.report.shortlist.wording import percent, series, species_name, was_or_were
+from rhizoflow.wording import counted, percent, series, species_name, was_or_were
 
 _UNIPROT = "The UniProt Consortium. UniProt: the Universal Protein Knowledgebase (gene names)."
 _SCORED_BY = {
@@ -19,11 +18,11 @@ _SCORED_BY = {
 
 
 def paragraph(prediction: Prediction) -> str:
-    model, annotations = prediction.model, prediction.annotations
-    called = sum(annotation.is_called for annotation in annotations)
+    model, sequence_scores = prediction.model, prediction.sequence_scores
+    called = sum(sequence_score.is_called for sequence_score in sequence_scores)
     exception = ", unless the list named another" if prediction.gene_list else ""
     sentences = [
-        f"We ranked {counted(len(annotations), 'gene')} {selection(prediction)} with Rhizoflow "
+        f"We ranked {counted(len(sequence_scores), 'gene')} {selection(prediction)} with Rhizoflow "
         f"{__version__}, scoring each gene's longest protein{exception}.",
         *(_atlas(prediction, prediction.relatives) if prediction.relatives else _own(prediction)),
         f"Probabilities assume that {percent(model.prevalence)} of genes are {positive(model)}, "
@@ -51,7 +50,7 @@ def sources(prediction: Prediction) -> list[str]:
 
 
 def _atlas(prediction: Prediction, relatives: AtlasScores) -> list[str]:
-    counts = Counter(annotation.basis for annotation in prediction.annotations)
+    counts = Counter(sequence_score.basis for sequence_score in prediction.sequence_scores)
     scored = [
         f"{counted(counts[basis], 'gene')} {how}"
         for basis, how in _SCORED_BY.items()

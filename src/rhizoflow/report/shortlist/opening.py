@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rhizoflow.genes.regions import Region
+from rhizoflow.genes.loci.regions import Region, region_name
 from rhizoflow.prediction.result import ModelFacts, Prediction
-from rhizoflow.prediction.summary import counted
-from rhizoflow.report.shortlist.entry import Entry
-from rhizoflow.report.shortlist.wording import is_or_are, percent, region_name, series, species_name
+from rhizoflow.report.shortlist.entry import ListedGene
+from rhizoflow.wording import counted, is_or_are, percent, series, species_name
 
 _NAMED_REGIONS = 3
 _NAMED_GENES = 3
@@ -46,16 +45,18 @@ def _places(regions: Sequence[Region]) -> str:
     return series(map(region_name, regions))
 
 
-def what_was_ranked(prediction: Prediction, listed: Sequence[Entry]) -> Statement:
-    annotations = prediction.annotations
-    called = sum(annotation.is_called for annotation in annotations)
+def what_was_ranked(prediction: Prediction, listed: Sequence[ListedGene]) -> Statement:
+    sequence_scores = prediction.sequence_scores
+    called = sum(sequence_score.is_called for sequence_score in sequence_scores)
     sentences = [f"The genes {selection(prediction)}."]
     if best := [gene["symbol"] or gene["id"] for gene in listed[:_NAMED_GENES]]:
         sentences.append(f"The best {is_or_are(len(best))} {series(best)}.")
-    if len(listed) < len(annotations):
+    if len(listed) < len(sequence_scores):
         sentences.append(f"This page lists the best {len(listed):,}; the table file has them all.")
     calls = f"{called:,}" if called else "none"
-    headline = f"{counted(len(annotations), 'gene')}, {calls} called {positive(prediction.model)}"
+    headline = (
+        f"{counted(len(sequence_scores), 'gene')}, {calls} called {positive(prediction.model)}"
+    )
     return Statement(headline, " ".join(sentences))
 
 

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-from rhizoflow.io.reference_names import SPECIES
+from rhizoflow.genes.reference_names import SPECIES
 from rhizoflow.prediction.result import Prediction
 from rhizoflow.report.pages import write_page
 from rhizoflow.report.shortlist import methods, opening
@@ -21,7 +21,7 @@ _LONGEST_TEXT = 300
 
 def write_shortlist(path: Path, prediction: Prediction) -> None:
     listing = listing_of(prediction)
-    unscored = [candidate for candidate in prediction.candidates if not candidate.annotation]
+    unscored = [candidate for candidate in prediction.candidates if not candidate.sequence_score]
     write_page(
         path,
         "shortlist.html",

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from rhizoflow.atlas.result import Basis
 from rhizoflow.prediction.result import CallRecord, ModelFacts, Prediction
-from rhizoflow.prediction.summary import counted
 from rhizoflow.report.shortlist.opening import positive
-from rhizoflow.report.shortlist.wording import percent, was_or_were
+from rhizoflow.wording import counted, percent, was_or_were
 
 _KINDS: dict[str, str] = {
     Basis.MEASURED: "if measured",
@@ -28,18 +27,20 @@ class Reliability(NamedTuple):
 
 def reliability(prediction: Prediction) -> Reliability:
     """Only of the kinds of call that this page has, the commonest first."""
-    model, annotations = prediction.model, prediction.annotations
-    calls = [annotation for annotation in annotations if annotation.is_called]
-    counts = Counter(annotation.basis for annotation in calls or annotations).most_common()
+    model, sequence_scores = prediction.model, prediction.sequence_scores
+    calls = [sequence_score for sequence_score in sequence_scores if sequence_score.is_called]
+    counts = Counter(
+        sequence_score.basis for sequence_score in calls or sequence_scores
+    ).most_common()
     records = {basis: _record(model, basis) for basis, _ in counts} or {"": model.calls}
     sentences = [_track_record(model, basis, record) for basis, record in records.items()]
-    if annotations and not prediction.relatives:
-        by_chance = model.calls.false_positive_rate * len(annotations)
+    if sequence_scores and not prediction.relatives:
+        by_chance = model.calls.false_positive_rate * len(sequence_scores)
         sentences.append(
             f"At that rate, chance alone would call about {by_chance:,.0f} of "
-            f"{counted(len(annotations), 'gene')}."
+            f"{counted(len(sequence_scores), 'gene')}."
         )
-    trained = sum(bool(annotation.trained_as) for annotation in annotations)
+    trained = sum(bool(sequence_score.trained_as) for sequence_score in sequence_scores)
     if trained and not prediction.relatives:
         sentences.append(
             f"{counted(trained, 'gene')} {was_or_were(trained)} in the training set, "

@@ -16,7 +16,7 @@ from rhizoflow.evaluation.atlas.left_out import (
     with_shuffled_expression,
 )
 from rhizoflow.evaluation.experiments import SHUFFLED
-from rhizoflow.io.store import Entry, Recipe, Store
+from rhizoflow.io.store.shelves import Entry, Recipe, Store
 from rhizoflow.workflow.plans.atlas import CONTROLS, FITS, SCORES, AtlasShard
 from rhizoflow.workflow.shards import FillJob
 

@@ -9,7 +9,7 @@ import numpy as np
 from rhizoflow.compute import Compute
 from rhizoflow.evaluation.engine import Task, run_fits
 from rhizoflow.features.source import StoredFeatures
-from rhizoflow.io.store import Entry, Shelf
+from rhizoflow.io.store.shelves import Entry, Shelf
 from rhizoflow.progress import track
 from rhizoflow.workflow.plans.fits import FitInputs, FitsShard, PlannedExperiment, PlannedFit
 from rhizoflow.workflow.shards import FillJob

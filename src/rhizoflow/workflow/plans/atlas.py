@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from rhizoflow.atlas import ATLAS_VERSION
 from rhizoflow.io import programs
-from rhizoflow.io.files import digest, file_digest
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.files.atomic import digest, file_digest
+from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.workflow import costs
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.shards import Plan, Shard, Wanted

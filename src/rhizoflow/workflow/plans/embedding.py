@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from rhizoflow.features.source import Feature
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.workflow import costs
 from rhizoflow.workflow.plans.wanted import proteins_to_compute
 from rhizoflow.workflow.project import Project

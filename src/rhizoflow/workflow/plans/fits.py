@@ -11,7 +11,7 @@ from rhizoflow.evaluation.fits import Fit
 from rhizoflow.evaluation.keys import FitKeys
 from rhizoflow.evaluation.operations import PROTT5_WIDTH
 from rhizoflow.features.source import Location
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.models.spec import ModelSpec
 from rhizoflow.workflow.costs import Cost, FitSizes, in_turn, of_fits
 from rhizoflow.workflow.project import Project

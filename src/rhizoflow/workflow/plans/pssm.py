@@ -5,7 +5,7 @@ from pathlib import Path
 from rhizoflow.features.extraction import DatabaseUsed
 from rhizoflow.features.pssm.database import find_index
 from rhizoflow.features.source import PSSM
-from rhizoflow.io.store import Recipe
+from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.workflow import costs
 from rhizoflow.workflow.plans.wanted import proteins_to_compute
 from rhizoflow.workflow.project import Project

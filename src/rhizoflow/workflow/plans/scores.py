@@ -7,7 +7,7 @@ from rhizoflow.errors import UserError
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.hardware import Allowance
 from rhizoflow.locations import model_folder
-from rhizoflow.prediction.exported_annotator import ExportedAnnotator
+from rhizoflow.prediction.exported_predictor import ExportedPredictor
 from rhizoflow.prediction.pipeline import Pipeline, Request
 from rhizoflow.workflow import costs
 from rhizoflow.workflow.project import Project
@@ -43,12 +43,12 @@ def plan(project: Project) -> Plan:
     if is_atlas(request.model):
         return Plan()  # the whole proteome takes less time than submitting one job
     pipeline = Pipeline(request, project.store)
-    annotator = pipeline.annotator
-    assert isinstance(annotator, ExportedAnnotator)
-    extraction = annotator.model.extraction
+    predictor = pipeline.predictor
+    assert isinstance(predictor, ExportedPredictor)
+    extraction = predictor.model.extraction
     # Downloads happen here, on the submitting host.
-    unscored = annotator.unscored(pipeline.proteins)
-    result = Plan([Wanted(annotator.scores, [protein.key for protein in pipeline.proteins])])
+    unscored = predictor.unscored(pipeline.proteins)
+    result = Plan([Wanted(predictor.scores, [protein.key for protein in pipeline.proteins])])
     models = list(extraction.language_models.values())
     for run in cut(unscored, project.config.shard_size.embedding):
         cost = costs.of_scores(models, extraction.pssm, [len(protein.sequence) for protein in run])

@@ -24,7 +24,7 @@ def proteins_by_feature(project: Project) -> dict[Feature, list[str]]:
 
 def proteins_to_compute(project: Project) -> dict[Feature, list[str]]:
     return {
-        feature: [key for key in keys if key not in project.locations[feature.name].supplied_keys]
+        feature: [key for key in keys if key not in project.locations[feature.name].external_keys]
         for feature, keys in proteins_by_feature(project).items()
         if project.is_computed(feature)
     }

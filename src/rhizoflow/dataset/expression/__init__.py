@@ -1,1 +1,0 @@
-"""From expression tables to genes by tissues, and to labels."""

@@ -1,0 +1,1 @@
+"""Tables of genes by samples, and the labels that follow from them."""

@@ -1,0 +1,148 @@
+"""Where a table's headings and its column of genes are."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rhizoflow.errors import UserError
+from rhizoflow.genes.columns import (
+    GeneColumn,
+    fullest,
+    id_like_columns,
+    known_gene_columns,
+    sample_of,
+)
+from rhizoflow.genes.identifiers import GeneFinder, is_id_heading, looks_like_id, no_gene, shape_of
+from rhizoflow.io.tables.numbers import MISSING, is_number
+from rhizoflow.io.tables.rows import Row, cell_at
+
+ROWS_ABOVE_DATA = 20  # at most
+
+_ATTRIBUTE = re.compile(r"\b(ID|Parent)=|\bgene_id ")
+_DEFAULT_HEADINGS = ("x", "V1", "0")  # R's and pandas' names for a column without one
+
+
+@dataclass(frozen=True)
+class Layout:
+    headings: list[str]  # one for each column, or none
+    id_column: int
+    start: int  # the position of the first row below the headings, or 0
+    rivals: list[int]  # other columns that hold as many genes, but different ones
+
+
+def find_layout(rows: Sequence[Row], find_gene: GeneFinder = no_gene) -> Layout:
+    """The column with most known genes, unless a heading names one that has half as many."""
+    sample = sample_of(rows)
+    known = fullest(known_gene_columns(sample, find_gene))
+    position = _heading_position(sample, known)
+    start = 0 if position is None else position + 1
+    headings = [] if position is None else _aligned(sample[position].cells, sample[start:])
+    named = [column for column, heading in enumerate(headings) if is_id_heading(heading)]
+
+    if named and all(_is_stray(found, named, len(sample) - start) for found in known):
+        known = []  # the named column's IDs may be found elsewhere, as accessions are
+    candidates = known or fullest(id_like_columns(sample[start:]))
+    if not known and named and not any(found.column in named for found in candidates):
+        return Layout(headings, named[0], start, [])
+    candidates = [found for found in candidates if found.column in named] or candidates
+    if not candidates:
+        return Layout(headings, int(headings[:1] == [""] and len(headings) == 2), start, [])
+    chosen = max(candidates, key=_count_genes) if known else _first_varied(candidates)
+    rivals = [
+        found.column
+        for found in candidates
+        if found.differs_from(chosen) and (known or found.shapes & chosen.shapes)
+    ]
+    return Layout(headings, chosen.column, start, rivals)
+
+
+def refuse_other_formats(path: Path, rows: Sequence[Row]) -> None:
+    """Files that are easily given in place of a table, and would be read as one."""
+    is_header = [row.cells[0].startswith(">") for row in rows[:100]]
+    if is_header[0] and not all(is_header):
+        raise UserError(f"{path}: this is FASTA, where a list or a table is needed.")
+    first = rows[0]
+    if first.cell(3).isdigit() and first.cell(4).isdigit() and _ATTRIBUTE.search(first.cell(8)):
+        raise UserError(f"{path}: this is GFF or GTF, which --gff takes, not a list or a table.")
+
+
+def refuse_rivals(path: Path, layout: Layout) -> None:
+    if layout.rivals:
+        first, second = sorted([layout.id_column + 1, layout.rivals[0] + 1])
+        raise UserError(
+            f"{path}: columns {first} and {second} both hold IDs, but different ones. Put one on "
+            "each line, or write `gene` above the column that you mean, and only above that."
+        )
+
+
+def _is_stray(found: GeneColumn, named: Sequence[int], row_count: int) -> bool:
+    return found.column not in named and 5 * _count_genes(found) < row_count
+
+
+def _count_genes(found: GeneColumn) -> int:
+    return len(found.gene_by_line)
+
+
+def _first_varied(candidates: Sequence[GeneColumn]) -> GeneColumn:
+    """A scaffold's name looks like an ID too, but it repeats."""
+    varieties = [len(set(found.gene_by_line.values())) for found in candidates]
+    pairs = zip(candidates, varieties, strict=True)
+    return next(found for found, variety in pairs if 2 * variety >= max(varieties))
+
+
+def _heading_position(rows: Sequence[Row], known: Sequence[GeneColumn]) -> int | None:
+    """The last row of headings above the data, since a title may read like one."""
+    known_lines = {line for found in known for line in found.gene_by_line}
+    named = unnamed = None
+    for position, row in enumerate(rows[:ROWS_ABOVE_DATA]):
+        below = rows[position + 1 : position + 1 + ROWS_ABOVE_DATA]
+        if row.line in known_lines or _is_like_records(row, below):
+            break
+        if any(map(is_id_heading, row.cells)):
+            named = position
+        elif _stands_above_numbers(row, below) or _is_default_heading(row, below):
+            unnamed = position
+        elif (named, unnamed) != (None, None) and len(row.cells) > 1 and _has_number(row):
+            break
+    return unnamed if named is None else named
+
+
+def _is_like_records(row: Row, below: Sequence[Row]) -> bool:
+    """It has an ID of the shape of one below it. It is a record even if it says `gene`."""
+    if is_id_heading(row.cells[0]):
+        return False
+    return any(
+        shape_of(cell) == shape_of(later.cell(column))
+        for column, cell in enumerate(row.cells)
+        if looks_like_id(cell)
+        for later in below
+    )
+
+
+def _has_number(row: Row) -> bool:
+    return any(map(is_number, row.cells))
+
+
+def _stands_above_numbers(row: Row, below: Sequence[Row]) -> bool:
+    if not below or len(row.cells) < 2 or _has_number(row):
+        return False
+    headings = _aligned(row.cells, below)
+    above = [cell_at(headings, at) for at, cell in enumerate(below[0].cells) if is_number(cell)]
+    worded = [heading for heading in above if heading and heading.lower() not in MISSING]
+    return 2 * len(worded) >= len(above) > 0
+
+
+def _is_default_heading(row: Row, below: Sequence[Row]) -> bool:
+    filled = [cell for cell in row.cells if cell]
+    return bool(below) and len(filled) == 1 and filled[0] in _DEFAULT_HEADINGS
+
+
+def _aligned(headings: list[str], body: Sequence[Row]) -> list[str]:
+    """R writes no heading above its row names, which are numbers or genes."""
+    if not body or any(len(row.cells) != len(headings) + 1 for row in body):
+        return headings
+    has_row_numbers = all(row.cells[0].isdigit() and not is_number(row.cells[1]) for row in body)
+    repeats_names = all(row.cells[0] == row.cells[1] for row in body)
+    is_shifted = has_row_numbers or repeats_names or not is_id_heading(headings[0])
+    return ["", *headings] if is_shifted else headings

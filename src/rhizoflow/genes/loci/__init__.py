@@ -1,0 +1,1 @@
+"""Stretches of a genome, and the genes in them."""

@@ -1,0 +1,1 @@
+"""UniProt's accessions, sequences and gene names."""

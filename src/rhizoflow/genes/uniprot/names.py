@@ -1,0 +1,103 @@
+"""Downloading UniProt's names for the genes of Arabidopsis, rice and maize."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rhizoflow.genes.reference_names import ReferenceName, save_names, unnamed_species
+from rhizoflow.genes.uniprot.api import UniProtApi
+from rhizoflow.io.downloads.web import BadReply
+
+log = logging.getLogger(__name__)
+
+
+class _Species(NamedTuple):
+    taxon: int
+    cross_reference: str  # the field that holds a gene's ID where the gene names do not
+
+
+_SPECIES = {
+    "arabidopsis": _Species(3702, "xref_araport"),
+    "rice": _Species(39947, "xref_ensemblplants"),  # transcripts, such as Os01t0100100-01
+    "maize": _Species(4577, "xref_paxdb"),  # the other fields have moved on to later assemblies
+}
+_REFERENCE_PROTEOME = "keyword:KW-1185"
+_GENE_ID = re.compile(
+    r"AT[1-5CM]G\d{5}|OS\d\d[GT]\d{7}|GRMZM\dG\d{6}|[A-Z]{2}\d{6}\.\d+_FG[PT]?\d{3}"
+)
+# Unreviewed entries often give some other ID as the gene's name.
+_OTHER_ID = re.compile(r"\d+|LOC\d+|LOC_OS.*|ZEAMMB73_.*|ZM\d{5}.*")
+_PARENTHESES = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"  # nested up to three deep
+_OTHER_NAMES = re.compile(rf"( {_PARENTHESES})*( \[(Cleaved into|Includes): .*)?$")
+
+
+class _Entry(NamedTuple):
+    """A row of the reply. The genes that make one protein are separated by semicolons."""
+
+    accession: str
+    status: str
+    primary_names: str
+    gene_names: str  # with the ordered locus names and ORF names
+    protein_names: str
+    cross_references: str
+
+
+def download_names(api_url: str) -> None:
+    """For each species that the cache lacks."""
+    api = UniProtApi(api_url)
+    for species in unnamed_species():
+        log.info(f"Downloading UniProt's names for the genes of {species}")
+        taxon, cross_reference = _SPECIES[species]
+        rows = api.search(
+            f"organism_id:{taxon} AND (reviewed:true OR {_REFERENCE_PROTEOME})",
+            _split_table,
+            format="tsv",
+            fields=f"accession,reviewed,gene_primary,gene_names,protein_name,{cross_reference}",
+        )
+        names = _best_names(_Entry(*row.split("\t")) for row in rows)
+        save_names(species, names)
+        log.info(f"UniProt {api.release} names {len(names):,} genes of {species}")
+
+
+def _split_table(text: str) -> list[str]:
+    lines = [line for line in text.split("\n") if line]
+    if not lines or any(line.count("\t") != len(_Entry._fields) - 1 for line in lines):
+        raise BadReply("the reply is not a table of names")
+    return lines[1:]
+
+
+def _best_names(entries: Iterable[_Entry]) -> dict[str, ReferenceName]:
+    """Of a gene's entries, a reviewed one, or else one that has a symbol."""
+    candidates = []
+    for entry in entries:
+        name = _OTHER_NAMES.sub("", entry.protein_names, count=1)
+        for gene, symbol in _genes_and_symbols(entry):
+            rank = (entry.status != "reviewed", not symbol, entry.accession)
+            candidates.append((rank, gene, ReferenceName(symbol, name, entry.accession)))
+    return {gene: name for _, gene, name in sorted(candidates, reverse=True)}
+
+
+def _genes_and_symbols(entry: _Entry) -> Iterator[tuple[str, str]]:
+    primary_names = {name.strip() for name in entry.primary_names.split(";")}
+    symbols = {name for name in primary_names if _is_symbol(name)}
+    groups = entry.gene_names.split(";")
+    for group in groups:
+        symbol = next((name for name in group.split() if name in symbols), "")
+        for gene in _gene_ids(group):
+            yield gene, symbol
+    # A cross-reference does not say which of several genes it belongs to.
+    referenced = _gene_ids(entry.cross_references)
+    is_one_gene = len(groups) == len(referenced) == len(symbols) == 1
+    for gene in referenced:
+        yield gene, next(iter(symbols)) if is_one_gene else ""
+
+
+def _is_symbol(name: str) -> bool:
+    return bool(name) and not _gene_ids(name) and not _OTHER_ID.fullmatch(name.upper())
+
+
+def _gene_ids(text: str) -> set[str]:
+    """In upper case. A transcript or protein stands for its gene."""
+    found = _GENE_ID.findall(text.upper())
+    return {re.sub(r"(?<=^OS\d\d)T|(?<=_F)G[PT]", "G", identifier) for identifier in found}

@@ -1,0 +1,1 @@
+"""Finding relatives from sequence. Nothing here knows a tissue, a label or an interaction."""

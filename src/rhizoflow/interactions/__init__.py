@@ -1,0 +1,1 @@
+"""Pairs of proteins: their files, datasets, models and scores."""

@@ -1,0 +1,1 @@
+"""Tables of pairs, and the interaction databases' downloads."""

@@ -1,0 +1,1 @@
+"""DST-RoF and DHT-SVD-DNN: transforms of two PSSMs, and then a classifier."""

@@ -1,0 +1,1 @@
+"""Files from addresses: downloaded once, checked, and shared."""

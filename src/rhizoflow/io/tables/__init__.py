@@ -1,0 +1,1 @@
+"""Tables as rows of text, from and to delimited files and workbooks."""

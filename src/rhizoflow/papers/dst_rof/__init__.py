@@ -1,1 +1,0 @@
-"""DST-RoF: sine-transform descriptors of a PSSM, and Rotation Forest."""
