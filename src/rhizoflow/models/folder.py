@@ -1,4 +1,4 @@
-"""An exported model: JSON and safetensors, so that opening one runs no code."""
+"""A trained model's folder: JSON and safetensors, so that opening one runs no code."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,35 +7,38 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from pydantic import JsonValue
-from safetensors.numpy import load_file, save
 
 from rhizoflow import __version__
 from rhizoflow.errors import UserError
 from rhizoflow.features.extraction import Extraction
 from rhizoflow.features.recipes import versions_of
-from rhizoflow.io.files.atomic import digest, file_digest, read_json, replacing, write_json
+from rhizoflow.io.files.atomic import digest, file_digest, read_json, write_json
 from rhizoflow.io.store.shelves import Entry
 from rhizoflow.models.base import join_states, split_states
 from rhizoflow.models.calibration import Calibration
+from rhizoflow.models.manifest import (
+    MANIFEST,
+    TRAINED,
+    Manifest,
+    check_file,
+    newer_format,
+    open_manifest,
+    read_weights,
+    write_weights,
+)
 from rhizoflow.models.neighbours import ProteinMap
 from rhizoflow.models.registry import MODELS
 from rhizoflow.models.spec import ModelSpec
-from rhizoflow.models.stated_format import StatedFormat, newer_format
 
 MODEL_FORMAT = 1
 _KEY_PREFIX = 16  # enough to recognise a training protein, at half the size
 
 
-@dataclass(frozen=True)
-class Manifest:
-    """model.json."""
-
-    format: int
-    rhizoflow: str  # the version that wrote it
+@dataclass(frozen=True, kw_only=True)
+class TrainedManifest(Manifest):
     model: ModelSpec
     calibration: Calibration
     extraction: Extraction
-    weights_sha256: str
     # Release 0.1.0 wrote none of these. All its versions were 1.
     training_sha256: str | None = None
     model_versions: dict[str, int] = field(default_factory=dict)
@@ -73,26 +76,21 @@ class ExportedModel(Generic[Overview]):
     sources: tuple[str, ...] = ()  # to cite
 
     def save(self, folder: Path) -> None:
-        weights = folder / "weights.safetensors"
         arrays = join_states([self.overview._asdict(), *self.members])
-        contiguous = {name: np.asarray(array, order="C") for name, array in arrays.items()}
-        with replacing(weights) as scratch:
-            scratch.write_bytes(save(contiguous))
         training = [protein._replace(key=protein.key[:_KEY_PREFIX]) for protein in self.training]
         write_json(folder / "training.json", training, indent=None)
-        manifest = Manifest(
+        manifest = TrainedManifest(
             format=MODEL_FORMAT,
-            rhizoflow=__version__,
             model=self.spec,
             calibration=self.calibration,
             extraction=self.extraction,
-            weights_sha256=file_digest(weights),
+            weights_sha256=write_weights(folder, arrays),
             training_sha256=file_digest(folder / "training.json"),
             model_versions=self.spec.versions,
             tissue=self.tissue,
             sources=self.sources,
         )
-        write_json(folder / "model.json", manifest)
+        write_json(folder / MANIFEST, manifest)
 
     def training_row(self, key: str) -> int | None:
         """A sequence's place among the training proteins, if the model ever saw it."""
@@ -112,14 +110,13 @@ def load_pair_model(folder: Path) -> ExportedModel[TrainingPairs]:
 
 
 def _load(folder: Path, overview_type: type[Overview]) -> ExportedModel[Overview]:
-    manifest, weights = read_manifest(folder), folder / "weights.safetensors"
+    manifest = read_manifest(folder)
     of_pairs = manifest.model.registration.of_pairs
     if of_pairs != (overview_type is TrainingPairs):
         command = "predict-pairs" if of_pairs else "predict"
         raise UserError(f"{folder}: this model is for `rhizoflow {command}`.")
-    check_file(weights, manifest.weights_sha256)
+    overview_arrays, *members = split_states(read_weights(folder, manifest))
     check_file(folder / "training.json", manifest.training_sha256)
-    overview_arrays, *members = split_states(load_file(weights))
     overview = overview_type(**overview_arrays)
     training = read_json(folder / "training.json", list[TrainingProtein])
     if len(training) != overview.protein_count:
@@ -136,29 +133,15 @@ def _load(folder: Path, overview_type: type[Overview]) -> ExportedModel[Overview
     )
 
 
-def check_file(path: Path, sha256: str | None) -> None:
-    if not path.is_file():
-        raise UserError(f"{path.parent} is not a whole model folder: it has no {path.name}.")
-    if sha256 and file_digest(path) != sha256:
-        raise UserError(f"{path.parent}: {path.name} is damaged or is another model's.")
+def read_manifest(folder: Path) -> TrainedManifest:
+    manifest = open_manifest(folder, TRAINED, {MODEL_FORMAT: TrainedManifest})
+    if manifest.model.name not in MODELS:
+        raise newer_format(folder)
+    _check_versions(folder, manifest)
+    return manifest
 
 
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / "model.json"
-    if not path.is_file():
-        raise UserError(f"{folder} is not a model folder: it has no model.json.")
-    stated = read_json(path, StatedFormat)
-    if stated.kind == "atlas":  # which `predict` opens in another way
-        raise UserError(f"{folder}: this model is for `rhizoflow predict`.")
-    if stated.format <= MODEL_FORMAT:
-        manifest = read_json(path, Manifest)
-        if manifest.model.name in MODELS:
-            _check_versions(folder, manifest)
-            return manifest
-    raise newer_format(folder)
-
-
-def _check_versions(folder: Path, manifest: Manifest) -> None:
+def _check_versions(folder: Path, manifest: TrainedManifest) -> None:
     """An older fit still scores. Features that are now made in another way would mislead it."""
     spec, extraction = manifest.model, manifest.extraction
     recorded = extraction.versions | manifest.model_versions
@@ -175,5 +158,5 @@ def _check_versions(folder: Path, manifest: Manifest) -> None:
 
 def model_identity(folder: Path) -> str:
     """What shapes the raw scores, as it was written. The calibration does not."""
-    written = read_json(folder / "model.json", dict[str, JsonValue])
+    written = read_json(folder / MANIFEST, dict[str, JsonValue])
     return digest([written[name] for name in ("model", "extraction", "weights_sha256")])
