@@ -1,9 +1,9 @@
 """A fit: what it trains on, stops on and scores. Proteins and pairs draw theirs differently."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from rhizoflow.dataset.splits import Item, partition
 from rhizoflow.evaluation.experiments import Experiment, Protocol
@@ -56,15 +56,14 @@ class Folds(ABC):
 
     def exported(self, experiment: Experiment) -> list[Fit]:
         assert experiment.export is not None
-        evaluation = exported_evaluation(experiment)
+        evaluation = self._exported_evaluation(experiment)
         fits = [fit for fit in self.of(experiment) if fit.evaluation == evaluation]
         return fits[: experiment.export.members]
 
-
-def exported_evaluation(experiment: Experiment) -> str | None:
-    if experiment.export is None:
-        return None
-    return FINAL if experiment.export.include_test else TEST
+    def _exported_evaluation(self, experiment: Experiment) -> str | None:
+        if experiment.export is None:
+            return None
+        return FINAL if experiment.export.include_test else TEST
 
 
 def cross_validation(items: Sequence[Item], folds: int, resample: int, salt: str) -> Iterator[Fit]:
@@ -72,7 +71,19 @@ def cross_validation(items: Sequence[Item], folds: int, resample: int, salt: str
         yield Fit(CV, resample, number, sorted(set(items) - set(fold)), fold)
 
 
-def with_validation(fit: Fit, protocol: Protocol) -> Fit:
+def drawn_once(draw: Callable[..., Iterable[Fit]]) -> Callable[..., list[Fit]]:
+    """A model that stops early gets the same fits as any other, less a validation split."""
+
+    @cache
+    def fits(stops_early: bool, protocol: Protocol, *which: str | int) -> list[Fit]:
+        if stops_early:
+            return [_with_validation(fit, protocol) for fit in fits(False, protocol, *which)]
+        return list(draw(protocol, *which))
+
+    return fits
+
+
+def _with_validation(fit: Fit, protocol: Protocol) -> Fit:
     shares = [protocol.validation_fraction, 1 - protocol.validation_fraction]
     salt = f"{protocol.seed}/{fit.resample}/{fit.fold}/validation"
     validation, train = partition(fit.train, shares, salt)

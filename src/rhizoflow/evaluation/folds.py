@@ -7,7 +7,7 @@ from rhizoflow.dataset.proteins import BETWEEN, DECOY, Dataset, as_items
 from rhizoflow.dataset.splits import Item, balance, draw
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import Experiment, Protocol
-from rhizoflow.evaluation.fits import CV, FINAL, TEST, Fit, Folds, cross_validation, with_validation
+from rhizoflow.evaluation.fits import CV, FINAL, TEST, Fit, Folds, cross_validation, drawn_once
 
 NEW_SPECIES = "held-out-species"
 _FEWEST_OF_A_SPECIES = 10  # of each class, for it to be held out
@@ -18,7 +18,7 @@ class ProteinFolds(Folds):
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
         self._train, self._test = dataset.items("train"), dataset.items("test")
-        self._drawn: dict[tuple[Protocol, str, int, bool], list[Fit]] = {}
+        self._fits = drawn_once(self._draw)
 
     def of(self, experiment: Experiment) -> list[Fit]:
         """A decoy test that lacks decoys has none, since the model does not depend on it."""
@@ -32,7 +32,7 @@ class ProteinFolds(Folds):
         try:
             for evaluation, count in _resamples_of(experiment).items():
                 for resample in range(1, count + 1):
-                    fits += self._fits(shared, evaluation, resample, stops_early)
+                    fits += self._fits(stops_early, shared, evaluation, resample)
         except UserError as error:
             if is_decoy_test:
                 return []
@@ -46,18 +46,6 @@ class ProteinFolds(Folds):
     def _has_enough_decoys(self) -> bool:
         positives = sum(item.label for item in self._train)
         return len(self._dataset.with_status(DECOY)) >= min(positives, _FEWEST_DECOYS)
-
-    def _fits(
-        self, protocol: Protocol, evaluation: str, resample: int, stops_early: bool
-    ) -> list[Fit]:
-        key = (protocol, evaluation, resample, stops_early)
-        if key not in self._drawn:
-            if stops_early:
-                whole = self._fits(protocol, evaluation, resample, stops_early=False)
-                self._drawn[key] = [with_validation(fit, protocol) for fit in whole]
-            else:
-                self._drawn[key] = list(self._draw(protocol, evaluation, resample))
-        return self._drawn[key]
 
     def _draw(self, protocol: Protocol, evaluation: str, resample: int) -> Iterator[Fit]:
         salt = f"{protocol.seed}/{resample}"

@@ -23,6 +23,10 @@ def read_evaluation_table(path: Path) -> pd.DataFrame:
     return read_results(path, _TEXT_COLUMNS)
 
 
+def read_tables(results: Path, *names: str) -> list[pd.DataFrame]:
+    return [read_evaluation_table(results / f"{name}.tsv") for name in names]
+
+
 def select(table: pd.DataFrame, **values: object) -> pd.DataFrame:
     """The rows that have these values in these columns."""
     return table[np.logical_and.reduce([table[name] == value for name, value in values.items()])]

@@ -1,11 +1,13 @@
 """Result tables in the shapes that the pages' macros take."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from rhizoflow.dataset.proteins import DECOY, KEPT
+from rhizoflow.evaluation.predictions import read_tables
 
 _NAMING_COLUMNS = ("dataset", "experiment", "evaluation", "species", "fold")
 
@@ -14,6 +16,14 @@ class MetricRow(NamedTuple):
     about: pd.Series  # by column: the first value that its metrics have
     cells: dict[str, pd.Series]  # by metric
     has_published: bool
+
+
+class PaperPart(NamedTuple):
+    name: str
+    title: str
+    table: pd.DataFrame
+    rows: list[MetricRow]
+    figure: str  # SVG, if the part has one
 
 
 class FunnelStep(NamedTuple):
@@ -33,6 +43,13 @@ def by_row(table: pd.DataFrame) -> list[MetricRow]:
         cells = dict(metrics.set_index("metric").iterrows())
         rows.append(MetricRow(metrics.bfill().iloc[0], cells, has_published))
     return rows
+
+
+def paper_part(folder: Path, name: str, title: str) -> PaperPart:
+    (table,), figure = read_tables(folder, name), folder / f"{name}.svg"
+    return PaperPart(
+        name, title, table, by_row(table), figure.read_text() if figure.exists() else ""
+    )
 
 
 def class_counts(records: pd.DataFrame) -> str:

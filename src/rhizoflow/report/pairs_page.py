@@ -1,6 +1,6 @@
 """results/ppi/report.html, made from the files beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,13 +10,13 @@ from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.metrics import METRICS, metrics_by_fit
 from rhizoflow.evaluation.pairs.experiments import DEGREE_ONLY
 from rhizoflow.evaluation.pairs.folds import BOTH_NEW, EXTERNAL
-from rhizoflow.evaluation.predictions import read_evaluation_table, select
+from rhizoflow.evaluation.predictions import read_tables, select
 from rhizoflow.interactions.dataset.records import GIVEN
 from rhizoflow.io.files.atomic import read_json
 from rhizoflow.papers.pair_parts import PAIR_PARTS, is_headline
 from rhizoflow.papers.pair_tables import quoted_methods
 from rhizoflow.report.figures import curves_figure
-from rhizoflow.report.layout import FunnelStep, MetricRow, by_row, class_counts, funnel
+from rhizoflow.report.layout import FunnelStep, MetricRow, by_row, class_counts, funnel, paper_part
 from rhizoflow.report.pages import write_page
 from rhizoflow.report.provenance import Provenance
 
@@ -36,20 +36,9 @@ class FoldsOfDataset(NamedTuple):
     curves: str
 
 
-class PartSection(NamedTuple):
-    name: str
-    title: str
-    rows: list[MetricRow]
-    folds: list[FoldsOfDataset]
-
-
 def write_pair_report(results: Path, parts: Sequence[str] = ()) -> str:
     """Returns its summary."""
-
-    def table(name: str) -> pd.DataFrame:
-        return read_evaluation_table(results / f"{name}.tsv")
-
-    pairs, predictions, metrics = table("dataset/pairs"), table("predictions"), table("metrics")
+    pairs, predictions, metrics = read_tables(results, "dataset/pairs", "predictions", "metrics")
     datasets = [
         _dataset(name, rows, select(predictions, dataset=name), select(metrics, dataset=name))
         for name, rows in pairs.groupby("dataset", sort=False)
@@ -59,7 +48,8 @@ def write_pair_report(results: Path, parts: Sequence[str] = ()) -> str:
         "pairs.html",
         metric_names=METRICS,
         datasets=datasets,
-        parts=[_part(name, table(f"papers/{name}"), predictions) for name in parts],
+        parts=[paper_part(results / "papers", name, PAIR_PARTS[name]) for name in parts],
+        folds={name: list(_folds(name, predictions)) for name in parts if is_headline(name)},
         quoted=by_row(quoted_methods().rename(columns={"published": "mean"}).assign(sd=None)),
         provenance=read_json(results / "provenance.json", Provenance),
     )
@@ -102,14 +92,10 @@ def _verdict(aurocs: pd.DataFrame, main: str) -> str:
     return f"{familiar}; with two proteins of new families, expect {auroc[main, BOTH_NEW]:.2f}."
 
 
-def _part(name: str, table: pd.DataFrame, predictions: pd.DataFrame) -> PartSection:
-    folds = []
-    if is_headline(name):
-        cross_validated = select(predictions, experiment=name, evaluation=CV)
-        for dataset, rows in cross_validated.groupby("dataset", sort=False):
-            by_fit = metrics_by_fit(rows).melt("fold", METRICS, "metric", "mean").assign(sd=None)
-            curves = curves_figure(
-                {f"fold {number}": fold for number, fold in rows.groupby("fold")}
-            )
-            folds.append(FoldsOfDataset(dataset, by_row(by_fit), curves))
-    return PartSection(name, PAIR_PARTS[name], by_row(table), folds)
+def _folds(name: str, predictions: pd.DataFrame) -> Iterator[FoldsOfDataset]:
+    for dataset, rows in select(predictions, experiment=name, evaluation=CV).groupby(
+        "dataset", sort=False
+    ):
+        by_fit = metrics_by_fit(rows).melt("fold", METRICS, "metric", "mean").assign(sd=None)
+        curves = curves_figure({f"fold {number}": fold for number, fold in rows.groupby("fold")})
+        yield FoldsOfDataset(dataset, by_row(by_fit), curves)

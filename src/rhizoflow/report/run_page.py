@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
-
-import pandas as pd
 
 from rhizoflow.evaluation.audit import ALL_SPECIES, why_no_decoy_test
 from rhizoflow.evaluation.experiments import COMPOSITION_ONLY
@@ -13,7 +10,7 @@ from rhizoflow.evaluation.metrics import METRICS
 from rhizoflow.evaluation.predictions import (
     TEST_BALANCED,
     TEST_IMBALANCED,
-    read_evaluation_table,
+    read_tables,
     select,
 )
 from rhizoflow.evaluation.verdict import judge
@@ -23,33 +20,20 @@ from rhizoflow.papers.hypergraph_root.departures import departures
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.published import published
 from rhizoflow.report.figures import curves_figure
-from rhizoflow.report.layout import MetricRow, by_row, class_counts, funnel, one_row_a_protein
+from rhizoflow.report.layout import by_row, class_counts, funnel, one_row_a_protein, paper_part
 from rhizoflow.report.pages import write_page
 from rhizoflow.report.provenance import Provenance
 
 
-class PaperPart(NamedTuple):
-    name: str
-    title: str
-    table: pd.DataFrame
-    figure: str  # SVG, if the part has one
-
-    @property
-    def rows(self) -> list[MetricRow]:
-        return by_row(self.table)
-
-
 def write_report(results: Path, parts: Sequence[str] = ()) -> str:
     """Returns its summary."""
-
-    def table(name: str) -> pd.DataFrame:
-        return read_evaluation_table(results / f"{name}.tsv")
-
     provenance = read_json(results / "provenance.json", Provenance)
     config = provenance.config
     main, tissue = config.model.name, config.dataset.labelled_tissue
-    proteins, metrics, audit = table("dataset/proteins"), table("metrics"), table("audit")
-    predictions = table("predictions")
+    proteins, hits = read_tables(results / "dataset", "proteins", "pssm_hits")
+    predictions, metrics, audit, calls = read_tables(
+        results, "predictions", "metrics", "audit", "calls"
+    )
     curves = {
         name: select(predictions, experiment=main, evaluation=name)
         for name in (CV, TEST_BALANCED, TEST_IMBALANCED)
@@ -57,7 +41,7 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> str:
     curves["cv, composition only"] = select(predictions, experiment=COMPOSITION_ONLY, evaluation=CV)
     overall = audit[audit["species"] == ALL_SPECIES]
     compared = [entry.label for entry in config.compare]
-    without_hits = select(table("dataset/pssm_hits"), has_hits=0)
+    without_hits = select(hits, has_hits=0)
     verdict = judge(audit, main, tissue)
     write_page(
         results / "report.html",
@@ -73,19 +57,13 @@ def write_report(results: Path, parts: Sequence[str] = ()) -> str:
         curves=curves_figure(curves),
         controls=by_row(select(overall, evaluation=CV)),
         species=by_row(select(audit.drop(overall.index), experiment=main)),
-        calls=table("calls").to_dict("records"),
+        calls=calls.to_dict("records"),
         calibration=read_manifest(results / "model").calibration,
         funnel=funnel(one_row_a_protein(proteins), ["train", "test"], "proteins"),
         without_hits=without_hits["label"].value_counts().to_dict(),
-        parts=[_part(name, results) for name in parts],
+        parts=[paper_part(results / "paper", name, PARTS[name]) for name in parts],
         published_case_count=int(published()["case study", TEST_IMBALANCED, "proteins"]),
         departures=departures(config, proteins, provenance.external) if parts else [],
         provenance=provenance,
     )
     return f"{main} on {class_counts(proteins)} proteins:\n{verdict}"
-
-
-def _part(name: str, results: Path) -> PaperPart:
-    table, figure = (results / "paper" / f"{name}.{suffix}" for suffix in ("tsv", "svg"))
-    svg = figure.read_text() if figure.exists() else ""
-    return PaperPart(name, PARTS[name], read_evaluation_table(table), svg)

@@ -16,8 +16,7 @@ from rhizoflow.evaluation.study import Study
 from rhizoflow.features.source import PSSM, FeatureSource, StoredFeatures
 from rhizoflow.io.files.atomic import write_json
 from rhizoflow.io.tables.results import write_table
-from rhizoflow.models.calibration import Calibration
-from rhizoflow.models.folder import Overview
+from rhizoflow.models.folder import ExportedModel, Overview
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.provenance import extraction_of, provenance_of
 
@@ -29,14 +28,14 @@ def write_results(project: Project, paths: Mapping[str, Path]) -> None:
     study = ProteinStudy(
         experiments, project.protein_folds, project.fit_keys, store, dataset, features
     )
-    tissue = project.config.dataset.labelled_tissue
-    predictions, calibration = _write_predictions_and_model(study, project, paths, tissue)
+    predictions, model = _write_predictions(study, project, paths["predictions"])
+    replace(model, tissue=project.config.dataset.labelled_tissue).save(paths["model"].parent)
 
     main = experiments[0]
     write_table(paths["metrics"], summarise(metrics_by_fit(predictions)))
     compared = [entry.label for entry in project.config.compare]
     write_table(paths["audit"], audit_table(predictions, main.name, project.config.seed, compared))
-    write_table(paths["calls"], calls_table(predictions, main.name, calibration, dataset))
+    write_table(paths["calls"], calls_table(predictions, main.name, model.calibration, dataset))
     used = {key for fit in project.protein_folds.of(main) for key in fit.proteins}
     searched = used if PSSM in main.model.features else set()
     write_table(paths["pssm_hits"], _pssm_hits(dataset, features, searched))
@@ -46,24 +45,20 @@ def write_results(project: Project, paths: Mapping[str, Path]) -> None:
 def write_pair_results(project: Project, paths: Mapping[str, Path]) -> None:
     experiments, sets = project.pair_experiments, project.pair_sets
     study = PairStudy(experiments, project.pair_folds, project.fit_keys, project.store, sets)
-    sources = tuple(project.config.ppi.sources)
-    predictions, _ = _write_predictions_and_model(study, project, paths, sources=sources)
+    predictions, model = _write_predictions(study, project, paths["predictions"])
+    replace(model, sources=tuple(project.config.ppi.sources)).save(paths["model"].parent)
     write_table(paths["metrics"], pair_metrics(predictions))
     write_json(paths["provenance"], provenance_of(sets, project))
 
 
-def _write_predictions_and_model(
-    study: Study[Overview],
-    project: Project,
-    paths: Mapping[str, Path],
-    tissue: str = "",
-    sources: tuple[str, ...] = (),
-) -> tuple[pd.DataFrame, Calibration]:
-    write_table(paths["predictions"], study.gather_predictions())
-    predictions = read_evaluation_table(paths["predictions"])  # all else derives from the file
-    model = study.export_model(predictions, extraction_of(study.experiments[0], project))
-    replace(model, tissue=tissue, sources=sources).save(paths["model"].parent)
-    return predictions, model.calibration
+def _write_predictions(
+    study: Study[Overview], project: Project, path: Path
+) -> tuple[pd.DataFrame, ExportedModel[Overview]]:
+    write_table(path, study.gather_predictions())
+    predictions = read_evaluation_table(path)  # all else derives from the file
+    return predictions, study.export_model(
+        predictions, extraction_of(study.experiments[0], project)
+    )
 
 
 def _pssm_hits(dataset: Dataset, features: FeatureSource, searched: set[str]) -> pd.DataFrame:

@@ -2,22 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 
 from rhizoflow.config.project import Config
 from rhizoflow.dataset.splits import Item, deal_groups
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import Experiment, Protocol
-from rhizoflow.evaluation.fits import (
-    CV,
-    FINAL,
-    TEST,
-    Fit,
-    Folds,
-    cross_validation,
-    exported_evaluation,
-    with_validation,
-)
+from rhizoflow.evaluation.fits import CV, FINAL, TEST, Fit, Folds, cross_validation, drawn_once
 from rhizoflow.evaluation.pairs.experiments import PairExperiment
 from rhizoflow.interactions.dataset.records import TRAIN, PairSets
 from rhizoflow.io.sequences import proteins_in
@@ -31,34 +21,24 @@ _NEW_FAMILIES = "new-families"
 class PairFolds(Folds):
     def __init__(self, sets: PairSets, config: Config) -> None:
         self._sets, self._settings = sets.by_name, config.ppi.datasets
-        self._fits = cache(self._draw)
+        self._fits = drawn_once(self._draw)
 
     def of(self, experiment: Experiment) -> list[Fit]:
         assert isinstance(experiment, PairExperiment)
-        fits = self._fits(
-            experiment.dataset, experiment.protocol, experiment.model.registration.neural
-        )
-        exported = exported_evaluation(experiment)
-        return [
-            fit
-            for fit in fits
-            if fit.evaluation in (CV, exported) or (experiment.tested and fit.scored)
-        ]
-
-    def _draw(self, dataset: str, protocol: Protocol, stops_early: bool) -> list[Fit]:
+        dataset, protocol = experiment.dataset, experiment.protocol
         try:
-            if stops_early:
-                return [
-                    with_validation(fit, protocol) for fit in self._fits(dataset, protocol, False)
-                ]
-            return list(self._whole(dataset, protocol))
+            fits = self._fits(experiment.model.registration.neural, protocol, dataset)
         except UserError as error:
             raise UserError(
                 f"{dataset}: too few pairs for {protocol.folds} folds: {error} "
                 "Add pairs or lower protocol.folds."
             ) from error
+        wanted = (CV, self._exported_evaluation(experiment))
+        return [
+            fit for fit in fits if fit.evaluation in wanted or (experiment.tested and fit.scored)
+        ]
 
-    def _whole(self, dataset: str, protocol: Protocol) -> Iterator[Fit]:
+    def _draw(self, protocol: Protocol, dataset: str) -> Iterator[Fit]:
         splits = self._splits(dataset, protocol)
         if other := self._settings[dataset].trained_on:
             train = self._splits(other, protocol).get(TRAIN, [])
