@@ -1,4 +1,4 @@
-"""Prediction from Python."""
+"""Prediction from Python. The keywords are the options of the commands."""
 
 import sys
 import tempfile
@@ -8,20 +8,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from rhizoflow.features.paths import FeaturePaths
-from rhizoflow.genes.proteome import Proteome, read_proteome
-from rhizoflow.hardware import Allowance, available_cores
-from rhizoflow.interactions.scoring.edges import rank_partners
-from rhizoflow.interactions.scoring.pairs import score_pairs
-from rhizoflow.interactions.scoring.scorer import PairScorer, open_pair_scorer
+from rhizoflow.hardware import available_cores
 from rhizoflow.io.files.pipes import forget_pipes
 from rhizoflow.io.outputs import PAGE, Output, check_outputs
 from rhizoflow.io.store.shelves import Store
-from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
-from rhizoflow.prediction.pipeline import Pipeline, Request
+from rhizoflow.prediction.partners import pair_table
+from rhizoflow.prediction.pipeline import Pipeline
+from rhizoflow.prediction.request import PairRequest, Request
 from rhizoflow.prediction.table import score_table
 
 PathLike = Path | str
+OneOrMore = PathLike | Sequence[PathLike]
 
 
 def predict(
@@ -29,37 +26,29 @@ def predict(
     model: PathLike | None = None,
     genes: PathLike | None = None,
     *,
-    region: PathLike | Sequence[PathLike] = (),
+    region: OneOrMore = (),
     gff: PathLike | None = None,
-    names: PathLike | Sequence[PathLike] = (),
+    names: OneOrMore = (),
     expression: PathLike | None = None,
     partners: int = 0,
     report: PathLike | None = None,
     store: PathLike | None = None,
-    feature_paths: FeaturePaths | None = None,
     threads: int | None = None,
     precision: str = "auto",
+    language_model: OneOrMore = (),
+    database: str | None = None,
+    import_pssm: PathLike | None = None,
+    import_embedding: PathLike | None = None,
+    import_contacts: PathLike | None = None,
 ) -> pd.DataFrame:
-    """The table of `rhizoflow predict`, whose options these are.
+    """The table of `rhizoflow predict`.
 
     Without `model`, the shipped one is used. With a `store` folder, a language model's scores are
     kept there, and a later call computes only what is new.
     """
+    request = Request.from_options(locals() | {"for_page": bool(report)})
     page = Output(Path(report), PAGE) if report else None
-    check_outputs([page], inputs=[])
-    request = Request(
-        proteins=Path(proteins),
-        model=Path(model or SHIPPED_MODEL),
-        gff=Path(gff) if gff else None,
-        names=[Path(table) for table in _one_or_more(names)],
-        genes=Path(genes) if genes else None,
-        regions=_one_or_more(region),
-        expression=Path(expression) if expression else None,
-        partners=partners,
-        for_page=bool(report),
-        feature_paths=feature_paths or FeaturePaths(),
-        allowance=Allowance(threads or available_cores(), precision),
-    )
+    check_outputs([page], request.inputs)
     with _library_call(store) as working_store:
         prediction = Pipeline(request, working_store).run()
     if page:
@@ -76,16 +65,16 @@ def predict_pairs(
     model: PathLike | None = None,
     *,
     gff: PathLike | None = None,
-    names: PathLike | Sequence[PathLike] = (),
+    names: OneOrMore = (),
     store: PathLike | None = None,
-    feature_paths: FeaturePaths | None = None,
     threads: int | None = None,
     precision: str = "auto",
+    language_model: OneOrMore = (),
 ) -> pd.DataFrame:
     """A row for every row of a pair table. The keyword options are those of `predict`."""
+    request = PairRequest.from_options(locals())
     with _library_call(store) as working_store:
-        scorer = _pair_scorer(model, working_store, feature_paths, threads, precision)
-        return score_pairs(scorer, _proteome(proteins, gff, names), Path(pairs))
+        return pair_table(request, working_store).rows
 
 
 def predict_partners(
@@ -96,40 +85,16 @@ def predict_partners(
     candidates: int | None = None,
     top: int = 20,
     gff: PathLike | None = None,
-    names: PathLike | Sequence[PathLike] = (),
+    names: OneOrMore = (),
     store: PathLike | None = None,
-    feature_paths: FeaturePaths | None = None,
     threads: int | None = None,
     precision: str = "auto",
+    language_model: OneOrMore = (),
 ) -> pd.DataFrame:
     """An edge from each candidate to each of its `top` likeliest partners."""
+    request = PairRequest.from_options(locals() | {"proteins": proteome})
     with _library_call(store) as working_store:
-        scorer = _pair_scorer(model, working_store, feature_paths, threads, precision)
-        genes = _proteome(proteome, gff, names)
-        return rank_partners(scorer, genes, Path(shortlist), candidates, top)
-
-
-def _proteome(
-    fasta: PathLike, gff: PathLike | None, names: PathLike | Sequence[PathLike]
-) -> Proteome:
-    return read_proteome(Path(fasta), Path(gff) if gff else None, map(Path, _one_or_more(names)))
-
-
-def _pair_scorer(
-    model: PathLike | None,
-    store: Store,
-    feature_paths: FeaturePaths | None,
-    threads: int | None,
-    precision: str,
-) -> PairScorer:
-    allowance = Allowance(threads or available_cores(), precision)
-    return open_pair_scorer(
-        Path(model or SHIPPED_PAIR_MODEL), store, feature_paths or FeaturePaths(), allowance
-    )
-
-
-def _one_or_more(values: PathLike | Sequence[PathLike]) -> Sequence[PathLike]:
-    return [values] if isinstance(values, Path | str) else values
+        return pair_table(request, working_store).rows
 
 
 @contextmanager

@@ -13,7 +13,8 @@ from rhizoflow.errors import UserError
 from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import WORKFLOW
 from rhizoflow.models.folder import load_protein_model
-from rhizoflow.prediction.pipeline import Pipeline, Request
+from rhizoflow.prediction.pipeline import Pipeline
+from rhizoflow.prediction.request import Request
 from rhizoflow.prediction.scorer import Scorer
 from tests.support import Workspace, example, the_mistake
 
@@ -100,7 +101,9 @@ def passes(monkeypatch):
 
 def test_an_interrupted_prediction_resumes(tmp_path, monkeypatch, passes):
     Workspace(tmp_path).write("in.fasta", enumerate(SEQUENCES))
-    pipeline = Pipeline(Request(tmp_path / "in.fasta", OWN_MODEL), Store(tmp_path / "store"))
+    pipeline = Pipeline(
+        Request(proteins=tmp_path / "in.fasta", model=OWN_MODEL), Store(tmp_path / "store")
+    )
     score = Scorer.score
 
     def interrupted(*arguments):
@@ -119,7 +122,7 @@ def test_the_best_are_explained_in_the_pass_that_scores_them(tmp_path, monkeypat
     monkeypatch.setattr("rhizoflow.prediction.pipeline.EXPLAINED_IN_A_PAGE", 2)
     monkeypatch.setattr("rhizoflow.features.making.PROTEINS_IN_MEMORY", 2)
     Workspace(tmp_path).write("in.fasta", enumerate(SEQUENCES))
-    request = Request(tmp_path / "in.fasta", OWN_MODEL, for_page=True)
+    request = Request(proteins=tmp_path / "in.fasta", model=OWN_MODEL, for_page=True)
     prediction = Pipeline(request, Store(tmp_path / "store")).run()
     assert passes == [6]
     assert prediction.explanations.keys() == {row.isoform.key for row in prediction.ranked[:2]}

@@ -9,14 +9,21 @@ from typing import Annotated
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperGroup
 
 from rhizoflow import __version__
 from rhizoflow.errors import UserError, exit_on_mistake
-from rhizoflow.hardware import Allowance, available_cores
-from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
 from rhizoflow.progress import messages_to
 
+
+class _Commands(TyperGroup):
+    """In each of them, a user's mistake is one line and exit code 2."""
+
+    invoke = exit_on_mistake()(TyperGroup.invoke)
+
+
 app = typer.Typer(
+    cls=_Commands,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -73,6 +80,7 @@ def main(
 
 @app.command()
 def predict(
+    context: typer.Context,
     proteins: Annotated[Path, Argument(help="Protein FASTA, plain or gzipped.")],
     output: TableName,
     genes: Annotated[Path | None, Option(help="Score only the genes of this list.")] = None,
@@ -101,34 +109,14 @@ def predict(
     import_contacts: Annotated[Path | None, _folder_option("contact maps")] = None,
 ) -> None:
     """Rank genes by how likely they are to be expressed specifically in roots."""
-    with exit_on_mistake():
-        from rhizoflow.cli.predict import write_prediction
-        from rhizoflow.features.paths import FeaturePaths
-        from rhizoflow.io.outputs import PAGE, SCORES, Output, check_outputs
-        from rhizoflow.prediction.pipeline import Request
+    from rhizoflow.cli.predict import write_prediction
 
-        table, page = Output(output, SCORES), Output(report, PAGE) if report else None
-        check_outputs([table, page], inputs=[proteins, genes, gff, expression, *(names or ())])
-        folders = {"pssm": import_pssm, "embedding": import_embedding, "contacts": import_contacts}
-        imports = {kind: folder for kind, folder in folders.items() if folder}
-        request = Request(
-            proteins=proteins,
-            model=model or SHIPPED_MODEL,
-            gff=gff,
-            names=names or (),
-            genes=genes,
-            regions=region or (),
-            expression=expression,
-            partners=partners,
-            for_page=bool(report),
-            feature_paths=FeaturePaths(tuple(language_model or ()), database, imports),
-            allowance=Allowance(threads or available_cores(), precision.value),
-        )
-        write_prediction(request, table, page)
+    write_prediction(context.params, output, report)
 
 
 @app.command()
 def predict_pairs(
+    context: typer.Context,
     proteins: Annotated[Path, Option(help="FASTA with the pairs' proteins, or the proteome.")],
     output: TableName,
     pairs: Annotated[Path | None, Argument(help="A table of pairs to score.")] = None,
@@ -150,40 +138,19 @@ def predict_pairs(
     language_model: LanguageModels = None,
 ) -> None:
     """Score pairs, or rank a shortlist's partners in a proteome."""
-    with exit_on_mistake():
-        if (pairs is None) == (shortlist is None):
-            raise UserError("Give either a table of pairs or --shortlist.")
-        from rhizoflow.cli.predict import write_pairs
-        from rhizoflow.cli.resuming import resumable
-        from rhizoflow.features.paths import FeaturePaths
-        from rhizoflow.genes.proteome import read_proteome
-        from rhizoflow.interactions.scoring.edges import rank_partners
-        from rhizoflow.interactions.scoring.pairs import score_pairs
-        from rhizoflow.interactions.scoring.scorer import open_pair_scorer
-        from rhizoflow.io.outputs import PAIRS, Output, check_outputs
+    if (pairs is None) == (shortlist is None):
+        raise UserError("Give either a table of pairs or --shortlist.")
+    from rhizoflow.cli.predict import write_pairs
 
-        destination = Output(output, PAIRS)
-        check_outputs([destination], inputs=[pairs, proteins, shortlist, gff, *(names or ())])
-        feature_paths = FeaturePaths(tuple(language_model or ()))
-        allowance = Allowance(threads or available_cores(), precision.value)
-        with resumable(destination, store) as working_store:
-            folder = model or SHIPPED_PAIR_MODEL
-            scorer = open_pair_scorer(folder, working_store, feature_paths, allowance)
-            proteome = read_proteome(proteins, gff, names or ())
-            if shortlist:
-                table = rank_partners(scorer, proteome, shortlist, candidates, top)
-            elif pairs:
-                table = score_pairs(scorer, proteome, pairs)
-            write_pairs(table, scorer.exported.calibration, destination)
+    write_pairs(context.params, output, store)
 
 
 @app.command()
 def example(folder: Annotated[Path, Argument(help="Where to put it.")] = Path()) -> None:
     """Write example.fasta.gz: well-known Arabidopsis proteins to try predict on."""
-    with exit_on_mistake():
-        from rhizoflow.cli.example import write_example
+    from rhizoflow.cli.example import write_example
 
-        write_example(folder)
+    write_example(folder)
 
 
 @app.command()
@@ -192,10 +159,9 @@ def init(
     preset: Annotated[Preset, Option(help="The config to start from.")] = Preset.custom,
 ) -> None:
     """Make a project folder with a commented config.yaml."""
-    with exit_on_mistake():
-        from rhizoflow.cli.projects import create_project
+    from rhizoflow.cli.projects import create_project
 
-        create_project(folder, preset.value)
+    create_project(folder, preset.value)
 
 
 @app.command(
@@ -220,10 +186,9 @@ def run(context: typer.Context) -> None:
 
     Other options go to Snakemake, such as --cores 8 or --profile slurm.
     """
-    with exit_on_mistake():
-        from rhizoflow.cli.launch import run_workflow
+    from rhizoflow.cli.launch import run_workflow
 
-        raise SystemExit(run_workflow(context.args))
+    raise SystemExit(run_workflow(context.args))
 
 
 @app.command()
@@ -233,10 +198,9 @@ def fetch(
     ] = None,
 ) -> None:
     """Download now all that a later offline run or prediction needs, and UniProt's gene names."""
-    with exit_on_mistake():
-        from rhizoflow.cli.projects import fetch_all
+    from rhizoflow.cli.projects import fetch_all
 
-        fetch_all(uniprot_api)
+    fetch_all(uniprot_api)
 
 
 @app.command()
@@ -245,7 +209,6 @@ def store(
     remove: Annotated[str | None, Option(help="Delete the recipe folder of this name.")] = None,
 ) -> None:
     """List the store's recipe folders with their sizes, or remove one."""
-    with exit_on_mistake():
-        from rhizoflow.cli.projects import manage_store
+    from rhizoflow.cli.projects import manage_store
 
-        manage_store(path, remove)
+    manage_store(path, remove)

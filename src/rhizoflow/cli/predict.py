@@ -1,39 +1,48 @@
 """The files that `rhizoflow predict` and `predict-pairs` write."""
 
 import logging
-
-import pandas as pd
+from collections.abc import Mapping
+from pathlib import Path
 
 from rhizoflow.cli.resuming import resumable
-from rhizoflow.io.outputs import Output
+from rhizoflow.io.outputs import PAGE, PAIRS, SCORES, Output, check_outputs
 from rhizoflow.io.tables.results import write_table
-from rhizoflow.models.calibration import Calibration
-from rhizoflow.prediction.pipeline import Pipeline, Request
+from rhizoflow.prediction.pipeline import Pipeline
+from rhizoflow.prediction.request import PairRequest, Request
 from rhizoflow.prediction.summary import best_genes, summary
 from rhizoflow.prediction.table import score_table
 
 log = logging.getLogger(__name__)
 
 
-def write_prediction(request: Request, output: Output, report: Output | None) -> None:
-    with resumable(output) as store:
+def write_prediction(options: Mapping[str, object], output: Path, report: Path | None) -> None:
+    request = Request.from_options({**options, "for_page": bool(report)})
+    table, page = Output(output, SCORES), Output(report, PAGE) if report else None
+    check_outputs([table, page], request.inputs)
+    with resumable(table) as store:
         prediction = Pipeline(request, store).run()
-        with output.staged() as table:  # so a failure leaves the earlier table with its page
-            write_table(table, score_table(prediction))
-            if report:
+        with table.staged() as table_path:  # so a failure leaves the earlier table with its page
+            write_table(table_path, score_table(prediction))
+            if page:
                 from rhizoflow.report.shortlist.page import write_shortlist  # slow to import
 
-                with report.staged() as page:
-                    write_shortlist(page, prediction)
-    written = f"{output} and {report}" if report else output
+                with page.staged() as page_path:
+                    write_shortlist(page_path, prediction)
+    written = f"{table} and {page}" if page else table
     log.info("\n".join([summary(prediction), *best_genes(prediction), f"Wrote {written}."]))
 
 
-def write_pairs(table: pd.DataFrame, calibration: Calibration, output: Output) -> None:
-    with output.staged() as path:
-        write_table(path, table)
+def write_pairs(options: Mapping[str, object], output: Path, store: Path | None) -> None:
+    from rhizoflow.prediction.partners import pair_table  # slow to import
+
+    request, table = PairRequest.from_options(options), Output(output, PAIRS)
+    check_outputs([table], request.inputs)
+    with resumable(table, store) as working_store:
+        rows, prevalence = pair_table(request, working_store)
+        with table.staged() as path:
+            write_table(path, rows)
     log.info(
-        f"Scored {table['probability'].count():,} of {len(table):,} rows. Probabilities assume "
-        f"that {calibration.prevalence:.1%} of pairs interact; among all pairs of "
-        f"a proteome far fewer do, so use them to rank. Wrote {output}."
+        f"Scored {rows['probability'].count():,} of {len(rows):,} rows. Probabilities assume "
+        f"that {prevalence:.1%} of pairs interact; among all pairs of "
+        f"a proteome far fewer do, so use them to rank. Wrote {table}."
     )

@@ -1,8 +1,8 @@
 """The one way from proteins to a result, for the command, Python and the workflow."""
 
 import logging
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,12 +13,11 @@ from rhizoflow.genes.loci.genome import as_annotated
 from rhizoflow.genes.loci.regions import read_regions
 from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.genes.reference_names import ReferenceName, reference_names, unnamed_species
-from rhizoflow.hardware import Allowance
 from rhizoflow.io.store.shelves import Store
-from rhizoflow.locations import SHIPPED_MODEL, SHIPPED_PAIR_MODEL
 from rhizoflow.prediction.atlas_predictor import AtlasPredictor
 from rhizoflow.prediction.predictor import Predictor, SequenceScores
 from rhizoflow.prediction.ranking import rank_genes
+from rhizoflow.prediction.request import Request
 from rhizoflow.prediction.result import Candidate, Prediction
 from rhizoflow.prediction.selection import select
 
@@ -30,27 +29,12 @@ log = logging.getLogger(__name__)
 EXPLAINED_IN_A_PAGE = 20
 
 
-@dataclass(frozen=True)
-class Request:
-    proteins: Path
-    model: Path = SHIPPED_MODEL
-    gff: Path | None = None
-    names: Sequence[Path] = ()
-    genes: Path | None = None
-    regions: Sequence[str | Path] = ()  # each a region, or a file of them
-    expression: Path | None = None
-    partners: int = 0  # for each of the best genes
-    for_page: bool = False  # which also needs explanations and the reference genes' names
-    feature_paths: FeaturePaths = field(default_factory=FeaturePaths)
-    allowance: Allowance = field(default_factory=Allowance)
-
-
 class Pipeline:
     """Building one reads and checks all its inputs, before any long work."""
 
     def __init__(self, request: Request, store: Store) -> None:
         self._request, self._store = request, store
-        regions = read_regions(request.regions)
+        regions = read_regions(request.region)
         self.predictor = open_predictor(request, store)
         self._proteome = read_proteome(request.proteins, request.gff, request.names)
         self._regions = as_annotated(self._proteome, regions)
@@ -62,15 +46,15 @@ class Pipeline:
     def run(self) -> Prediction:
         request = self._request
         explained = EXPLAINED_IN_A_PAGE if request.for_page else 0
-        sequence_scores = self.predictor.score_sequences(self.proteins, explained)
-        candidates = rank_genes(self._selected, sequence_scores.by_key)
+        scores = self.predictor.score_sequences(self.proteins, explained)
+        candidates = rank_genes(self._selected, scores.by_key)
         prediction = Prediction(
             source=request.proteins.name,
             model=self.predictor.facts,
-            candidates=self._with_gene_scores(candidates, sequence_scores),
+            candidates=self._with_gene_scores(candidates, scores),
             gene_list=request.genes.name if request.genes else "",
             regions=self._regions,
-            relatives=sequence_scores.relatives,
+            relatives=scores.relatives,
             expression=self._expression,
         )
         if request.partners:
@@ -88,28 +72,23 @@ class Pipeline:
         return candidate._replace(note=problem) if problem else candidate
 
     def _with_gene_scores(
-        self, candidates: list[Candidate], sequence_scores: SequenceScores
+        self, candidates: list[Candidate], scores: SequenceScores
     ) -> list[Candidate]:
         proteins = [row.isoform for row in candidates if row.isoform and row.stands_for_gene]
-        by_gene = self.predictor.score_genes(proteins, sequence_scores, self._expression)
+        by_gene = self.predictor.score_genes(proteins, scores, self._expression)
         return [
             row._replace(gene_score=by_gene.get(row.isoform.gene)) if row.isoform else row
             for row in candidates
         ]
 
     def _with_partners(self, prediction: Prediction) -> Prediction:
-        # Both are slow to import.
-        from rhizoflow.interactions.scoring.scorer import open_pair_scorer
-        from rhizoflow.prediction.shortlist_partners import partners_of_the_best
+        from rhizoflow.prediction.partners import partners_of_the_best  # slow to import
 
-        request = self._request
-        scorer = open_pair_scorer(
-            SHIPPED_PAIR_MODEL, self._store, FeaturePaths(), request.allowance
+        count, allowance = self._request.partners, self._request.allowance
+        partners, sources = partners_of_the_best(
+            prediction.ranked, count, self._proteome, self.predictor, self._store, allowance
         )
-        partners = partners_of_the_best(
-            prediction.ranked, request.partners, self._proteome, scorer, self.predictor
-        )
-        return replace(prediction, partners=partners, partner_sources=scorer.exported.sources)
+        return replace(prediction, partners=partners, partner_sources=sources)
 
     def _read_expression(self, path: Path) -> "Expression":
         from rhizoflow.prediction.expression import read_own_expression  # slow to import
@@ -124,7 +103,7 @@ def open_predictor(request: Request, store: Store) -> Predictor:
         return ExportedPredictor(request.model, store, request.feature_paths, request.allowance)
     if request.feature_paths != FeaturePaths():
         log.info("This model needs no language model, database or imported features.")
-    return AtlasPredictor(request.model, request.allowance.threads)
+    return AtlasPredictor(request.model, request.threads)
 
 
 def _distinct(proteins: Iterable[Isoform | None]) -> list[Isoform]:

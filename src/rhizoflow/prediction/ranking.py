@@ -9,7 +9,7 @@ from rhizoflow.prediction.result import Candidate, SequenceScore
 
 
 def rank_genes(
-    selected: Sequence[Candidate], sequence_scores: Mapping[str, SequenceScore]
+    selected: Sequence[Candidate], scores: Mapping[str, SequenceScore]
 ) -> list[Candidate]:
     """A gene's isoforms share the rank and the call of its longest scored protein."""
     scored = {
@@ -18,19 +18,16 @@ def rank_genes(
         if candidate.isoform and not candidate.note
     }
     main_row = _main_rows(scored)
-    of_gene = {gene: sequence_scores[scored[row].key] for gene, row in main_row.items()}
-    ranks = _ranks(np.array([sequence_score.log_odds for sequence_score in of_gene.values()]))
+    of_gene = {gene: scores[scored[row].key] for gene, row in main_row.items()}
+    ranks = _ranks(np.array([score.log_odds for score in of_gene.values()]))
     rank_of = dict(zip(of_gene, ranks, strict=True))
 
     candidates = list(selected)
     for row, isoform in scored.items():
-        sequence_score, gene = sequence_scores[isoform.key], isoform.gene
-        candidates[row] = Candidate(
-            id=selected[row].id,
-            gene=selected[row].gene,
-            isoform=isoform,
-            note=sequence_score.note,
-            sequence_score=sequence_score,
+        score, gene = scores[isoform.key], isoform.gene
+        candidates[row] = selected[row]._replace(
+            note=score.note,
+            sequence_score=score,
             rank=rank_of[gene],
             is_called=of_gene[gene].is_called,
             stands_for_gene=row == main_row[gene],

@@ -82,7 +82,7 @@ class Explanation(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """A row of the result. One that could not be scored has no sequence_score, and a note."""
+    """A row of the result. One that could not be scored has no score, and a note."""
 
     id: str
     gene: Gene | None  # none if the ID was not found

@@ -2,43 +2,42 @@
 
 from rhizoflow.atlas.result import Basis
 from rhizoflow.prediction.result import Candidate, Prediction, SequenceScore
-from rhizoflow.wording import counted
+from rhizoflow.wording import counted, was_or_were
 
 NAMED_AT_THE_END = 5
 _DESCRIPTION_WIDTH = 48
 
 
 def summary(prediction: Prediction) -> str:
-    model, ranked, sequence_scores = prediction.model, prediction.ranked, prediction.sequence_scores
+    model, ranked, scores = prediction.model, prediction.ranked, prediction.sequence_scores
     given = len({row.gene.id if row.gene else row.id for row in prediction.candidates})
-    called = sum(sequence_score.is_called for sequence_score in sequence_scores)
+    called = sum(score.is_called for score in scores)
     called_what = f" {model.tissue}-specific" if model.tissue else ""
     sentences = [
         f"Scored {len(ranked):,} of {counted(given, 'gene')} and called {called:,}{called_what}."
     ]
-    if sequence_scores:
+    if scores:
         by_chance = sum(
-            model.calls_by_basis.get(sequence_score.basis, model.calls).false_positive_rate
-            for sequence_score in sequence_scores
+            model.calls_by_basis.get(score.basis, model.calls).false_positive_rate
+            for score in scores
         )
         sentences.append(
             f"If none were a true positive, about {by_chance:,.0f} "
-            f"({by_chance / len(sequence_scores):.1%}) would be called by chance."
+            f"({by_chance / len(scores):.1%}) would be called by chance."
         )
-    return " ".join([*sentences, *_not_predicted(sequence_scores)])
+    return " ".join([*sentences, *_not_predicted(scores)])
 
 
-def _not_predicted(sequence_scores: list[SequenceScore]) -> list[str]:
-    measured = sum(sequence_score.basis == Basis.MEASURED for sequence_score in sequence_scores)
-    trained = sum(bool(sequence_score.trained_as) for sequence_score in sequence_scores)
+def _not_predicted(scores: list[SequenceScore]) -> list[str]:
+    measured = sum(score.basis == Basis.MEASURED for score in scores)
+    trained = sum(bool(score.trained_as) for score in scores)
     if measured == 1:
         return ["1 is a reference gene, scored by its own measurements."]
     if measured:
         return [f"{measured:,} are reference genes, scored by their own measurements."]
-    if trained == 1:
-        return ["1 was in the training set, so its score is not a prediction."]
     if trained:
-        return [f"{trained:,} were in the training set, so their scores are not predictions."]
+        were = was_or_were(trained)
+        return [f"{trained:,} {were} in the training set, where a score is not a prediction."]
     return []
 
 

@@ -22,15 +22,15 @@ def score_table(prediction: Prediction) -> pd.DataFrame:
 
 
 def _scores(rows: Sequence[Candidate]) -> Columns:
-    sequence_scores = [row.sequence_score for row in rows]
+    scores = [row.sequence_score for row in rows]
     return {
         "id": [row.id for row in rows],
-        "probability": [scored.probability if scored else np.nan for scored in sequence_scores],
+        "probability": [scored.probability if scored else np.nan for scored in scores],
         "call": _whole([row.is_called for row in rows]),
         "rank": _whole([row.rank for row in rows]),
         "length": _whole([len(row.isoform.sequence) if row.isoform else None for row in rows]),
         "note": [row.note for row in rows],
-        "trained_as": [scored.trained_as if scored else "" for scored in sequence_scores],
+        "trained_as": [scored.trained_as if scored else "" for scored in scores],
     }
 
 
@@ -47,9 +47,9 @@ def _relatives(prediction: Prediction) -> Columns:
     relatives = prediction.relatives
     if relatives is None:
         return {}
-    sequence_scores = [row.sequence_score for row in prediction.candidates]
-    positions = [scored.relatives_row if scored else 0 for scored in sequence_scores]
-    is_scored = np.array([scored is not None for scored in sequence_scores])
+    scores = [row.sequence_score for row in prediction.candidates]
+    positions = [scored.relatives_row if scored else 0 for scored in scores]
+    is_scored = np.array([scored is not None for scored in scores])
 
     def text(values: np.ndarray) -> np.ndarray:
         return np.where(is_scored, values.take(np.array(positions)), "")

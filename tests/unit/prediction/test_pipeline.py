@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from inspect import signature
 
 import pandas as pd
 import pytest
@@ -9,9 +10,12 @@ from typer.testing import CliRunner
 
 import rhizoflow
 from rhizoflow.cli.app import app
+from rhizoflow.cli.app import predict as predict_command
+from rhizoflow.config.project import PredictConfig
 from rhizoflow.errors import UserError
 from rhizoflow.io.fasta import read_fasta, write_fasta
 from rhizoflow.io.tables.results import read_results
+from rhizoflow.prediction.request import Request
 from tests.support import PAIR_EXAMPLE, example
 
 ROOT, OTHER = (
@@ -143,3 +147,15 @@ def test_predicting_needs_no_network_and_nothing_heavy(files):
     script = f"import sys, rhizoflow; {call}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"torch", "sklearn", "requests", "huggingface_hub", "matplotlib"} & set(loaded)
+
+
+def test_the_command_python_and_the_config_name_the_same_options():
+    options = set(Request.model_fields) - {"for_page"}
+    assert set(signature(predict_command).parameters) - {"context", "output", "report"} == options
+    assert set(signature(rhizoflow.predict).parameters) - {"store", "report"} == options
+    assert set(PredictConfig.model_fields) - {"regions"} < options
+
+
+def test_a_keyword_out_of_range_is_a_users_mistake(files):
+    with pytest.raises(UserError, match=r"partners: .* greater than or equal to 0"):
+        rhizoflow.predict("in.fa", partners=-1)

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from rhizoflow.atlas.folder import is_atlas
+from rhizoflow.config.fields import FileName
 from rhizoflow.errors import UserError
 from rhizoflow.genes.gene import Isoform
-from rhizoflow.hardware import Allowance
 from rhizoflow.locations import model_folder
 from rhizoflow.prediction.exported_predictor import ExportedPredictor
-from rhizoflow.prediction.pipeline import Pipeline, Request
+from rhizoflow.prediction.pipeline import Pipeline
+from rhizoflow.prediction.request import Request
 from rhizoflow.workflow import costs
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.shards import Plan, Shard, Wanted, cut
@@ -21,20 +22,19 @@ class ScoresShard(Shard):
 
 
 def configured_request(project: Project, threads: int = 1) -> Request:
-    settings, fetch = project.config.predict, project.downloads.fetch
+    settings = project.config.predict
     if not settings.proteins:
         raise UserError("config.yaml: the target `predict` needs predict.proteins.")
-    return Request(
-        proteins=fetch(settings.proteins),
-        model=model_folder(settings.model).absolute(),
-        gff=fetch(settings.gff) if settings.gff else None,
-        names=[fetch(address) for address in settings.names],
-        genes=fetch(settings.genes) if settings.genes else None,
-        regions=settings.regions,
-        expression=fetch(settings.expression) if settings.expression else None,
-        partners=settings.partners,
-        for_page=True,
-        allowance=Allowance(threads, project.config.precision),
+
+    def fetched(value: object) -> object:
+        if isinstance(value, list):
+            return [fetched(item) for item in value]
+        return project.downloads.fetch(value) if isinstance(value, FileName) else value
+
+    return Request.from_options(
+        {key: fetched(value) for key, value in settings}
+        | {"model": model_folder(settings.model).absolute(), "region": settings.regions}
+        | {"for_page": True, "threads": threads, "precision": project.config.precision}
     )
 
 
