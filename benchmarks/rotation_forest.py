@@ -14,8 +14,8 @@ from benchmarks.common import SCRATCH, THREADS, Result, data_folder, timed
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.features.blosum import blosum62
 from rhizoflow.interactions.dataset.collect import collect_pairs
+from rhizoflow.interactions.models.profiles.descriptors import low_frequencies
 from rhizoflow.interactions.models.profiles.rotation_forest import RotationForest
-from rhizoflow.interactions.models.profiles.sine import low_frequencies
 from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.sequences import proteins_in
 from rhizoflow.locations import RESOURCES

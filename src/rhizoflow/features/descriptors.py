@@ -26,6 +26,19 @@ def composition(sequence: str) -> np.ndarray:
     return np.asarray(class_indicators(sequence, AMINO_ACIDS).mean(axis=0))
 
 
+def unit_rows(values: np.ndarray) -> np.ndarray:
+    """Each row at length 1, so that the product of two is their cosine. Zeros stay zeros."""
+    rows = values.astype(np.float32)
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12))
+
+
+def standardised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The columns at mean 0 and deviation 1, and the centre and spread that they had."""
+    centre, spread = values.mean(axis=0), values.std(axis=0)
+    spread[spread < 1e-6] = 1
+    return (values - centre) / spread, centre, spread
+
+
 def describe_proteins(
     source: FeatureSource, features: Sequence[Feature], keys: Sequence[str]
 ) -> dict[str, np.ndarray]:

@@ -7,11 +7,14 @@ import numpy as np
 from scipy.special import expit
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import SplineTransformer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from rhizoflow.features.descriptors import describe_proteins
+from rhizoflow.features.descriptors import composition, describe_proteins
 from rhizoflow.features.source import FeatureSource
 from rhizoflow.models.base import Examples, Model
 
@@ -57,3 +60,21 @@ class Svm(Classical):
 class RandomForest(Classical):
     def estimator(self, seed: int) -> BaseEstimator:
         return RandomForestClassifier(random_state=seed)
+
+
+class LengthOnly(Classical):
+    """Like `CompositionOnly` it knows no biology, so a real model has to beat it."""
+
+    def load(self, source: FeatureSource, keys: Sequence[str]) -> dict[str, np.ndarray]:
+        return {key: np.log([len(source.sequences[key])]) for key in keys}
+
+    def estimator(self, seed: int) -> BaseEstimator:
+        return make_pipeline(SplineTransformer(), LogisticRegression(class_weight="balanced"))
+
+
+class CompositionOnly(Classical):
+    def load(self, source: FeatureSource, keys: Sequence[str]) -> dict[str, np.ndarray]:
+        return {key: composition(source.sequences[key]) for key in keys}
+
+    def estimator(self, seed: int) -> BaseEstimator:
+        return make_pipeline(StandardScaler(), SVC(class_weight="balanced"))

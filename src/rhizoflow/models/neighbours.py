@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rhizoflow.features.descriptors import standardised, unit_rows
 from rhizoflow.features.source import Feature
 from rhizoflow.models.spec import ModelSpec
 
@@ -23,7 +24,7 @@ class ProteinMap(NamedTuple):
 
     def nearest(self, descriptor: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Row numbers and cosine similarities, best first."""
-        (place,) = _unit_rows((descriptor[None] - self.centre) @ self.projection)
+        (place,) = unit_rows((descriptor[None] - self.centre) @ self.projection)
         similarities = self.places @ place
         rows = np.argsort(-similarities)[:count]
         return rows, similarities[rows]
@@ -37,13 +38,6 @@ def mapped_features(spec: ModelSpec) -> list[Feature]:
 
 
 def map_proteins(descriptors: np.ndarray) -> ProteinMap:
-    centre, spread = descriptors.mean(axis=0), descriptors.std(axis=0) + 1e-6
-    standardised = (descriptors - centre) / spread
-    _, directions = np.linalg.eigh(standardised.T @ standardised)
-    projection = directions[:, -DIMENSIONS:] / spread[:, None]
-    places = _unit_rows((descriptors - centre) @ projection)
-    return ProteinMap(centre, projection, places.astype(np.float16))
-
-
-def _unit_rows(rows: np.ndarray) -> np.ndarray:
-    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
+    scaled, centre, spread = standardised(descriptors)
+    axes = np.linalg.eigh(scaled.T @ scaled).eigenvectors[:, -DIMENSIONS:]
+    return ProteinMap(centre, axes / spread[:, None], unit_rows(scaled @ axes).astype(np.float16))

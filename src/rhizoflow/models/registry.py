@@ -22,8 +22,8 @@ MODELS = {
     "svm": Registration("models.classical.Svm"),
     "random-forest": Registration("models.classical.RandomForest"),
     "svm-root": Registration("papers.hypergraph_root.svm_root.SvmRoot"),
-    "length-only": Registration("models.baselines.LengthOnly"),
-    "composition-only": Registration("models.baselines.CompositionOnly"),
+    "length-only": Registration("models.classical.LengthOnly"),
+    "composition-only": Registration("models.classical.CompositionOnly"),
     "pair-kernel": Registration("interactions.models.kernel.PairKernel", of_pairs=True),
     "pair-relatives": Registration(
         "interactions.models.relatives.model.PairRelatives",

@@ -8,9 +8,9 @@ from transformers import EsmModel, EsmTokenizer, T5EncoderModel
 
 from rhizoflow.compute import Compute
 from rhizoflow.errors import UserError
+from rhizoflow.features.language.encoder import WINDOW, cut_windows
 from rhizoflow.features.language.loading import load_encoder
 from rhizoflow.features.language.weights import find_weights
-from rhizoflow.features.language.windows import WINDOW, cut_windows
 from rhizoflow.io.fasta import read_fasta
 from tests.support import SMALL_ESM, example, make_tiny_esm, make_tiny_t5
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from rhizoflow.features.blosum import blosum62
-from rhizoflow.interactions.models.profiles.hilbert import of_square
-from rhizoflow.interactions.models.profiles.sine import (
+from rhizoflow.interactions.models.profiles.descriptors import (
     hilbert_spectrum,
     intrinsic_modes,
     low_frequencies,
+    of_square,
 )
 from tests.support import example
 

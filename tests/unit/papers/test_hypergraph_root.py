@@ -13,9 +13,9 @@ from rhizoflow.features.descriptors import bigram
 from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.sequences import AMINO_ACIDS
 from rhizoflow.papers.hypergraph_root.case_study import case_study
-from rhizoflow.papers.hypergraph_root.descriptors import CTD_CLASSES, ctd, dipeptide_composition
 from rhizoflow.papers.hypergraph_root.interpro import InterProMatches
 from rhizoflow.papers.hypergraph_root.node2vec import node2vec, read_links
+from rhizoflow.papers.hypergraph_root.svm_root import CTD_CLASSES, ctd, dipeptide_composition
 
 
 def scan_row(name, sequence, *rest):

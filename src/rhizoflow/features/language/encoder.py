@@ -1,6 +1,7 @@
 """Running a language model over proteins of any length, in batches that fit in memory."""
 
 import logging
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
@@ -11,11 +12,12 @@ import torch
 
 from rhizoflow.compute import Compute, is_out_of_memory
 from rhizoflow.errors import UserError
-from rhizoflow.features.language.windows import WINDOW, cut_windows
 from rhizoflow.parallel import map_in_threads
 
 log = logging.getLogger(__name__)
 
+WINDOW = 1022  # what ESM-2 was trained on; it also bounds ProtT5's quadratic memory
+OVERLAP = 128
 # On a CPU, a batch that stays in the cache beats a larger one.
 CPU_BATCH_RESIDUES = 700
 GPU_BATCH_RESIDUES = 32_000
@@ -84,6 +86,14 @@ class Encoder(ABC):
         log.info(f"Out of memory: going on with batches of {self.batch_residues:,} residues")
         middle = len(batch) // 2
         return self._encode_or_halve(batch[:middle]) + self._encode_or_halve(batch[middle:])
+
+
+def cut_windows(length: int) -> list[int]:
+    """Evenly spaced starts of windows that overlap by at least `OVERLAP` residues."""
+    if length <= WINDOW:
+        return [0]
+    steps = math.ceil((length - WINDOW) / (WINDOW - OVERLAP))
+    return [step * (length - WINDOW) // steps for step in range(steps + 1)]
 
 
 def _stitch(parts: list[Encoding], starts: list[int]) -> Encoding:

@@ -1,7 +1,7 @@
 """What the pair models share: each protein is described once, however many pairs it is in."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,9 +31,15 @@ class PairModel(Model[Partners, Fitted]):
         return {key: tuple(partners[end] for end in proteins_in(key)) for key in keys}
 
 
+def index_pairs(pairs: Sequence[Iterable[str]]) -> tuple[list[str], np.ndarray]:
+    """The distinct keys in order, and each pair's two positions among them."""
+    keys = sorted({key for pair in pairs for key in pair})
+    position_of = {key: position for position, key in enumerate(keys)}
+    return keys, np.array([[position_of[key] for key in pair] for pair in pairs])
+
+
 def index_partners(inputs: Sequence[Partners]) -> tuple[np.ndarray, np.ndarray]:
     """A row for each distinct protein, in order of key, and each pair's two row numbers."""
-    distinct = {partner.key: partner.values for pair in inputs for partner in pair}
-    row_of = {key: row for row, key in enumerate(sorted(distinct))}
-    rows = np.array([[row_of[partner.key] for partner in pair] for pair in inputs])
-    return np.stack([distinct[key] for key in row_of]), rows
+    values = dict(partner for pair in inputs for partner in pair)
+    keys, rows = index_pairs([[partner.key for partner in pair] for pair in inputs])
+    return np.stack([values[key] for key in keys]), rows

@@ -12,9 +12,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
-from sklearn.preprocessing import StandardScaler, normalize
+from sklearn.preprocessing import StandardScaler
 
-from rhizoflow.features.descriptors import describe_proteins
+from rhizoflow.features.descriptors import describe_proteins, unit_rows
 from rhizoflow.features.source import FeatureSource
 from rhizoflow.interactions.models.base import PairModel, Partners, index_partners
 from rhizoflow.io.store.shelves import Entry
@@ -38,7 +38,7 @@ class PairKernel(PairModel[Entry]):
         descriptors, rows = index_partners(train.inputs)
         scaler = StandardScaler().fit(descriptors)
         points = in_eight_bits(scaler.transform(descriptors))
-        directions = _directions(points)
+        directions = unit_rows(points)
         kernel = _kernel(directions, points, _SHARPNESS)
         cosines = _row_products(directions, directions, rows)
         penalty = self.spec.settings_as(PenaltySettings).regularisation
@@ -73,7 +73,7 @@ class PairKernel(PairModel[Entry]):
 
     def factors(self, fitted: Entry, descriptors: np.ndarray) -> np.ndarray:
         """A row for each protein: its likeness to each training protein, then its direction."""
-        directions = _directions((descriptors - fitted["centre"]) / fitted["spread"])
+        directions = unit_rows((descriptors - fitted["centre"]) / fitted["spread"])
         sharpness = (_UNSTATED | fitted)["sharpness"].item()
         return np.hstack([_kernel(directions, fitted["points"], sharpness), directions])
 
@@ -85,12 +85,8 @@ class PairKernel(PairModel[Entry]):
         return np.asarray((_UNSTATED | fitted)["log_odds_a_unit"].item() * weighed)
 
 
-def _directions(points: np.ndarray) -> np.ndarray:
-    return np.asarray(normalize(points.astype(np.float32)))
-
-
 def _kernel(directions: np.ndarray, points: np.ndarray, sharpness: float) -> np.ndarray:
-    return np.asarray(np.exp(sharpness * (directions @ _directions(points).T - 1)))
+    return np.asarray(np.exp(sharpness * (directions @ unit_rows(points).T - 1)))
 
 
 def _links(rows: np.ndarray, weights: np.ndarray, size: int) -> csr_array:

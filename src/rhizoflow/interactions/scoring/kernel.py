@@ -13,53 +13,36 @@ from rhizoflow.genes.gene import Isoform
 from rhizoflow.hardware import Allowance
 from rhizoflow.interactions.models.base import Partner
 from rhizoflow.interactions.models.kernel import PairKernel
-from rhizoflow.interactions.scoring.scorer import PairScorer, Panel
-from rhizoflow.io.store.shelves import Entry, Store
+from rhizoflow.io.store.shelves import Store
 from rhizoflow.models.calibration import log_odds
 from rhizoflow.models.folder import ExportedModel, TrainingPairs
 
 _PROTEINS_AT_ONCE = 2000
 
 
-class KernelScorer(PairScorer):
+class KernelPanel:
     def __init__(
         self,
         exported: ExportedModel[TrainingPairs],
+        proteins: Sequence[Isoform],
         store: Store,
         feature_paths: FeaturePaths,
         allowance: Allowance,
     ) -> None:
-        super().__init__(exported, allowance.threads)
-        compute = allowance.compute(exported.extraction.suits_bfloat16)
-        self._model = PairKernel(exported.spec, compute)
-        self._store, self._feature_paths, self._precision = (
-            store,
-            feature_paths,
-            allowance.precision,
-        )
-
-    def panel(self, proteins: Sequence[Isoform]) -> Panel:
-        sequences = {protein.key: protein.sequence for protein in proteins}
-        described = self._model.describe(self._embed(sequences), sorted(sequences))
-        partners = [Partner(protein.key, described[protein.key]) for protein in proteins]
-        return _KernelPanel(self._model, self.fitted, partners)
-
-    def _embed(self, sequences: dict[str, str]) -> StoredFeatures:
-        (weights,) = self._feature_paths.weights(self.exported.extraction).values()
-        features = self._model.features
+        (self._fitted,) = exported.members
+        model = PairKernel(exported.spec, allowance.compute(exported.extraction.suits_bfloat16))
+        (weights,) = feature_paths.weights(exported.extraction).values()
         recipes = {
-            feature: language_recipe(feature, weights, self._precision, self._store)
-            for feature in features
+            feature: language_recipe(feature, weights, allowance.precision, store)
+            for feature in model.features
         }
-        maker = LanguageMaker(weights, features, self._model.compute)
-        make_into_store(maker, sequences, self._store, recipes)
+        sequences = {protein.key: protein.sequence for protein in proteins}
+        maker = LanguageMaker(weights, model.features, model.compute)
+        make_into_store(maker, sequences, store, recipes)
         locations = {feature.name: Location(recipe) for feature, recipe in recipes.items()}
-        return StoredFeatures(sequences, self._store, locations)
-
-
-class _KernelPanel(Panel):
-    def __init__(self, model: PairKernel, fitted: Entry, proteins: Sequence[Partner]) -> None:
-        self._model, self._fitted, self._proteins = model, fitted, proteins
+        described = model.describe(StoredFeatures(sequences, store, locations), sorted(sequences))
+        self._model = model
+        self._proteins = [Partner(protein.key, described[protein.key]) for protein in proteins]
         self.can_score = np.ones(len(proteins), dtype=bool)
 
     def of_pairs(self, pairs: np.ndarray) -> np.ndarray:
@@ -74,6 +57,9 @@ class _KernelPanel(Panel):
             columns = slice(start, start + _PROTEINS_AT_ONCE)
             scores[:, columns] = weighed @ self._factors(self._proteins[columns]).T
         return scores
+
+    def evidence(self, pairs: np.ndarray) -> list[None]:
+        return [None] * len(pairs)
 
     def _factors(self, proteins: Sequence[Partner]) -> np.ndarray:
         return self._model.factors(self._fitted, np.stack([protein.values for protein in proteins]))

@@ -14,6 +14,7 @@ from rhizoflow.genes.gene import Isoform
 from rhizoflow.genes.proteome import Proteome
 from rhizoflow.interactions.files.pairs import read_pairs
 from rhizoflow.interactions.files.rows import NOT_PROTEINS
+from rhizoflow.interactions.models.base import index_pairs
 from rhizoflow.interactions.scoring.scorer import NO_RELATIVE, PairScorer
 
 _NAMING_COLUMNS = ["gene_a", "symbol_a", "gene_b", "symbol_b"]
@@ -66,14 +67,11 @@ def score_pairs(scorer: PairScorer, proteome: Proteome, path: Path) -> pd.DataFr
 
 def _verdicts(scorer: PairScorer, queries: Sequence[_Query]) -> Iterator[_Verdict]:
     by_key = {protein.key: protein for query in queries for protein in query.proteins}
-    position_of = {key: position for position, key in enumerate(sorted(by_key))}
-    pairs = np.array(
-        [[position_of[protein.key] for protein in query.proteins] for query in queries]
-    )
+    keys, pairs = index_pairs([[protein.key for protein in query.proteins] for query in queries])
     # Each pair is scored once, so A-B and B-A get the very same number.
     distinct, place = np.unique(np.sort(pairs), axis=0, return_inverse=True)
     with threadpool_limits(scorer.threads):
-        panel = scorer.panel([by_key[key] for key in position_of])
+        panel = scorer.panel([by_key[key] for key in keys])
         probabilities = scorer.exported.calibration.probability(panel.of_pairs(distinct))[place]
     scored = zip(queries, panel.can_score[pairs], probabilities, panel.evidence(pairs), strict=True)
     for query, can_score, probability, evidence in scored:

@@ -1,18 +1,18 @@
 """An exported pair model at work. Each protein is described once, however many pairs it is in."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from rhizoflow.features.paths import FeaturePaths
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.hardware import Allowance
+from rhizoflow.interactions.scoring.relatives import RelativesPanel
 from rhizoflow.interactions.scoring.result import Evidence
 from rhizoflow.io.store.shelves import Store
-from rhizoflow.models.folder import ExportedModel, TrainingPairs, load_pair_model
+from rhizoflow.models.folder import load_pair_model
 
 NO_RELATIVE = "no relative among the model's training proteins"
 
@@ -22,36 +22,42 @@ class Familiarity(NamedTuple):
     seen_in_training: int  # how many of the two sequences
 
 
-class Panel(ABC):
+class Panel(Protocol):
     """Some proteins, ready to be scored against each other. They are named by their positions."""
 
     can_score: np.ndarray  # for each protein; false where it has no relative
 
-    @abstractmethod
     def of_pairs(self, pairs: np.ndarray) -> np.ndarray:
         """The raw log-odds of each row of two positions."""
 
-    @abstractmethod
     def against_all(self, sources: np.ndarray) -> np.ndarray:
         """Raw log-odds: a row for each of these positions, and a column for every protein."""
 
     def evidence(self, pairs: np.ndarray) -> Sequence[Evidence | None]:
-        return [None] * len(pairs)
+        """What each pair's score rests on, if the model can say."""
 
 
-class PairScorer(ABC):
-    def __init__(self, exported: ExportedModel[TrainingPairs], threads: int) -> None:
-        self.exported, self.threads = exported, threads
-        (self.fitted,) = exported.members
+class PairScorer:
+    def __init__(
+        self, folder: Path, store: Store, feature_paths: FeaturePaths, allowance: Allowance
+    ) -> None:
+        self.exported, self.threads = load_pair_model(folder), allowance.threads
+        self._store, self._feature_paths, self._allowance = store, feature_paths, allowance
+        self._by_relatives = self.exported.spec.registration.scores_from_sequence
         self._label_by_rows = {
-            frozenset((first, second)): label for first, second, label in self._learnt().tolist()
+            frozenset((first, second)): label
+            for first, second, label in self.exported.overview.pairs.tolist()
+            if label or not self._by_relatives  # whose negatives only calibrated it
         }
 
-    def _learnt(self) -> np.ndarray:
-        return self.exported.overview.pairs
+    def panel(self, proteins: Sequence[Isoform]) -> Panel:
+        if self._by_relatives:
+            return RelativesPanel(self.exported, proteins, self.threads)
+        from rhizoflow.interactions.scoring.kernel import KernelPanel  # it imports torch
 
-    @abstractmethod
-    def panel(self, proteins: Sequence[Isoform]) -> Panel: ...
+        return KernelPanel(
+            self.exported, proteins, self._store, self._feature_paths, self._allowance
+        )
 
     def familiarity(self, first: Isoform, second: Isoform) -> Familiarity:
         rows = [self.exported.training_row(protein.key) for protein in (first, second)]
@@ -62,14 +68,4 @@ class PairScorer(ABC):
         return Familiarity("; ".join(remarks), sum(row is not None for row in rows))
 
 
-def open_pair_scorer(
-    folder: Path, store: Store, feature_paths: FeaturePaths, allowance: Allowance
-) -> PairScorer:
-    exported = load_pair_model(folder)
-    if exported.spec.registration.scores_from_sequence:
-        from rhizoflow.interactions.scoring.relatives import RelativesScorer
-
-        return RelativesScorer(exported, allowance.threads)
-    from rhizoflow.interactions.scoring.kernel import KernelScorer  # it imports torch
-
-    return KernelScorer(exported, store, feature_paths, allowance)
+open_pair_scorer = PairScorer

@@ -7,10 +7,9 @@ from rhizoflow.errors import UserError
 from rhizoflow.evaluation.engine import Task, run_fits
 from rhizoflow.evaluation.pairs.folds import _family_folds
 from rhizoflow.interactions.models.relatives import constants, network
-from rhizoflow.interactions.models.relatives.dipeptides import dipeptides
-from rhizoflow.interactions.models.relatives.fitting import fit_network
-from rhizoflow.interactions.models.relatives.model import UNSCORED
-from rhizoflow.interactions.models.relatives.network import Network
+from rhizoflow.interactions.models.relatives.model import UNSCORED, fit_network
+from rhizoflow.interactions.models.relatives.network import Network, PlacedProteins
+from rhizoflow.interactions.models.relatives.placing import dipeptides
 from rhizoflow.io.sequences import pair_key, proteins_in, sequence_key
 from tests.unit.atlas.simulate import random_proteins
 from tests.unit.interactions.relatives.simulate import (
@@ -44,7 +43,7 @@ def fitted():
 
 
 def test_a_distant_protein_without_an_embedding_finds_its_partner(fitted):
-    scores = Network(fitted).place(DISTANT).against_all(np.arange(FAMILIES))
+    scores = PlacedProteins(Network(fitted), DISTANT).against_all(np.arange(FAMILIES))
     np.fill_diagonal(scores, -np.inf)
     assert scores.argmax(axis=1).tolist() == list(map(partner_family, range(FAMILIES)))
 
@@ -52,7 +51,7 @@ def test_a_distant_protein_without_an_embedding_finds_its_partner(fitted):
 def test_a_pair_scores_alike_in_either_order_and_by_either_path(fitted, monkeypatch):
     monkeypatch.setattr(network, "_WALKERS_AT_ONCE", 7)
     monkeypatch.setattr(network, "_PAIRS_AT_ONCE", 50)
-    proteins = Network(fitted).place(DISTANT)
+    proteins = PlacedProteins(Network(fitted), DISTANT)
     every_pair = np.argwhere(np.ones((FAMILIES, FAMILIES)))
     scores = proteins.of_pairs(every_pair).reshape(FAMILIES, FAMILIES)
     assert (scores == scores.T).all()
@@ -60,9 +59,9 @@ def test_a_pair_scores_alike_in_either_order_and_by_either_path(fitted, monkeypa
 
 
 def test_a_score_does_not_depend_on_the_other_queries_or_on_threads(fitted, monkeypatch):
-    alone = Network(fitted).place(DISTANT[4:6]).of_pairs(np.array([[0, 1]]))
+    alone = PlacedProteins(Network(fitted), DISTANT[4:6]).of_pairs(np.array([[0, 1]]))
     monkeypatch.setattr("rhizoflow.homology.kmers.CHUNK_RESIDUES", 500)
-    among_others = Network(fitted).place([ORPHAN] * 4 + DISTANT, threads=2)
+    among_others = PlacedProteins(Network(fitted), [ORPHAN] * 4 + DISTANT, threads=2)
     assert among_others.of_pairs(np.array([[8, 9]])) == pytest.approx(alone, abs=1e-4)
 
 
@@ -78,7 +77,7 @@ def test_evidence_counts_each_interaction_once():
     (a, b, c), others = [texts[0] for texts in GENERATIONS], GENERATIONS[0][1:3]
     links = np.array([[0, 1], [1, 2], [0, 3], [2, 3], [3, 4]])
     arrays = fit_network([a, b, c, *others], np.eye(5, dtype=np.float32), links)
-    proteins = Network(arrays).place([a, b, *others])
+    proteins = PlacedProteins(Network(arrays), [a, b, *others])
     pairs = np.array([[0, 1], [0, 2], [2, 0], [0, 3]])
     assert proteins.known_interactions(pairs).tolist() == [2, 2, 2, 0]
 
@@ -115,7 +114,7 @@ def test_a_withheld_pair_is_not_in_the_network():
 def test_a_fit_keeps_its_constants(fitted):
     changed = fitted | {"constants/intercept": np.array([constants.Constants.intercept + 1])}
     before, after = (
-        Network(arrays).place(DISTANT[:2]).of_pairs(np.array([[0, 1]]))
+        PlacedProteins(Network(arrays), DISTANT[:2]).of_pairs(np.array([[0, 1]]))
         for arrays in (fitted, changed)
     )
     assert after - before == pytest.approx(1, abs=1e-5)

@@ -17,9 +17,8 @@ from sklearn.svm import SVC
 from rhizoflow.compute import Compute
 from rhizoflow.features.source import FeatureSource
 from rhizoflow.interactions.models.base import PairModel, Partners, index_partners
-from rhizoflow.interactions.models.profiles.hilbert import of_square
+from rhizoflow.interactions.models.profiles.descriptors import low_frequencies, of_square
 from rhizoflow.interactions.models.profiles.rotation_forest import RotationForest
-from rhizoflow.interactions.models.profiles.sine import low_frequencies
 from rhizoflow.interactions.models.profiles.specs import ProfileSettings
 from rhizoflow.models.base import Examples
 from rhizoflow.models.classical import probabilities

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from rhizoflow.features.descriptors import unit_rows
 from rhizoflow.interactions.models.relatives.constants import Constants
-from rhizoflow.interactions.models.relatives.placing import Placed, Placer, unit_rows
+from rhizoflow.interactions.models.relatives.placing import Placer
 from rhizoflow.io.store.arrays import Arrays, part
 
 _WALKERS_AT_ONCE = 250
@@ -23,7 +24,7 @@ class Network:
 
     def __init__(self, arrays: Arrays) -> None:
         self.constants = Constants.from_arrays(part("constants", arrays))
-        self._placer = Placer(arrays, self.constants)
+        self.placer = Placer(arrays, self.constants)
         first, second = arrays["links"].astype(np.int32).T
         size = len(arrays["vectors"])
         one_way = sparse.csr_array((np.ones(len(first), np.float32), (first, second)), (size, size))
@@ -33,21 +34,20 @@ class Network:
         scale = sparse.diags_array(1 / root_degrees)
         self.step = sparse.csr_array(scale @ moves @ scale)
         self.popularity = root_degrees / root_degrees.mean()
-        self.partner_vectors = self.step @ self._placer.vectors
+        self.partner_vectors = self.step @ self.placer.vectors
         # What a long walk between two typical proteins comes to.
         self.chance = float(root_degrees.mean() ** 2 / moves.sum())
-
-    def place(self, sequences: Sequence[str], threads: int = 1) -> "PlacedProteins":
-        return PlacedProteins(self, self._placer.place(sequences, threads))
 
 
 class PlacedProteins:
     """Proteins are named by their positions. A score means nothing unless both have a relative."""
 
-    def __init__(self, network: Network, placed: Placed) -> None:
+    def __init__(self, network: Network, sequences: Sequence[str], threads: int = 1) -> None:
+        placed = network.placer.place(sequences, threads)
         self._network, self._constants, self.placed = network, network.constants, placed
         self._usual_partners = unit_rows(placed.mixture @ network.partner_vectors)
         self._offsets = self._own_terms()
+        self.can_score = placed.has_relative
 
     def against_all(self, sources: np.ndarray) -> np.ndarray:
         """Log-odds: a row for each source, and a column for each protein."""

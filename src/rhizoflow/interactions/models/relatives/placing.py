@@ -10,15 +10,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from rhizoflow.features.composition import LEADER, class_counts
+from rhizoflow.features.descriptors import unit_rows
 from rhizoflow.homology.kmers import chunks
 from rhizoflow.homology.postings import Postings
 from rhizoflow.interactions.models.relatives.constants import Constants
-from rhizoflow.interactions.models.relatives.dipeptides import dipeptides
 from rhizoflow.interactions.models.relatives.signatures import count_votes
+from rhizoflow.io.sequences import AMINO_ACIDS
 from rhizoflow.io.store.arrays import Arrays, part
 from rhizoflow.parallel import map_in_threads
 
-_CHANCE_VOTES = 0.5
+_CLASSES = ("LMIV", "FYW", "C", "A", "ST", "G", "P", "ED", "QN", "KR", "H")
+_GAPS = (2, 3, 4, 7)  # the periods of strands and helices
+_LOG_LENGTHS = np.arange(4, 8, 0.5)
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Placer:
         self._arrays, self._constants = arrays, constants
         self._signatures = Postings(part("signatures", arrays))
         self.vectors = unit_rows(arrays["vectors"])
+        # Model folders store the dipeptides' regression under the name `texture`.
         self._dipeptide_weights = arrays["texture_weights"].astype(np.float32)
 
     def place(self, sequences: Sequence[str], threads: int = 1) -> Placed:
@@ -58,7 +63,7 @@ class Placer:
         )
 
     def _place_run(self, sequences: Sequence[str]) -> Placed:
-        votes = count_votes(self._signatures, sequences)
+        votes = count_votes(self._signatures, sequences, self._constants)
         relatives = sparse.csr_array(votes.multiply(votes >= self._constants.relative_votes))
         rows = np.flatnonzero(np.diff(relatives.indptr))
         votes = votes[rows]
@@ -71,15 +76,19 @@ class Placer:
     def _estimate_vectors(self, sequences: Sequence[str], votes: sparse.csr_array) -> np.ndarray:
         scaled = dipeptides(sequences) - self._arrays["texture_centre"]
         from_dipeptides = scaled / self._arrays["texture_spread"] @ self._dipeptide_weights
-        lenders = _as_shares(votes, votes.data, 2, self._constants.borrowing_prior)
+        lenders = _scale_rows(self._beyond_chance(votes).power(2), self._constants.borrowing_prior)
         return unit_rows(lenders @ self.vectors + from_dipeptides)
 
     def _by_votes(self, vectors: np.ndarray, votes: sparse.csr_array) -> sparse.csr_array:
         """Votes count for less where the vectors disagree, as they do after a chance match."""
         entries = votes.tocoo()
         cosines = np.einsum("ij,ij->i", vectors[entries.row], self.vectors[entries.col])
-        trusted = votes.data * np.exp(cosines - 1)
-        return _as_shares(votes, trusted, 1, self._constants.vote_prior)
+        trusted = votes.copy()
+        trusted.data *= np.exp(cosines - 1)
+        return _scale_rows(self._beyond_chance(trusted), self._constants.vote_prior)
+
+    def _beyond_chance(self, votes: sparse.csr_array) -> sparse.csr_array:
+        return (votes - self._constants.chance_votes * votes.sign()).maximum(0)
 
     def _by_vector(self, vectors: np.ndarray) -> sparse.csr_array:
         cosines = vectors @ self.vectors.T
@@ -92,17 +101,24 @@ class Placer:
         return _scale_rows(sparse.csr_array((weights, (row, column)), shape=cosines.shape), 1e-9)
 
 
-def unit_rows(values: np.ndarray) -> np.ndarray:
-    rows = values.astype(np.float32)
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12))
+def dipeptides(sequences: Sequence[str]) -> np.ndarray:
+    """For each protein, the shares of its residues and of nearby pairs of them, and its length."""
+    shares = [
+        _shares(sequences, AMINO_ACIDS),
+        _shares([sequence[:LEADER] for sequence in sequences], AMINO_ACIDS),
+        _shares([sequence[-LEADER:] for sequence in sequences], AMINO_ACIDS),
+        _shares(sequences, AMINO_ACIDS, gap=1),
+        *(_shares(sequences, _CLASSES, gap) for gap in _GAPS),
+    ]
+    log_lengths = np.log1p([len(sequence) for sequence in sequences])
+    near_length = np.exp(-2 * (log_lengths[:, None] - _LOG_LENGTHS) ** 2)
+    return np.hstack([np.sqrt(np.hstack(shares)), near_length], dtype=np.float32)
 
 
-def _as_shares(
-    layout: sparse.csr_array, votes: np.ndarray, power: float, prior: float
-) -> sparse.csr_array:
-    weights = np.maximum(votes - _CHANCE_VOTES, 0) ** power
-    matrix = sparse.csr_array((weights, layout.indices, layout.indptr), shape=layout.shape)
-    return _scale_rows(matrix, prior)
+def _shares(sequences: Sequence[str], classes: Sequence[str], gap: int = 0) -> np.ndarray:
+    lengths = np.array([len(sequence) for sequence in sequences], dtype=np.intp)
+    counts = class_counts(sequences, classes, gap)
+    return np.asarray(counts / np.maximum(lengths, 1)[:, None], dtype=np.float32)
 
 
 def _scale_rows(weights: sparse.csr_array, prior: float) -> sparse.csr_array:

@@ -1,15 +1,47 @@
-"""DST-RoF's descriptors of an L x 20 profile, and the Hilbert-Huang ones that it compares."""
+"""Both interaction papers' descriptors of an L x 20 profile, and the transforms they compare."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy import signal
+import pywt
+from scipy import fft, signal
 from scipy.interpolate import splev, splrep
 
-from rhizoflow.interactions.models.profiles.transforms import COLUMNS, TRANSFORMS
+from rhizoflow.features.descriptors import bigram
 
-SIFTS = 10
-MOST_MODES = 6
+COLUMNS = 20
+SIFTS, MOST_MODES = 10, 6  # of the empirical mode decomposition
+
+
+def _haar_wavelets(matrix: np.ndarray) -> np.ndarray:
+    approximation, details = pywt.dwt2(matrix, "haar")
+    return np.stack([approximation, *details])
+
+
+TRANSFORMS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "dst": lambda matrix: fft.dstn(matrix, type=2, norm="ortho"),
+    "dct": lambda matrix: fft.dctn(matrix, type=2, norm="ortho"),
+    "fft": lambda matrix: np.abs(fft.fft2(matrix, norm="ortho")),
+    "dht": lambda matrix: np.abs(signal.hilbert2(matrix)),  # the paper's "local energy"
+    "dwt": _haar_wavelets,
+}
+
+
+def of_square(profile: np.ndarray, transform: str) -> np.ndarray:
+    """DHT-SVD-DNN's 400 descriptors, from the profile's 20 x 20 bigram.
+
+    The usual product of the profile with itself is symmetric, and has only 210 distinct values.
+    """
+    if transform == "ac":
+        return auto_covariance(profile, lags=COLUMNS).ravel()
+    return TRANSFORMS[transform](bigram(profile).reshape(COLUMNS, COLUMNS)).ravel()
+
+
+def auto_covariance(profile: np.ndarray, lags: int) -> np.ndarray:
+    """Lags x columns. A lag that is not shorter than the protein gives zeros."""
+    centred = profile - profile.mean(axis=0, dtype=np.float64)
+    products = (centred[:-lag] * centred[lag:] for lag in range(1, lags + 1))
+    return np.stack([rows.sum(axis=0) / max(len(rows), 1) for rows in products])
 
 
 def low_frequencies(profile: np.ndarray, transform: str, size: int) -> np.ndarray:
