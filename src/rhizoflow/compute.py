@@ -2,9 +2,10 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
 import torch
 
@@ -12,6 +13,8 @@ from rhizoflow.errors import UserError
 from rhizoflow.gpu import gpu_obstacle, installed_gpu
 
 log = logging.getLogger(__name__)
+
+Protein = TypeVar("Protein", bound=Sized)
 
 _GLOBAL_GENERATOR = threading.Lock()
 
@@ -95,6 +98,20 @@ def seeded(seed: int) -> Iterator[None]:
     with _GLOBAL_GENERATOR:
         torch.manual_seed(seed)
         yield
+
+
+def in_batches(proteins: Iterable[Protein], residues: int) -> Iterator[list[Protein]]:
+    """Runs of proteins with at most this many residues, or one protein."""
+    batch: list[Protein] = []
+    total = 0
+    for protein in proteins:
+        if batch and total + len(protein) > residues:
+            yield batch
+            batch, total = [], 0
+        batch.append(protein)
+        total += len(protein)
+    if batch:
+        yield batch
 
 
 def is_out_of_memory(error: BaseException) -> bool:

@@ -4,16 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rhizoflow.features.composition import class_counts
 from rhizoflow.features.source import Feature, FeatureSource
 from rhizoflow.io.sequences import AMINO_ACIDS
-
-
-def class_indicators(sequence: str, classes: Sequence[str]) -> np.ndarray:
-    """L x classes. An unknown residue is in no class."""
-    table = np.zeros((128, len(classes)))
-    for column, letters in enumerate(classes):
-        table[[ord(letter) for letter in letters], column] = 1
-    return table[np.frombuffer(sequence.encode("ascii"), dtype=np.uint8)]
 
 
 def bigram(profile: np.ndarray) -> np.ndarray:
@@ -23,7 +16,7 @@ def bigram(profile: np.ndarray) -> np.ndarray:
 
 
 def composition(sequence: str) -> np.ndarray:
-    return np.asarray(class_indicators(sequence, AMINO_ACIDS).mean(axis=0))
+    return np.asarray(class_counts([sequence], AMINO_ACIDS)[0] / len(sequence))
 
 
 def unit_rows(values: np.ndarray) -> np.ndarray:

@@ -48,10 +48,8 @@ class Ensemble(ExportableModel[Inputs]):
         return join_states(states)
 
     def score(self, fitted: Entry, inputs: Sequence[Inputs]) -> np.ndarray:
-        scores = []
-        for number, state in enumerate(split_states(fitted)):
-            member_inputs = [protein[number] for protein in inputs]
-            scores.append(log_odds(self._members[number].score(state, member_inputs)))
+        members = zip(self._members, split_states(fitted), zip(*inputs, strict=True), strict=True)
+        scores = [log_odds(member.score(state, own)) for member, state, own in members]
         return np.asarray(expit(np.mean(scores, axis=0)))
 
     def explain(self, fitted: Entry, source: FeatureSource, key: str) -> np.ndarray:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from rhizoflow.compute import Compute, is_out_of_memory
+from rhizoflow.compute import Compute, in_batches, is_out_of_memory
 from rhizoflow.errors import UserError
 from rhizoflow.parallel import map_in_threads
 
@@ -39,21 +39,9 @@ class Encoder(ABC):
 
     def encode(self, sequences: Iterable[str]) -> Iterator[Encoding]:
         """An encoding for every cleaned sequence, in order."""
-        batches = self._batches(sequences)
+        batches = in_batches(sequences, self.batch_residues)
         for encodings in map_in_threads(self._encode_whole, batches, self.compute.workers):
             yield from encodings
-
-    def _batches(self, sequences: Iterable[str]) -> Iterator[list[str]]:
-        batch: list[str] = []
-        residues = 0
-        for sequence in sequences:
-            if batch and residues + len(sequence) > self.batch_residues:
-                yield batch
-                batch, residues = [], 0
-            batch.append(sequence)
-            residues += len(sequence)
-        if batch:
-            yield batch
 
     def _encode_whole(self, sequences: list[str]) -> list[Encoding]:
         starts = [cut_windows(len(sequence)) for sequence in sequences]
@@ -62,7 +50,8 @@ class Encoder(ABC):
             for sequence, cuts in zip(sequences, starts, strict=True)
             for start in cuts
         ]
-        parts = (part for batch in self._batches(windows) for part in self._encode_or_halve(batch))
+        batches = in_batches(windows, self.batch_residues)
+        parts = (part for batch in batches for part in self._encode_or_halve(batch))
         return [_stitch(list(islice(parts, len(cuts))), cuts) for cuts in starts]
 
     def _encode_or_halve(self, batch: list[str]) -> list[Encoding]:

@@ -10,7 +10,7 @@ from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.genes.proteome import Proteome
 from rhizoflow.interactions.scoring.result import Partner, PartnerList
-from rhizoflow.interactions.scoring.scorer import NO_RELATIVE, PairScorer, Panel
+from rhizoflow.interactions.scoring.scorer import NO_RELATIVE, PairScorer
 from rhizoflow.progress import track
 from rhizoflow.wording import counted
 
@@ -50,7 +50,7 @@ class _Search:
         self, scorer: PairScorer, targets: Sequence[Isoform], sources: Sequence[Isoform]
     ) -> None:
         self._scorer, self._proteins = scorer, [*targets, *sources]
-        self._panel: Panel = scorer.panel(self._proteins)
+        self._panel = scorer.panel(self._proteins)
         self._sources = np.arange(len(targets), len(self._proteins))
         self.columns = np.flatnonzero(self._panel.can_score[: len(targets)])
 

@@ -1,6 +1,6 @@
 """Proteins as tensors, and batches of them laid end to end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple, Protocol, Self
@@ -112,17 +112,3 @@ class Batch:
         columns, weights, row_sizes = (torch.cat(parts) for parts in zip(*blocks, strict=True))
         columns += self._repeat(starts, [len(block.columns) for block in blocks])
         return Sparse(columns, weights, functional.pad(row_sizes, (0, self._spare)))
-
-
-def in_batches(
-    proteins: Sequence[ProteinGraph], residues: int, row_multiple: int
-) -> Iterator[tuple[slice, Batch]]:
-    """Runs of proteins with at most this many residues, or one protein."""
-    start = total = 0
-    for end, protein in enumerate(proteins):
-        if end > start and total + len(protein) > residues:
-            yield slice(start, end), Batch(proteins[start:end], row_multiple)
-            start, total = end, 0
-        total += len(protein)
-    if proteins:
-        yield slice(start, None), Batch(proteins[start:], row_multiple)

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from rhizoflow.compute import Compute
+from rhizoflow.compute import Compute, in_batches
 from rhizoflow.models.base import Examples
-from rhizoflow.models.hypergraph.batches import Batch, ProteinGraph, in_batches
+from rhizoflow.models.hypergraph.batches import Batch, ProteinGraph
 from rhizoflow.models.hypergraph.network import Head, Trunk
 from rhizoflow.models.spec import TrainingSettings
 from rhizoflow.models.stopping import best_epoch
@@ -20,16 +20,16 @@ CPU_BATCH_RESIDUES = 2_000
 GPU_BATCH_RESIDUES = 64_000
 
 
-def _batches(proteins: Sequence[ProteinGraph], compute: Compute) -> Iterator[tuple[slice, Batch]]:
+def _batches(proteins: Sequence[ProteinGraph], compute: Compute) -> Iterator[Batch]:
     residues = GPU_BATCH_RESIDUES if compute.on_gpu else CPU_BATCH_RESIDUES
-    return in_batches(proteins, residues, compute.row_multiple)
+    return (Batch(run, compute.row_multiple) for run in in_batches(proteins, residues))
 
 
 def log_odds(
     trunk: Trunk, readout: Tensor, inputs: Sequence[ProteinGraph], compute: Compute
 ) -> Tensor:
     logits = []
-    for _, batch in _batches(inputs, compute):
+    for batch in _batches(inputs, compute):
         with torch.no_grad(), compute.autocast():
             logits.append(trunk(batch, readout))
     return torch.cat(logits)
@@ -76,10 +76,11 @@ class Trainer:
     def _step(self, proteins: Sequence[ProteinGraph], targets: Tensor) -> None:
         self._trunk.zero_grad()
         readout = self._head.readout().requires_grad_()
-        for span, batch in _batches(proteins, self._compute):
+        for batch in _batches(proteins, self._compute):
             with self._compute.autocast():
                 logits = self._trunk(batch, readout)
-            loss = _total_loss(logits, targets[:, span]) / self._settings.batch_size
+            own, targets = targets.tensor_split([len(logits)], dim=1)
+            loss = _total_loss(logits, own) / self._settings.batch_size
             self._scaler.scale(loss).backward()
         assert readout.grad is not None
         self._head.set_gradients(readout.grad)

@@ -12,7 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from rhizoflow.features.descriptors import bigram, class_indicators, composition
+from rhizoflow.features.composition import class_counts
+from rhizoflow.features.descriptors import bigram, composition
 from rhizoflow.features.source import FeatureSource
 from rhizoflow.io.sequences import AMINO_ACIDS
 from rhizoflow.models.classical import Classical
@@ -31,14 +32,14 @@ CTD_CLASSES = {
 
 
 def dipeptide_composition(sequence: str) -> np.ndarray:
-    return bigram(class_indicators(sequence, AMINO_ACIDS))
+    return np.asarray(class_counts([sequence], AMINO_ACIDS, gap=1)[0] / max(1, len(sequence) - 1))
 
 
 def ctd(sequence: str) -> np.ndarray:
     """Composition (3), transition (3) and distribution (15) for each of the seven properties."""
     values: list[np.ndarray] = []
     for classes in CTD_CLASSES.values():
-        members = class_indicators(sequence, classes)
+        members = class_counts(sequence, classes)  # a row for each residue
         steps = bigram(members).reshape(3, 3)
         values += [members.mean(axis=0), (steps + steps.T)[np.triu_indices(3, k=1)]]
         for column in members.T:
