@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from rhizoflow.errors import some_of
-from rhizoflow.genes.conventions import NCBI_PROTEIN
+from rhizoflow.genes.identifiers import NCBI_PROTEIN
 from rhizoflow.genes.proteome import Proteome
 from rhizoflow.genes.spellings import genes_of
-from rhizoflow.genes.uniprot.accessions import accession_in
+from rhizoflow.genes.identifiers import accession_in
 
 _SAMPLE = 200
 _NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")

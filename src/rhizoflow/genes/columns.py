@@ -8,11 +8,10 @@ from typing import NamedTuple
 from rhizoflow.genes.identifiers import (
     GeneFinder,
     gene_in,
-    is_id_heading,
     looks_like_id,
     names_in,
-    shape_of,
-)
+    shape_of)
+from rhizoflow.genes.headings import is_id_heading
 from rhizoflow.io.tables.numbers import is_number
 from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row
 

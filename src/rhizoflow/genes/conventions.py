@@ -9,10 +9,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rhizoflow.genes.identifiers import NCBI_PROTEIN
 from rhizoflow.genes.spellings import transcripts_of, without_isoform_marks
 from rhizoflow.io.fasta import Record
-
-NCBI_PROTEIN = re.compile(r"(?:[ANWXY]P_\d+|[A-Z]{3}\d{5}(?:\d\d)?)\.\d+")  # ends in a version
 
 _NUMBERED = re.compile(r"(.+)([.-]|[._-][A-Za-z]{1,8}[._-]?)(\d{1,3})")
 _WINDOW = 25  # residues; close paralogues share few windows this long

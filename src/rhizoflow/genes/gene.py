@@ -59,6 +59,10 @@ class Facts(NamedTuple):
     gene_aliases: tuple[str, ...] = ()
     protein_aliases: tuple[str, ...] = ()
 
+    @property
+    def symbol(self) -> str:
+        return self.symbols[0] if self.symbols else ""
+
     def completed_by(self, weaker: "Facts") -> "Facts":
         return Facts(
             self.gene or weaker.gene,

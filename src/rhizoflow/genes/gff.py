@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes.features import GffRecord
+from rhizoflow.genes.gff_attributes import GffRecord
 from rhizoflow.genes.gene import Location
 from rhizoflow.io.files.archives import Content
 from rhizoflow.io.files.text import check_input, open_text

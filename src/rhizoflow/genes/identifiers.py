@@ -1,4 +1,4 @@
-"""What IDs and their headings look like, for when a proteome cannot tell."""
+"""What IDs look like, for when a proteome cannot tell. Each pattern stands only here."""
 
 import re
 from collections.abc import Callable
@@ -6,20 +6,30 @@ from collections.abc import Callable
 # The gene that a name stands for, or "" if it is unknown.
 GeneFinder = Callable[[str], str]
 
-_ID_HEADING = re.compile(
-    r"((uniprot|ensembl|root)[ _.-]?)?"
-    r"(gene|protein|locus|transcript|accession|entry|id|identifier|agi|name|symbol)s?"
-    r"([ _.-]?(stable|model|list|ids?|identifiers?|accessions?|symbols?|names?|v\d))*",
-    re.IGNORECASE,
+UNIPROT_ACCESSION = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
+NCBI_PROTEIN = re.compile(r"(?:[ANWXY]P_\d+|[A-Z]{3}\d{5}(?:\d\d)?)\.\d+")  # ends in a version
+LOCUS_CODE = re.compile(r"\d[Gg]\d{5}|[Gg]\d{6}")  # within an ID: a chromosome, G and a number
+# A gene, transcript or protein of Arabidopsis (TAIR), rice (RAP-DB) or maize (5b), in upper case.
+REFERENCE_ID = re.compile(
+    r"AT[1-5CM]G\d{5}|OS\d\d[GT]\d{7}|GRMZM\dG\d{6}|[A-Z]{2}\d{6}\.\d+_FG[PT]?\d{3}"
 )
+
+_ACCESSION = re.compile(rf"(?:UNIPROTKB:)?(?:(?:SP|TR)\|)?((?:{UNIPROT_ACCESSION})(?:-\d+)?)(\|.*)?")
 _WRAPPING = "\"'\u201c\u201d\u2018\u2019[]>"  # quotes, brackets and the mark of a FASTA header
 _JOINT = re.compile(r"[|/&()\[\]]|(?<=\d{4})-(?=[A-Z][A-Za-z])")  # a dash joins two neighbours
 _LETTERS_AND_DIGITS = re.compile(r"(?=\S*\d)(?![\d.,+-]+([eE][-+]?\d+)?$)\S*[A-Za-z]\S*")
 _PLACE = re.compile(r"chr(om(osome)?)?[_.]?\d+[A-D]?|\S+:[\d,]+(-|\.\.)[\d,]+\S*", re.IGNORECASE)
 
 
-def is_id_heading(text: str) -> bool:
-    return bool(_ID_HEADING.fullmatch(text))
+def accession_in(name: str) -> str:
+    """The UniProt accession that a name is, or holds as in `sp|P12345|NAME`. Else it is empty."""
+    found = _ACCESSION.fullmatch(name.upper())
+    return found[1] if found else ""
+
+
+def words_in(text: str) -> list[str]:
+    """Of a cell that may list several IDs, as UniProt's do."""
+    return re.findall(r"[^\s;,/]+", text)
 
 
 def looks_like_id(text: str) -> bool:
@@ -67,3 +77,9 @@ def names_in(cell: str, find_gene: GeneFinder = no_gene) -> list[str]:
 def gene_in(cell: str, find_gene: GeneFinder) -> str:
     """The first known gene of a cell."""
     return next(filter(None, map(find_gene, names_in(cell, find_gene))), "")
+
+
+def is_id_heading(text: str) -> bool:  # until io has switched
+    from rhizoflow.genes import headings
+
+    return headings.is_id_heading(text)

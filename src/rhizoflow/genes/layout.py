@@ -13,11 +13,10 @@ from rhizoflow.genes.columns import (
     known_gene_columns,
     sample_of,
 )
-from rhizoflow.genes.identifiers import GeneFinder, is_id_heading, looks_like_id, no_gene, shape_of
+from rhizoflow.genes.identifiers import GeneFinder, looks_like_id, no_gene, shape_of
 from rhizoflow.io.tables.numbers import MISSING, is_number
 from rhizoflow.io.tables.rows import Row, cell_at
-
-ROWS_ABOVE_DATA = 20  # at most
+from rhizoflow.genes.headings import ROWS_ABOVE_DATA, aligned, is_id_heading
 
 _ATTRIBUTE = re.compile(r"\b(ID|Parent)=|\bgene_id ")
 _DEFAULT_HEADINGS = ("x", "V1", "0")  # R's and pandas' names for a column without one
@@ -37,24 +36,29 @@ def find_layout(rows: Sequence[Row], find_gene: GeneFinder = no_gene) -> Layout:
     known = fullest(known_gene_columns(sample, find_gene))
     position = _heading_position(sample, known)
     start = 0 if position is None else position + 1
-    headings = [] if position is None else _aligned(sample[position].cells, sample[start:])
+    headings = [] if position is None else aligned(sample[position].cells, sample[start:])
     named = [column for column, heading in enumerate(headings) if is_id_heading(heading)]
-
     if named and all(_is_stray(found, named, len(sample) - start) for found in known):
         known = []  # the named column's IDs may be found elsewhere, as accessions are
-    candidates = known or fullest(id_like_columns(sample[start:]))
-    if not known and named and not any(found.column in named for found in candidates):
-        return Layout(headings, named[0], start, [])
-    candidates = [found for found in candidates if found.column in named] or candidates
-    if not candidates:
-        return Layout(headings, int(headings[:1] == [""] and len(headings) == 2), start, [])
-    chosen = max(candidates, key=_count_genes) if known else _first_varied(candidates)
-    rivals = [
-        found.column
-        for found in candidates
-        if found.differs_from(chosen) and (known or found.shapes & chosen.shapes)
-    ]
+
+    if known:
+        candidates = [found for found in known if found.column in named] or known
+        chosen = max(candidates, key=_count_genes)
+    else:
+        id_like = fullest(id_like_columns(sample[start:]))
+        candidates = [found for found in id_like if found.column in named or not named]
+        if not candidates:
+            return Layout(headings, named[0] if named else _first_column(headings), start, [])
+        chosen = _first_varied(candidates)
+        candidates = [found for found in candidates if found.shapes & chosen.shapes]
+    rivals = [found.column for found in candidates if found.differs_from(chosen)]
     return Layout(headings, chosen.column, start, rivals)
+
+
+def _first_column(headings: Sequence[str]) -> int:
+    """R and pandas save a single column behind their row numbers, which have no heading."""
+    is_behind_row_numbers = len(headings) == 2 and not headings[0]
+    return 1 if is_behind_row_numbers else 0
 
 
 def refuse_other_formats(path: Path, rows: Sequence[Row]) -> None:
@@ -77,6 +81,7 @@ def refuse_rivals(path: Path, layout: Layout) -> None:
 
 
 def _is_stray(found: GeneColumn, named: Sequence[int], row_count: int) -> bool:
+    """Another column, in which under a fifth of the rows mention a known gene."""
     return found.column not in named and 5 * _count_genes(found) < row_count
 
 
@@ -127,7 +132,7 @@ def _has_number(row: Row) -> bool:
 def _stands_above_numbers(row: Row, below: Sequence[Row]) -> bool:
     if not below or len(row.cells) < 2 or _has_number(row):
         return False
-    headings = _aligned(row.cells, below)
+    headings = aligned(row.cells, below)
     above = [cell_at(headings, at) for at, cell in enumerate(below[0].cells) if is_number(cell)]
     worded = [heading for heading in above if heading and heading.lower() not in MISSING]
     return 2 * len(worded) >= len(above) > 0
@@ -136,13 +141,3 @@ def _stands_above_numbers(row: Row, below: Sequence[Row]) -> bool:
 def _is_default_heading(row: Row, below: Sequence[Row]) -> bool:
     filled = [cell for cell in row.cells if cell]
     return bool(below) and len(filled) == 1 and filled[0] in _DEFAULT_HEADINGS
-
-
-def _aligned(headings: list[str], body: Sequence[Row]) -> list[str]:
-    """R writes no heading above its row names, which are numbers or genes."""
-    if not body or any(len(row.cells) != len(headings) + 1 for row in body):
-        return headings
-    has_row_numbers = all(row.cells[0].isdigit() and not is_number(row.cells[1]) for row in body)
-    repeats_names = all(row.cells[0] == row.cells[1] for row in body)
-    is_shifted = has_row_numbers or repeats_names or not is_id_heading(headings[0])
-    return ["", *headings] if is_shifted else headings

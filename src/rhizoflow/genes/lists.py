@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.identifiers import GeneFinder, gene_in, looks_like_id, names_in, no_gene
-from rhizoflow.genes.layout import ROWS_ABOVE_DATA, find_layout, refuse_other_formats, refuse_rivals
-from rhizoflow.genes.list_notes import find_note_columns
+from rhizoflow.genes.layout import find_layout, refuse_other_formats, refuse_rivals
+from rhizoflow.genes.name_columns import by_cells, by_headings
+from rhizoflow.genes.headings import ROWS_ABOVE_DATA
 from rhizoflow.io.tables.formulas import unguarded
 from rhizoflow.io.tables.numbers import MISSING, is_number, readings, whole_numbers
 from rhizoflow.io.tables.rows import Row, has_id, read_rows
@@ -87,7 +88,10 @@ def _listed_genes(path: Path, rows: list[Row], find_gene: GeneFinder) -> list[Li
     if len(body) == 1 and not layout.headings and (ids := _single_line(body[0], find_gene)):
         return [ListedGene(name, body[0].line) for name in ids]
     refuse_rivals(path, layout)
-    notes = find_note_columns(layout, body)
+    if layout.headings:
+        beside = by_headings(layout.headings, body, layout.id_column)
+    else:
+        beside = by_cells([layout.id_column + 1, layout.id_column + 2], body, layout.id_column)
     genes, lines_without_id = [], []
     for row in body:
         cell = unguarded(row.cell(layout.id_column))
@@ -95,8 +99,10 @@ def _listed_genes(path: Path, rows: list[Row], find_gene: GeneFinder) -> list[Li
         if not names:
             lines_without_id.append(row.line)
         elif len(names) == 1:
-            description = notes.description(row) or cell.partition(f"{names[0]} ")[2].strip()
-            genes.append(ListedGene(names[0], row.line, notes.symbol(row), description))
+            (name,) = names
+            facts = beside.facts(row, is_id={name, find_gene(name)}.__contains__)
+            description = facts.description or cell.partition(f"{name} ")[2].strip()
+            genes.append(ListedGene(name, row.line, facts.symbol, description))
         else:
             genes += [ListedGene(name, row.line) for name in names]
     if not genes:

@@ -1,95 +1,110 @@
-"""Which columns of a table of names hold symbols, and which descriptions."""
+"""The symbols and descriptions that a gene list or a table of names has beside its IDs."""
 
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rhizoflow.genes.identifiers import is_id_heading
-from rhizoflow.genes.layout import ROWS_ABOVE_DATA
+from rhizoflow.genes.gene import Facts
+from rhizoflow.genes.headers import without_credit
+from rhizoflow.genes.headings import ACCESSION, DESCRIPTION, SYMBOL, columns_headed, plain
+from rhizoflow.genes.identifiers import LOCUS_CODE, words_in
+from rhizoflow.io.tables.formulas import unguarded
 from rhizoflow.io.tables.numbers import MISSING, is_number
-from rhizoflow.io.tables.rows import Row
+from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row, cell_at
 
-_ROWS_SAMPLED = 2000
-# Each list has the most telling heading first. A best hit's symbol is another gene's.
-_SYMBOL_HEADINGS = [
-    r"gene names primary",
-    r"(?!.*(hit|arabi|rice|olog)).*symbols?",
-    r"(external gene|preferred|gene|short|common) ?names?",
-    r"(gene |external )?(synonyms?|alias(es)?)|gene names synonym|other names?",
-    r"gene|name",
-]
-_DESCRIPTION_HEADINGS = [
-    r"(protein|full) ?names?",
-    r"(?!go |pfam |kegg |interpro ).*(description|defline)s?|desc",
-    r"(gene |protein |putative |functional )?(product|annotation|function)s?",
-    r"notes?|name|gene ?name",
-]
-_ACCESSION_HEADINGS = [r"entry|uniprot.*"]
 _PHRASE = re.compile(r"\w [A-Za-z]{4}|[a-z]{4} \w|^[A-Za-z][a-z]{7,}$")
+_BETWEEN_SYMBOLS = re.compile(r"\s*(?:\||[,;](?!\d))\s*")  # PIP1;2 is one symbol
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?-[A-Z][a-z]{2}")  # what Excel makes of SEP2
+_DISTINCT_SHARE = 0.9  # of a column's symbols; words such as UP and DOWN repeat
 
 
-class Columns(NamedTuple):
-    headings: list[str]  # lower-case words; empty if the table has no telling ones
+class NameColumns(NamedTuple):
+    headings: list[str]  # plain; empty if the columns were found by their cells
     symbols: list[int]
     descriptions: list[int]
     accessions: list[int]
 
-    def heading(self, column: int) -> str:
-        return self.headings[column] if column < len(self.headings) else ""
+    @property
+    def are_found(self) -> bool:
+        return bool(self.symbols or self.descriptions or self.accessions)
 
-
-def is_blank(cell: str) -> bool:
-    return not cell.strip("-.") or cell.lower() in MISSING
-
-
-def find_columns(above: Sequence[Row], body: Sequence[Row], id_column: int) -> Columns | None:
-    """By a row of headings among those above the first known gene, or else by the cells."""
-    width = max(len(row.cells) for row in body)
-    for row in above[:ROWS_ABOVE_DATA]:
-        is_one_short = len(row.cells) == width - 1 and id_column == 0
-        heads_ids = is_id_heading(row.cells[0]) and "symbol" not in row.cells[0].lower()
-        cells = ["", *row.cells] if is_one_short and not heads_ids else row.cells  # R's row names
-        headings = [" ".join(re.findall(r"[a-z0-9]+", cell.lower())) for cell in cells]
-        columns = _by_headings(headings, body, id_column)
-        if columns.symbols or columns.descriptions or columns.accessions:
-            return columns
-    return _by_cells(body, [column for column in range(width) if column != id_column])
-
-
-def _by_headings(headings: list[str], body: Sequence[Row], id_column: int) -> Columns:
-    def matching(patterns: Sequence[str]) -> list[int]:
-        found = (
-            column
-            for pattern in patterns
-            for column, heading in enumerate(headings)
-            # UniProt's `Gene Names` lists the symbols together with the ID.
-            if re.fullmatch(pattern, heading) and (column != id_column or heading == "gene names")
+    def facts(self, row: Row, is_id: Callable[[str], bool]) -> Facts:
+        words = [word for column in self.symbols for word in self._words(row, column)]
+        descriptions = (self._description(row, column) for column in self.descriptions)
+        accessions = [word for column in self.accessions for word in words_in(_text(row, column))]
+        return Facts(
+            symbols=tuple(word for word in words if _is_symbol(word) and not is_id(word)),
+            description=next(filter(None, descriptions), ""),
+            gene_aliases=tuple(accessions),
         )
-        return list(dict.fromkeys(found))
 
-    symbols, descriptions = matching(_SYMBOL_HEADINGS), matching(_DESCRIPTION_HEADINGS)
+    def _words(self, row: Row, column: int) -> list[str]:
+        if cell_at(self.headings, column).startswith("gene names"):
+            return _uniprot_symbols(_text(row, column))
+        return _BETWEEN_SYMBOLS.split(_text(row, column))
+
+    def _description(self, row: Row, column: int) -> str:
+        description = without_credit(_text(row, column))
+        is_uniprots = cell_at(self.headings, column) == "protein names"
+        return recommended_name(description) if is_uniprots else description
+
+
+def by_headings(headings: Sequence[str], body: Sequence[Row], id_column: int) -> NameColumns:
+    words = list(map(plain, headings))
+    # UniProt's `Gene Names` lists the symbols together with the ID.
+    if cell_at(words, id_column) not in ("", "gene names"):
+        words[id_column] = ""
+    symbols, descriptions = columns_headed(words, SYMBOL), columns_headed(words, DESCRIPTION)
     for column in set(symbols) & set(descriptions):  # `name` may head either
         (symbols if _mostly(_is_phrase, body, column) else descriptions).remove(column)
-    return Columns(headings, symbols, descriptions, matching(_ACCESSION_HEADINGS))
+    return NameColumns(words, symbols, descriptions, columns_headed(words, ACCESSION))
 
 
-def _by_cells(body: Sequence[Row], columns: Sequence[int]) -> Columns | None:
-    """Only a narrow table is clear without headings: an ID, a word, a phrase."""
-    worded = [column for column in columns if _mostly(_is_text, body, column)]
-    descriptions = [column for column in worded if _mostly(_is_phrase, body, column)]
+def by_cells(columns: Sequence[int], body: Sequence[Row], id_column: int) -> NameColumns:
+    """Without headings, phrases are descriptions, and words that differ by gene are symbols."""
+
+    def differs_by_gene(column: int) -> bool:
+        cells = {row.cell(id_column): _text(row, column) for row in body[:SAMPLE_ROWS]}
+        words = list(filter(None, cells.values()))
+        return len(set(words)) >= _DISTINCT_SHARE * len(words)
+
+    descriptions = [column for column in columns if _mostly(_is_phrase, body, column)]
+    worded = [column for column in columns if _mostly(_is_symbol, body, column)]
     symbols = [column for column in worded if column not in descriptions]
-    if not worded or len(columns) > 2 or len(symbols) > 1 or len(descriptions) > 1:
-        return None
-    return Columns([], symbols, descriptions, [])
+    return NameColumns([], list(filter(differs_by_gene, symbols)), descriptions, [])
+
+
+def recommended_name(protein_names: str) -> str:
+    """UniProt follows it with the other names in parentheses, and the chains in brackets."""
+    nested = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"  # up to three deep
+    return re.sub(rf"( {nested})*( \[(Cleaved into|Includes): .*)?$", "", protein_names, count=1)
+
+
+def _uniprot_symbols(cell: str) -> list[str]:
+    """UniProt lists symbols, with full names among them, then the locus, then clones' names."""
+    symbols: list[str] = []
+    for word in cell.split():
+        if LOCUS_CODE.search(word):
+            break
+        is_plain_word = word.isalpha() and (word.islower() or not 2 < len(word) < 8)
+        if not (symbols and is_plain_word):
+            symbols.append(word.rstrip(";,"))
+    return symbols
+
+
+def _text(row: Row, column: int) -> str:
+    cell = row.cell(column)
+    is_blank = not cell.strip("-.") or cell.lower() in MISSING
+    return "" if is_blank else unguarded(" ".join(cell.split()))
 
 
 def _mostly(test: Callable[[str], bool], rows: Sequence[Row], column: int) -> bool:
-    cells = [row.cell(column) for row in rows[:_ROWS_SAMPLED] if not is_blank(row.cell(column))]
+    cells = [text for row in rows[: 10 * SAMPLE_ROWS] if (text := _text(row, column))]
     return sum(map(test, cells)) > len(cells) / 2
 
 
-def _is_text(cell: str) -> bool:
-    return not is_number(cell)
+def _is_symbol(word: str) -> bool:
+    return any(map(str.isalpha, word)) and not is_number(word) and not _DATE.fullmatch(word)
 
 
 def _is_phrase(cell: str) -> bool:

@@ -1,8 +1,8 @@
-"""Tables of genes with their symbols or descriptions."""
+"""Tables that give genes other names: symbols and descriptions, or STRING's aliases."""
 
 import logging
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,18 +10,16 @@ from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.gene import Facts
 from rhizoflow.genes.headers import without_credit
 from rhizoflow.genes.index import NameIndex
-from rhizoflow.genes.name_columns import Columns, find_columns, is_blank
+from rhizoflow.genes.name_columns import NameColumns, by_cells, by_headings
+from rhizoflow.genes.headings import ROWS_ABOVE_DATA, is_id_heading
+from rhizoflow.genes.identifiers import words_in
+from rhizoflow.genes.spellings import gene_of
+from rhizoflow.io.files.text import check_is_data
 from rhizoflow.io.tables.formulas import unguarded
 from rhizoflow.io.tables.numbers import is_number
-from rhizoflow.io.tables.rows import Row, read_rows
+from rhizoflow.io.tables.rows import Row, read_rows, tabbed_rows
 
 log = logging.getLogger(__name__)
-
-_WORD = re.compile(r"[^\s;,/]+")
-_BETWEEN_SYMBOLS = re.compile(r"\s*(?:\||[,;](?!\d))\s*")  # PIP1;2 is one symbol
-_LOCUS = re.compile(r"\d[Gg]\d{5}|[Gg]\d{6}")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?-[A-Z][a-z]{2}")  # what Excel makes of SEP2
-_UNIPROT_ALTERNATIVES = re.compile(r" (\(.*\)|\[(Cleaved|Includes).*\])$")
 
 
 class _IdColumn(NamedTuple):
@@ -30,7 +28,7 @@ class _IdColumn(NamedTuple):
 
     def genes(self, row: Row) -> list[str]:
         """A cell may list several IDs, as UniProt's do."""
-        genes = map(self.gene_by_word.get, _WORD.findall(row.cell(self.column)))
+        genes = map(self.gene_by_word.get, words_in(row.cell(self.column)))
         return list(dict.fromkeys(filter(None, genes)))
 
 
@@ -43,9 +41,7 @@ def read_names(path: Path, index: NameIndex) -> dict[str, Facts]:
         raise UserError(f"{path}: no column holds the proteome's gene IDs. A row has {examples}.")
     start = next(position for position, row in enumerate(rows) if ids.genes(row))
     body = rows[start:]
-    columns = find_columns(rows[:start], body, ids.column)
-    if columns is None:
-        raise UserError(f"{path}: write `symbol` or `description` above the column that holds it.")
+    columns = _name_columns(path, rows[:start], body, ids.column)
     if "reviewed" in columns.headings:  # UniProt's curated entry names a gene best
         status = columns.headings.index("reviewed")
         body.sort(key=lambda row: row.cell(status) != "reviewed")
@@ -53,7 +49,7 @@ def read_names(path: Path, index: NameIndex) -> dict[str, Facts]:
     facts_by_gene: dict[str, Facts] = {}
     for row in body:
         for gene in ids.genes(row):
-            facts = _read_row(row, columns, ids.gene_by_word)
+            facts = columns.facts(row, is_id=lambda word: word in ids.gene_by_word)
             facts_by_gene[gene] = facts_by_gene.get(gene, Facts()).completed_by(facts)
     log.info(f"{path.name}: its {len(rows):,} rows name {len(facts_by_gene):,} of these genes")
     return facts_by_gene
@@ -63,7 +59,7 @@ def _find_ids(rows: Sequence[Row], index: NameIndex) -> _IdColumn:
     """The column that names the most genes. A few proteins may be all that a long table finds."""
 
     def look_up(column: int, sample: Sequence[Row]) -> _IdColumn:
-        words = set(_WORD.findall("\n".join(row.cell(column) for row in sample)))
+        words = set(words_in("\n".join(row.cell(column) for row in sample)))
         return _IdColumn(column, index.genes_by_id(words))
 
     def rows_named(ids: _IdColumn, sample: Sequence[Row]) -> int:
@@ -77,39 +73,34 @@ def _find_ids(rows: Sequence[Row], index: NameIndex) -> _IdColumn:
     return look_up(counts.index(max(counts)), rows)
 
 
-def _read_row(row: Row, columns: Columns, gene_by_word: Mapping[str, str]) -> Facts:
-    def text(column: int) -> str:
-        return "" if is_blank(row.cell(column)) else unguarded(" ".join(row.cell(column).split()))
-
-    symbols = []
-    for column in columns.symbols:
-        is_uniprots = columns.heading(column).startswith("gene names")
-        words = (
-            _uniprot_symbols(text(column)) if is_uniprots else _BETWEEN_SYMBOLS.split(text(column))
-        )
-        symbols += [word for word in words if _is_symbol(word) and word not in gene_by_word]
-    description = ""
-    for column in columns.descriptions:
-        description = without_credit(text(column))
-        if columns.heading(column) == "protein names":
-            description = _UNIPROT_ALTERNATIVES.sub("", description)
-        if description:
-            break
-    accessions = [word for column in columns.accessions for word in _WORD.findall(text(column))]
-    return Facts(symbols=tuple(symbols), description=description, gene_aliases=tuple(accessions))
+def _name_columns(
+    path: Path, above: Sequence[Row], body: Sequence[Row], id_column: int
+) -> NameColumns:
+    """By a row of headings among those above the first known gene, or else by the cells."""
+    width = max(len(row.cells) for row in body)
+    for row in above[:ROWS_ABOVE_DATA]:
+        is_one_short = len(row.cells) == width - 1 and id_column == 0
+        heads_ids = is_id_heading(row.cells[0]) and "symbol" not in row.cells[0].lower()
+        headings = ["", *row.cells] if is_one_short and not heads_ids else row.cells  # R's row names
+        if (columns := by_headings(headings, body, id_column)).are_found:
+            return columns
+    others = [column for column in range(width) if column != id_column]
+    columns = by_cells(others, body, id_column)
+    # Only a narrow table is clear without headings: an ID, a word, a phrase.
+    is_narrow = len(others) <= 2 and len(columns.symbols) <= 1 and len(columns.descriptions) <= 1
+    if not (is_narrow and columns.are_found):
+        raise UserError(f"{path}: write `symbol` or `description` above the column that holds it.")
+    return columns
 
 
-def _uniprot_symbols(cell: str) -> list[str]:
-    """UniProt lists symbols, with full names among them, then the locus, then clones' names."""
-    symbols: list[str] = []
-    for word in cell.split():
-        if _LOCUS.search(word):
-            break
-        is_plain_word = word.isalpha() and (word.islower() or not 2 < len(word) < 8)
-        if not (symbols and is_plain_word):
-            symbols.append(word.rstrip(";,"))
-    return symbols
-
-
-def _is_symbol(word: str) -> bool:
-    return bool(word) and not is_number(word) and not _DATE.fullmatch(word)
+def read_string_aliases(path: Path, wanted: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The gene spelling and STRING's protein, for each alias among the wanted IDs."""
+    genes = {gene_of(name) for name in wanted}
+    check_is_data(path)
+    for line, (protein, *rest) in tabbed_rows(path):
+        if protein.startswith("#"):
+            continue
+        if not rest:
+            raise UserError(f"{path}: line {line} is not a STRING alias, with tabs.")
+        if (alias := gene_of(rest[0])) in genes:
+            yield alias, protein

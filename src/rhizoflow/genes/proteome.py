@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from rhizoflow.errors import some_of
 from rhizoflow.genes.annotation import Annotation, read_annotation
-from rhizoflow.genes.conventions import NCBI_PROTEIN, genes_by_convention
+from rhizoflow.genes.conventions import genes_by_convention
+from rhizoflow.genes.identifiers import NCBI_PROTEIN
+from rhizoflow.genes.names import read_names, read_string_aliases
 from rhizoflow.genes.gene import Facts, Gene, Isoform
 from rhizoflow.genes.headers import read_headers
 from rhizoflow.genes.index import NameIndex
@@ -58,11 +60,9 @@ class Proteome:
 
     def add_names(self, path: Path) -> None:
         """Take symbols and descriptions from a table. The former symbols can still be found."""
-        from rhizoflow.genes.names import read_names  # the table readers are slow to import
-
         for name, facts in read_names(path, self._index).items():
             gene = self.genes[name]
-            symbol = facts.symbols[0] if facts.symbols else gene.symbol
+            symbol = facts.symbol or gene.symbol
             known = (*facts.symbols, gene.symbol, *gene.synonyms, *facts.gene_aliases)
             self.genes[name] = replace(
                 gene,
@@ -73,8 +73,6 @@ class Proteome:
         self._index = NameIndex(self.genes, self.by_id)
 
     def add_string_aliases(self, path: Path, wanted: Iterable[str]) -> None:
-        from rhizoflow.genes.string_aliases import read_string_aliases  # as above
-
         for alias, protein in read_string_aliases(path, wanted):
             if protein in self.by_id:
                 self._genes_by_alias[alias].add(self.by_id[protein].gene)

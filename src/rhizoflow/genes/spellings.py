@@ -6,6 +6,8 @@ Every rule works on lines, so that a whole proteome's IDs take one pass of each.
 import re
 from collections.abc import Collection
 
+from rhizoflow.genes.identifiers import UNIPROT_ACCESSION
+
 _Rules = list[tuple[re.Pattern[str], str]]
 
 
@@ -45,7 +47,7 @@ _ISOFORM_MARKS = _ORF_MARK + _compiled(
     (r"_(?i:(?<=\d_)i\d+)$", ""),  # Trinity
     (r"[._-](?i:(?<=\d.)(t\d+(\.\d)?|mrna[._-]?\d+))$", ""),  # AUGUSTUS, funannotate, MAKER
     (r"_(?<=\d_)P\d{2,3}$|-(?<=\d-)[RP][A-Z]$", ""),  # maize; MAKER and FlyBase
-    (r"^([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})-\d+$", r"\1"),  # UniProt
+    (rf"^({UNIPROT_ACCESSION})-\d+$", r"\1"),
     # A number after a locus code: AT1G01010.2, ATCG00020.1 and 1HG0000010.2; not contig00007.2.
     (r"((?:[\d._]|\d[A-Z]|T[CM])[Gg]\d{4,}(LC)?)(\.\d+)+$", r"\1"),
 )

@@ -1,4 +1,4 @@
-"""GFF3, GTF and BED, and the regions that they make it possible to select."""
+"""GFF3, GTF and BED."""
 
 import gzip
 
@@ -125,72 +125,8 @@ def test_a_file_that_does_not_fit_is_refused(tmp_path, annotation, cause):
         proteome_of(tmp_path, ["P1"], annotation)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Chr1:24,680,000-24,900,000",
-        " Chr1 : 24680000 \u2013 24900000 ",
-        "Chr1:24680000..24900000 (220 Kb)",
-        "Chr1:24680000-24900000:-1",
-        "Chr1\t24680000\t24900000",
-        "Chr1:24.680.000-24.900.000",
-        "Chr1:24\xa0680\xa0000-24\xa0900\xa0000",
-        "Chr1:24.68-24.9 Mb",
-        "Chr1:24680k-24.9M",
-    ],
-)
-def test_a_region_as_people_paste_it(text):
-    assert parse_region(text) == Region("Chr1", 24_680_000, 24_900_000)
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [("Chr1:9-1", "ends before"), ("Chr1:24.6-24.9", "unit"), ("qtl.bed", "nor a file")],
-)
-def test_an_unclear_region_is_refused(text, cause):
-    with pytest.raises(UserError, match=cause):
-        read_regions([text])
-
-
-@pytest.fixture
-def placed(tmp_path):
-    bed = "chr01\t300\t400\tb\nchr01\t100\t200\ta\nchr10\t100\t200\tc\n"
-    return proteome_of(tmp_path, ["c", "b", "a"], bed)
-
-
-def selected(proteome, *regions):
-    return "".join(gene.id for gene in genes_in(proteome, read_regions(regions)))
-
-
-def test_genes_that_overlap_come_once_and_in_order(placed, tmp_path):
-    assert selected(placed, "1:200-301", "Chr1:1-999", "CHR_10:1-101") == "abc"
-    assert selected(placed, "Chr1:201-301") == "b"
-    (tmp_path / "qtl.bed.gz").write_bytes(gzip.compress(b"1\t200\t301\tq1\n10\t0\t101\tq2\n"))
-    assert selected(placed, str(tmp_path / "qtl.bed.gz")) == "bc"
-
-
-@pytest.mark.parametrize("region", ["Chr2:1-999", "Chr1:201-300"])
-def test_an_empty_region_names_the_chromosomes(placed, region, caplog):
-    with pytest.raises(UserError, match="The chromosomes are chr01, chr10"):
-        selected(placed, region)
-    assert selected(placed, region, "10:1-999") == "c"
-    assert f"No gene lies in {region}" in caplog.text
-
-
-def test_ncbis_chromosomes_go_by_their_number_too(tmp_path):
-    region = gff("region 1 9999 ID=NC_1.1:1..9999;chromosome=3;genome=chromosome")
-    proteome = proteome_of(tmp_path, ["P1"], (region + REFSEQ).replace("Chr1", "NC_1.1"))
-    assert selected(proteome, "Chr3:1-100") == selected(proteome, "NC_1.1:1-100") == "G1"
-    assert as_annotated(proteome, [Region("Chr3", 1, 9)]) == [Region("NC_1.1", 1, 9)]
-
-
-def test_a_region_needs_coordinates(tmp_path):
-    with pytest.raises(UserError, match="--gff"):
-        selected(proteome_of(tmp_path, ["a"]), "1:1-9")
-
-
 def test_real_annotations(data):
     rice = read_proteome(data / "atlas/rice/proteome.fasta.gz", data / "formats/ensembl_rice.gff3")
-    assert selected(rice, "chr01:1-11,300") == "Os01g0100100" + "Os01g0100200"
+    assert rice.genes["Os01g0100100"].location == Location("1", 2983, 10815, "+")
     poplar = read_annotation(data / "formats/phytozome_poplar.gff3").facts_by_name
     assert poplar["Potri.001G000400.4"].gene == "Potri.001G000400"

@@ -90,6 +90,7 @@ def test_a_cell_may_hold_the_genes_on_both_sides_of_a_marker(read, joint):
     [
         "product,p,gene_id,Symbol\nNAC domain protein,0.1,AT1G01010,NAC001\nNA,1,AT1G01020,\n",
         "gene,alias,name\nAT1G01010,NAC001,NAC domain protein\nAT1G01020,-,-\n",
+        "gene,arabi-symbol,symbol,note\nAT1G01010,X1,NAC001,NAC domain protein\nAT1G01020,X2\n",
         "AT1G01010\tNAC001\tNAC domain protein\nAT1G01020\t\t\n",
     ],
 )

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from rhizoflow.genes.identifiers import REFERENCE_ID
+from rhizoflow.genes.name_columns import recommended_name
+from rhizoflow.genes.spellings import without_isoform_marks
 from rhizoflow.genes.reference_names import ReferenceName, save_names, unnamed_species
 from rhizoflow.genes.uniprot.api import UniProtApi
 from rhizoflow.io.downloads.web import BadReply
@@ -23,13 +26,8 @@ _SPECIES = {
     "maize": _Species(4577, "xref_paxdb"),  # the other fields have moved on to later assemblies
 }
 _REFERENCE_PROTEOME = "keyword:KW-1185"
-_GENE_ID = re.compile(
-    r"AT[1-5CM]G\d{5}|OS\d\d[GT]\d{7}|GRMZM\dG\d{6}|[A-Z]{2}\d{6}\.\d+_FG[PT]?\d{3}"
-)
 # Unreviewed entries often give some other ID as the gene's name.
 _OTHER_ID = re.compile(r"\d+|LOC\d+|LOC_OS.*|ZEAMMB73_.*|ZM\d{5}.*")
-_PARENTHESES = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"  # nested up to three deep
-_OTHER_NAMES = re.compile(rf"( {_PARENTHESES})*( \[(Cleaved into|Includes): .*)?$")
 
 
 class _Entry(NamedTuple):
@@ -71,7 +69,7 @@ def _best_names(entries: Iterable[_Entry]) -> dict[str, ReferenceName]:
     """Of a gene's entries, a reviewed one, or else one that has a symbol."""
     candidates = []
     for entry in entries:
-        name = _OTHER_NAMES.sub("", entry.protein_names, count=1)
+        name = recommended_name(entry.protein_names)
         for gene, symbol in _genes_and_symbols(entry):
             rank = (entry.status != "reviewed", not symbol, entry.accession)
             candidates.append((rank, gene, ReferenceName(symbol, name, entry.accession)))
@@ -99,5 +97,4 @@ def _is_symbol(name: str) -> bool:
 
 def _gene_ids(text: str) -> set[str]:
     """In upper case. A transcript or protein stands for its gene."""
-    found = _GENE_ID.findall(text.upper())
-    return {re.sub(r"(?<=^OS\d\d)T|(?<=_F)G[PT]", "G", identifier) for identifier in found}
+    return set(without_isoform_marks(REFERENCE_ID.findall(text.upper())))

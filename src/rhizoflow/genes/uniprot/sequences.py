@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import AliasPath, BaseModel, Field, ValidationError
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes.uniprot.accessions import accession_in
+from rhizoflow.genes.identifiers import accession_in
 from rhizoflow.genes.uniprot.api import UniProtApi
 from rhizoflow.io.downloads.addresses import STREAM_ERROR, Downloads
 from rhizoflow.io.downloads.web import BadReply
@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 
 ACCESSIONS_A_REQUEST = 100
 _FASTA_ENTRY = re.compile(r">\S.*\n[A-Z\s]+")
-_RESIDUES = re.compile(r"[A-Z]*")
 
 
 class Answer(NamedTuple):
@@ -56,8 +55,7 @@ class UniProt:
         """A FASTA file of every entry that matches."""
         path = self._folder / f"query-{digest(query)[:16]}.fasta"
         about = path.with_suffix(".json")
-        # Here and in `look_up`: version 0.1.0 could keep UniProt's error text as residues.
-        if not (path.exists() and about.exists()) or STREAM_ERROR.encode() in path.read_bytes():
+        if not (path.exists() and about.exists()):
             self._downloads.require_online()
             log.info(f"Asking UniProt for {query}")
             entries = self._api.search(query, _split_fasta, format="fasta")
@@ -73,7 +71,6 @@ class UniProt:
             accession: answer
             for path in sorted(self._folder.glob("accessions-*.json"))
             for accession, answer in read_json(path, dict[str, _KeptAnswer]).items()
-            if _RESIDUES.fullmatch(answer.sequence)
         }
         new = sorted(set(accessions) - kept.keys())
         if new:

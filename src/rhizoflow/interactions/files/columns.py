@@ -15,15 +15,11 @@ from rhizoflow.genes.columns import (
     sample_of,
 )
 from rhizoflow.genes.identifiers import GeneFinder, looks_like_id, shape_of
-from rhizoflow.genes.layout import ROWS_ABOVE_DATA
+from rhizoflow.genes.headings import ROWS_ABOVE_DATA, FIRST_PARTNER, SECOND_PARTNER, columns_headed, has_row_numbers
 from rhizoflow.io.tables.numbers import is_number
 from rhizoflow.io.tables.rows import Row
 
 log = logging.getLogger(__name__)
-
-_END = r"(protein|gene|interactor|partner|node|id|accession|uniprot|locus|seq|p)?( ?id)? ?"
-_FIRST = rf"{_END}[a1]( id)?|bait|(source|from)( ?node)?"
-_SECOND = rf"{_END}[b2]( id)?|prey|(target|to)( ?node)?"
 
 Ends = tuple[list[int], list[int]]  # for each protein, the columns that name it, the best first
 
@@ -42,7 +38,7 @@ def find_pair_columns(path: Path, rows: Sequence[Row], find_gene: GeneFinder) ->
     sample = sample_of(rows)
     known = fullest(known_gene_columns(sample, find_gene))
     if (position := _named_heading(rows)) is not None:
-        headings = _plain(rows[position].cells, sample[position + 1 :])
+        headings = _aligned(rows[position].cells, sample[position + 1 :])
         ends = _ends_by_heading(headings)
         named = {*ends[0], *ends[1]}
         if known and not named & {found.column for found in known}:
@@ -63,34 +59,28 @@ def find_pair_columns(path: Path, rows: Sequence[Row], find_gene: GeneFinder) ->
     for title in rows[:data_start]:
         log.info(f"{path}: took line {title.line} for a heading: {' '.join(title.cells)[:60]}")
     if data_start > start:
-        return _headed(_plain(rows[data_start - 1].cells, sample[data_start:]), ends, data_start)
+        return _headed(_aligned(rows[data_start - 1].cells, sample[data_start:]), ends, data_start)
     width, after = max(len(row.cells) for row in rows), max(*ends[0], *ends[1]) + 1
     label, split = (column if column < width else None for column in (after, after + 1))
     return PairColumns(ends, start, label, split)
 
 
-def _plain(cells: Sequence[str], body: Sequence[Row] = ()) -> list[str]:
-    """Headings in lower case and without punctuation. R writes none above its row numbers."""
-    headings = [re.sub(r"[\W_]+", " ", cell.lower()).strip() for cell in cells]
-    numbers = {row.cells[0] for row in body if len(row.cells) == len(cells) + 1}
-    has_row_numbers = len(numbers) == len(body) > 0 and all(map(str.isdigit, numbers))
-    return ["", *headings] if has_row_numbers else headings
-
-
-def _find(headings: Sequence[str], pattern: str) -> list[int]:
-    return [column for column, heading in enumerate(headings) if re.fullmatch(pattern, heading)]
+def _aligned(headings: list[str], body: Sequence[Row]) -> list[str]:
+    return ["", *headings] if has_row_numbers(headings, body) else headings
 
 
 def _ends_by_heading(headings: Sequence[str]) -> Ends:
+    firsts = columns_headed(headings, FIRST_PARTNER)[:1]
+    seconds = columns_headed(headings, SECOND_PARTNER)[:1]
     return (
-        _find(headings, "node1 string id") + _find(headings, _FIRST)[:1],
-        _find(headings, "node2 string id") + _find(headings, _SECOND)[:1],
+        columns_headed(headings, ["node1 string id"]) + firsts,
+        columns_headed(headings, ["node2 string id"]) + seconds,
     )
 
 
 def _headed(headings: Sequence[str], ends: Ends, start: int) -> PairColumns:
     def first(pattern: str) -> int | None:
-        return min(_find(headings, pattern), default=None)
+        return min(columns_headed(headings, [pattern]), default=None)
 
     is_from_string = first("node1|protein1") is not None
     return PairColumns(
@@ -105,7 +95,7 @@ def _headed(headings: Sequence[str], ends: Ends, start: int) -> PairColumns:
 def _named_heading(rows: Sequence[Row]) -> int | None:
     """The position of a row such as `protein_a protein_b`."""
     for position, row in enumerate(rows[:ROWS_ABOVE_DATA]):
-        headings = _plain(row.cells)
+        headings = row.cells
         firsts, seconds = _ends_by_heading(headings)
         if firsts and seconds:
             # P1 and P2, or A and B, can be headings, but can also be proteins of later rows.
