@@ -8,9 +8,9 @@ from rhizoflow.dataset.proteins import Protein
 from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.causes import why_not_found
+from rhizoflow.genes.identifiers import accession_in
 from rhizoflow.genes.lists import read_ids
 from rhizoflow.genes.proteome import NOT_FOUND, Match, Proteome
-from rhizoflow.genes.identifiers import accession_in
 from rhizoflow.genes.uniprot.sequences import UniProt
 from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.fasta import Record, is_fasta, read_fasta, stream_fasta

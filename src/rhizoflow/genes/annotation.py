@@ -10,9 +10,9 @@ from pathlib import Path
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.bed import read_bed_genes
-from rhizoflow.genes.gff_attributes import facts_by_name
 from rhizoflow.genes.gene import Facts
 from rhizoflow.genes.gff import GffReader, data_lines, is_gff
+from rhizoflow.genes.gff_attributes import facts_by_name
 from rhizoflow.genes.spellings import spelling, spellings
 from rhizoflow.io.fasta import Record
 

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 from rhizoflow.errors import some_of
-from rhizoflow.genes.identifiers import NCBI_PROTEIN
+from rhizoflow.genes.identifiers import NCBI_PROTEIN, accession_in
 from rhizoflow.genes.proteome import Proteome
 from rhizoflow.genes.spellings import genes_of
-from rhizoflow.genes.identifiers import accession_in
+from rhizoflow.io.tables.numbers import is_number
 
 _SAMPLE = 200
-_NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
 _PLACE = re.compile(r"(?i:chr)\w{1,3}(_\d+)?|\w+:\d[\d,]*((-|\.\.)[\d,]+)?")
 _SYMBOL = re.compile(r"[A-Za-z][A-Za-z-]{1,9}(\d{1,3}([.;-]\d{1,2})?[A-Za-z]{0,2}\d?)?")
 # Annotations of one species mostly start alike, as Zm00001d and Zm00001eb. These do not.
@@ -19,7 +19,7 @@ _SAME_SPECIES = [("GRMZM", "ZM"), ("LOC_OS", "OS"), ("SORBI", "SB"), ("MTR", "ME
 
 def why_not_found(proteome: Proteome, names: Iterable[str]) -> str:
     """The likely cause, and what to do, for names that the proteome does not know."""
-    listed = [" ".join(name.split()) for name, _ in zip(names, range(_SAMPLE), strict=False)]
+    listed = [" ".join(name.split()) for name in islice(names, _SAMPLE)]
     genes = list(proteome.genes)
     sampled = genes[:: len(genes) // _SAMPLE + 1]
     theirs = f"The proteome's genes look like {some_of(genes[:3])}"
@@ -31,7 +31,7 @@ def why_not_found(proteome: Proteome, names: Iterable[str]) -> str:
             f"The proteome has only protein accessions ({some_of(genes[:3])}). "
             "Give its annotation with --gff, or `gff` in config.yaml, to find genes in it."
         )
-    if _mostly(_NUMBER.fullmatch, listed) and not _mostly(str.isdigit, sampled):
+    if _mostly(is_number, listed) and not _mostly(str.isdigit, sampled):
         return f"These are numbers, not gene IDs. {theirs}."
     forms = set(map(_form, genes_of(sampled)))
     if _mostly(lambda name: _form(name) in forms, genes_of(listed)):

@@ -15,8 +15,8 @@ class Location(NamedTuple):
     def __str__(self) -> str:
         return f"{self.chromosome}:{self.start:,}-{self.end:,}"
 
-    def widened_to(self, other: "Location | None") -> "Location":
-        if other is None or other.chromosome != self.chromosome:
+    def widened_to(self, other: "Location") -> "Location":
+        if other.chromosome != self.chromosome:
             return self
         start, end = min(self.start, other.start), max(self.end, other.end)
         return Location(self.chromosome, start, end, self.strand)

@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes.gff_attributes import GffRecord
 from rhizoflow.genes.gene import Location
+from rhizoflow.genes.gff_attributes import GffRecord
 from rhizoflow.io.files.archives import Content
 from rhizoflow.io.files.text import check_input, open_text
 

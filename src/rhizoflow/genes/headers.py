@@ -5,6 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Sequence
 
+from rhizoflow.genes.conventions import genes_by_convention
 from rhizoflow.genes.gene import Facts, Location
 from rhizoflow.genes.spellings import unwrapped, without_isoform_marks, without_prefix
 from rhizoflow.io.fasta import Record
@@ -36,6 +37,10 @@ _CREDIT = re.compile(r"\[(Source:[^\]]*|[A-Z][a-z]+ [a-z][^\]]*)\]$")  # a sourc
 def read_headers(records: Sequence[Record]) -> list[Facts]:
     headers = [_read_header(record) for record in records]
     _group_uniprot_entries(records, headers)
+    untagged = [position for position, header in enumerate(headers) if not header.gene]
+    genes = genes_by_convention([records[position] for position in untagged])
+    for position, gene in zip(untagged, genes, strict=True):
+        headers[position] = Facts(gene, *headers[position][1:])
     return headers
 
 

@@ -58,11 +58,6 @@ def is_id_heading(heading: str) -> bool:
     return bool(_ID.fullmatch(plain(heading)))
 
 
-def names_genes(heading: str) -> bool:
-    """Whether it heads IDs, symbols, descriptions or accessions."""
-    return is_id_heading(heading) or bool(columns_headed([heading], SYMBOL + DESCRIPTION + ACCESSION))
-
-
 def has_row_numbers(headings: Sequence[str], body: Sequence[Row]) -> bool:
     """R numbers its rows and writes no heading above the numbers, which shifts the others."""
     numbers = {row.cells[0] for row in body if len(row.cells) == len(headings) + 1}

@@ -14,7 +14,7 @@ REFERENCE_ID = re.compile(
     r"AT[1-5CM]G\d{5}|OS\d\d[GT]\d{7}|GRMZM\dG\d{6}|[A-Z]{2}\d{6}\.\d+_FG[PT]?\d{3}"
 )
 
-_ACCESSION = re.compile(rf"(?:UNIPROTKB:)?(?:(?:SP|TR)\|)?((?:{UNIPROT_ACCESSION})(?:-\d+)?)(\|.*)?")
+_ACCESSION = re.compile(rf"(?:UNIPROTKB:)?(?:SP\||TR\|)?((?:{UNIPROT_ACCESSION})(?:-\d+)?)(\|.*)?")
 _WRAPPING = "\"'\u201c\u201d\u2018\u2019[]>"  # quotes, brackets and the mark of a FASTA header
 _JOINT = re.compile(r"[|/&()\[\]]|(?<=\d{4})-(?=[A-Z][A-Za-z])")  # a dash joins two neighbours
 _LETTERS_AND_DIGITS = re.compile(r"(?=\S*\d)(?![\d.,+-]+([eE][-+]?\d+)?$)\S*[A-Za-z]\S*")

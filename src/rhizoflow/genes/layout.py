@@ -1,25 +1,96 @@
-"""Where a table's headings and its column of genes are."""
+"""Where a table's headings are, and which of its columns hold genes."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes.columns import (
-    GeneColumn,
-    fullest,
-    id_like_columns,
-    known_gene_columns,
-    sample_of,
-)
-from rhizoflow.genes.identifiers import GeneFinder, looks_like_id, no_gene, shape_of
-from rhizoflow.io.tables.numbers import MISSING, is_number
-from rhizoflow.io.tables.rows import Row, cell_at
 from rhizoflow.genes.headings import ROWS_ABOVE_DATA, aligned, is_id_heading
+from rhizoflow.genes.identifiers import (
+    GeneFinder,
+    gene_in,
+    looks_like_id,
+    names_in,
+    no_gene,
+    shape_of,
+)
+from rhizoflow.io.tables.numbers import MISSING, is_number
+from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row, cell_at
 
 _ATTRIBUTE = re.compile(r"\b(ID|Parent)=|\bgene_id ")
 _DEFAULT_HEADINGS = ("x", "V1", "0")  # R's and pandas' names for a column without one
+
+
+class GeneColumn(NamedTuple):
+    column: int
+    gene_by_line: dict[int, str]
+
+    @property
+    def size(self) -> int:
+        return len(self.gene_by_line)
+
+    @property
+    def shapes(self) -> set[str]:
+        return set(map(shape_of, self.gene_by_line.values()))
+
+    def differs_from(self, other: "GeneColumn") -> bool:
+        """A gene's ID and its symbol do not differ. Two partners or two neighbours do."""
+        lines = self.gene_by_line.keys() & other.gene_by_line.keys()
+        differing = sum(self.gene_by_line[line] != other.gene_by_line[line] for line in lines)
+        return 2 * differing > len(lines)
+
+
+def sample_of(rows: Sequence[Row]) -> list[Row]:
+    """The first rows, and others from all over: a sorted table may start with unknown genes."""
+    later = rows[SAMPLE_ROWS:]
+    return [*rows[:SAMPLE_ROWS], *later[:: len(later) // SAMPLE_ROWS + 1]]
+
+
+def known_gene_columns(rows: Sequence[Row], find_gene: GeneFinder) -> list[GeneColumn]:
+    """Every column in which a gene is known."""
+    find_gene = cache(find_gene)
+    columns = _empty_columns(rows)
+    if len(rows) > 1 and _is_heading(rows[0]):  # `SE` and `root` are genes' symbols too
+        rows = rows[1:]
+    # Some annotations number their genes, but a rank or a count may hit such an ID by chance.
+    for takes_numbers in (False, True):
+        for row in rows:
+            for column, cell in zip(columns, row.cells, strict=False):
+                is_tried = cell.isdigit() if takes_numbers else not is_number(cell)
+                if is_tried and (gene := gene_in(cell, find_gene)):
+                    column.gene_by_line[row.line] = gene
+        if any(column.size > 1 for column in columns):  # one may be a heading
+            break
+    return [column for column in columns if column.gene_by_line]
+
+
+def _is_heading(row: Row) -> bool:
+    """`gene, SE` is one, and `gene, AT1G01010` is a record."""
+    return is_id_heading(row.cells[0]) and not any(re.search(r"\d{3}", cell) for cell in row.cells)
+
+
+def id_like_columns(rows: Sequence[Row]) -> list[GeneColumn]:
+    """For when no gene is known: every column with something that may be an ID."""
+    columns = _empty_columns(rows)
+    for row in rows:
+        for column, cell in zip(columns, row.cells, strict=False):
+            for name in filter(looks_like_id, names_in(cell)[:1]):
+                column.gene_by_line[row.line] = name
+    return [column for column in columns if column.gene_by_line]
+
+
+def fullest(columns: Sequence[GeneColumn]) -> list[GeneColumn]:
+    """Those with at least half as many rows of genes as the fullest has."""
+    most = max((column.size for column in columns), default=0)
+    return [column for column in columns if 2 * column.size >= most]
+
+
+def _empty_columns(rows: Sequence[Row]) -> list[GeneColumn]:
+    width = max((len(row.cells) for row in rows), default=0)
+    return [GeneColumn(column, {}) for column in range(width)]
 
 
 @dataclass(frozen=True)
@@ -43,7 +114,7 @@ def find_layout(rows: Sequence[Row], find_gene: GeneFinder = no_gene) -> Layout:
 
     if known:
         candidates = [found for found in known if found.column in named] or known
-        chosen = max(candidates, key=_count_genes)
+        chosen = max(candidates, key=lambda found: found.size)
     else:
         id_like = fullest(id_like_columns(sample[start:]))
         candidates = [found for found in id_like if found.column in named or not named]
@@ -82,11 +153,7 @@ def refuse_rivals(path: Path, layout: Layout) -> None:
 
 def _is_stray(found: GeneColumn, named: Sequence[int], row_count: int) -> bool:
     """Another column, in which under a fifth of the rows mention a known gene."""
-    return found.column not in named and 5 * _count_genes(found) < row_count
-
-
-def _count_genes(found: GeneColumn) -> int:
-    return len(found.gene_by_line)
+    return found.column not in named and 5 * found.size < row_count
 
 
 def _first_varied(candidates: Sequence[GeneColumn]) -> GeneColumn:

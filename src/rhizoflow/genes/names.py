@@ -1,76 +1,66 @@
 """Tables that give genes other names: symbols and descriptions, or STRING's aliases."""
 
 import logging
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.gene import Facts
-from rhizoflow.genes.headers import without_credit
-from rhizoflow.genes.index import NameIndex
-from rhizoflow.genes.name_columns import NameColumns, by_cells, by_headings
 from rhizoflow.genes.headings import ROWS_ABOVE_DATA, is_id_heading
 from rhizoflow.genes.identifiers import words_in
+from rhizoflow.genes.index import NameIndex
+from rhizoflow.genes.layout import sample_of
+from rhizoflow.genes.name_columns import NameColumns, by_cells, by_headings
 from rhizoflow.genes.spellings import gene_of
 from rhizoflow.io.files.text import check_is_data
-from rhizoflow.io.tables.formulas import unguarded
-from rhizoflow.io.tables.numbers import is_number
 from rhizoflow.io.tables.rows import Row, read_rows, tabbed_rows
 
 log = logging.getLogger(__name__)
 
-
-class _IdColumn(NamedTuple):
-    column: int
-    gene_by_word: dict[str, str]
-
-    def genes(self, row: Row) -> list[str]:
-        """A cell may list several IDs, as UniProt's do."""
-        genes = map(self.gene_by_word.get, words_in(row.cell(self.column)))
-        return list(dict.fromkeys(filter(None, genes)))
+_ENOUGH_GENES = 10  # to tell which column holds them
 
 
 def read_names(path: Path, index: NameIndex) -> dict[str, Facts]:
     """By gene ID. A gene's first row gives its description and its main symbol."""
     rows = read_rows(path)
-    ids = _find_ids(rows, index)
-    if not ids.gene_by_word:
+    id_column, gene_by_word = _find_ids(rows, index)
+    if not gene_by_word:
         examples = some_of(rows[len(rows) // 2].cells, 3)
         raise UserError(f"{path}: no column holds the proteome's gene IDs. A row has {examples}.")
-    start = next(position for position, row in enumerate(rows) if ids.genes(row))
+    start = next(at for at, row in enumerate(rows) if _genes(row.cell(id_column), gene_by_word))
     body = rows[start:]
-    columns = _name_columns(path, rows[:start], body, ids.column)
+    columns = _name_columns(path, rows[:start], body, id_column)
     if "reviewed" in columns.headings:  # UniProt's curated entry names a gene best
         status = columns.headings.index("reviewed")
         body.sort(key=lambda row: row.cell(status) != "reviewed")
 
     facts_by_gene: dict[str, Facts] = {}
     for row in body:
-        for gene in ids.genes(row):
-            facts = columns.facts(row, is_id=lambda word: word in ids.gene_by_word)
+        for gene in _genes(row.cell(id_column), gene_by_word):
+            facts = columns.facts(row, is_id=lambda word: word in gene_by_word)
             facts_by_gene[gene] = facts_by_gene.get(gene, Facts()).completed_by(facts)
     log.info(f"{path.name}: its {len(rows):,} rows name {len(facts_by_gene):,} of these genes")
     return facts_by_gene
 
 
-def _find_ids(rows: Sequence[Row], index: NameIndex) -> _IdColumn:
-    """The column that names the most genes. A few proteins may be all that a long table finds."""
+def _find_ids(rows: Sequence[Row], index: NameIndex) -> tuple[int, dict[str, str]]:
+    """The column that names the most genes, and the gene of each ID in it."""
 
-    def look_up(column: int, sample: Sequence[Row]) -> _IdColumn:
-        words = set(words_in("\n".join(row.cell(column) for row in sample)))
-        return _IdColumn(column, index.genes_by_id(words))
+    def look_up(column: int, sample: Sequence[Row]) -> dict[str, str]:
+        return index.genes_by_id(set(words_in("\n".join(row.cell(column) for row in sample))))
 
-    def rows_named(ids: _IdColumn, sample: Sequence[Row]) -> int:
-        return sum(bool(ids.genes(row)) for row in sample) if ids.gene_by_word else 0
+    # A few proteins may be all that a long table finds, and then a sample misses them.
+    for sample in (sample_of(rows), rows):
+        columns = range(max(len(row.cells) for row in sample))
+        counts = [len(set(look_up(column, sample).values())) for column in columns]
+        if max(counts) >= _ENOUGH_GENES:
+            break
+    best = counts.index(max(counts))
+    return best, look_up(best, rows)
 
-    columns = range(max(len(row.cells) for row in rows))
-    sample = rows[:: len(rows) // 200 + 1]
-    counts = [rows_named(look_up(column, sample), sample) for column in columns]
-    if max(counts) < 10:
-        counts = [rows_named(look_up(column, rows), rows) for column in columns]
-    return look_up(counts.index(max(counts)), rows)
+
+def _genes(cell: str, gene_by_word: dict[str, str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(gene_by_word.get, words_in(cell)))))
 
 
 def _name_columns(
@@ -79,9 +69,9 @@ def _name_columns(
     """By a row of headings among those above the first known gene, or else by the cells."""
     width = max(len(row.cells) for row in body)
     for row in above[:ROWS_ABOVE_DATA]:
-        is_one_short = len(row.cells) == width - 1 and id_column == 0
+        is_one_short = len(row.cells) == width - 1 and id_column == 0  # as above R's row names
         heads_ids = is_id_heading(row.cells[0]) and "symbol" not in row.cells[0].lower()
-        headings = ["", *row.cells] if is_one_short and not heads_ids else row.cells  # R's row names
+        headings = ["", *row.cells] if is_one_short and not heads_ids else row.cells
         if (columns := by_headings(headings, body, id_column)).are_found:
             return columns
     others = [column for column in range(width) if column != id_column]

@@ -2,19 +2,19 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
 
 from rhizoflow.errors import some_of
 from rhizoflow.genes.annotation import Annotation, read_annotation
-from rhizoflow.genes.conventions import genes_by_convention
-from rhizoflow.genes.identifiers import NCBI_PROTEIN
-from rhizoflow.genes.names import read_names, read_string_aliases
-from rhizoflow.genes.gene import Facts, Gene, Isoform
+from rhizoflow.genes.gene import Facts, Gene, Isoform, Location
 from rhizoflow.genes.headers import read_headers
+from rhizoflow.genes.identifiers import NCBI_PROTEIN
 from rhizoflow.genes.index import NameIndex
+from rhizoflow.genes.names import read_names, read_string_aliases
 from rhizoflow.genes.spellings import gene_of
 from rhizoflow.io.fasta import Record, read_fasta
 
@@ -36,7 +36,7 @@ class Proteome:
 
     def __init__(self, records: Iterable[Record], annotation: Annotation | None = None) -> None:
         records = list(records)
-        facts = _with_genes(records, read_headers(records))
+        facts = read_headers(records)
         if annotation:
             facts = annotation.describe(records, facts)
         self.chromosome_aliases = annotation.chromosome_aliases if annotation else {}
@@ -121,32 +121,18 @@ def read_proteome(fasta: Path, gff: Path | None = None, names: Iterable[Path] = 
     return proteome
 
 
-def _with_genes(records: Sequence[Record], headers: list[Facts]) -> list[Facts]:
-    """Fill in the gene where the header names none."""
-    untagged = [position for position, header in enumerate(headers) if not header.gene]
-    genes = genes_by_convention([records[position] for position in untagged])
-    for position, gene in zip(untagged, genes, strict=True):
-        headers[position] = Facts(gene, *headers[position][1:])
-    return headers
-
-
 def _isoform(record: Record, about: Facts) -> Isoform:
     aliases = _others(about.protein_aliases, record.id)
     return Isoform(record.id, about.gene, record.sequence, record.key, record.problem, aliases)
 
 
 def _gene(name: str, members: list[tuple[Isoform, Facts]]) -> Gene:
-    symbols: tuple[str, ...] = ()
-    aliases: tuple[str, ...] = ()
-    description, location = "", None
-    for _, about in members:
-        symbols += about.symbols
-        aliases += about.gene_aliases
-        description = description or about.description
-        location = location.widened_to(about.location) if location else about.location
-    symbol = symbols[0] if symbols else ""
-    isoforms = tuple([isoform for isoform, _ in members])
-    return Gene(name, isoforms, symbol, description, location, _others(symbols + aliases, symbol))
+    about = reduce(Facts.completed_by, (facts for _, facts in members))
+    places = [facts.location for _, facts in members if facts.location]
+    location = reduce(Location.widened_to, places) if places else None
+    synonyms = _others(about.symbols + about.gene_aliases, about.symbol)
+    isoforms = tuple(isoform for isoform, _ in members)
+    return Gene(name, isoforms, about.symbol, about.description, location, synonyms)
 
 
 def _others(names: tuple[str, ...], *main_names: str) -> tuple[str, ...]:

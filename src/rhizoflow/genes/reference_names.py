@@ -1,6 +1,5 @@
 """UniProt's names for the reference species' genes, as `rhizoflow fetch` left them in the cache."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -19,16 +18,13 @@ class ReferenceName(NamedTuple):
 
 def reference_names(genes: Iterable[str]) -> dict[str, ReferenceName]:
     """For those of these TAIR, RAP-DB and maize 5b IDs that have one. It uses no network."""
-    lines = sorted(line for species in SPECIES for line in _lines(species))
-    names = {}
-    for gene in genes:
-        start = f"{gene.upper()}\t"
-        position = bisect_left(lines, start)  # faster than parsing every line
-        if position < len(lines) and lines[position].startswith(start):
-            columns = lines[position].split("\t")[1:]
-            if len(columns) == len(ReferenceName._fields):
-                names[gene] = ReferenceName(*columns)
-    return names
+    wanted = {gene.upper(): gene for gene in genes}
+    rows = (line.split("\t") for species in SPECIES for line in _lines(species))
+    return {
+        wanted[gene]: ReferenceName(*columns)
+        for gene, *columns in rows
+        if gene in wanted and len(columns) == len(ReferenceName._fields)
+    }
 
 
 def unnamed_species() -> list[str]:

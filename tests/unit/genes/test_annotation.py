@@ -1,14 +1,10 @@
 """GFF3, GTF and BED."""
 
-import gzip
-
 import pytest
 
 from rhizoflow.errors import UserError
 from rhizoflow.genes.annotation import read_annotation
 from rhizoflow.genes.gene import Location
-from rhizoflow.genes.loci.genome import as_annotated, genes_in
-from rhizoflow.genes.loci.regions import Region, parse_region, read_regions
 from rhizoflow.genes.proteome import read_proteome
 from tests.unit.genes.support import found, proteome_of
 

@@ -1,12 +1,9 @@
-import json
-
 import pytest
 
 from rhizoflow.errors import UserError
 from rhizoflow.genes.uniprot.sequences import Answer, UniProt
 from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.fasta import read_fasta
-from tests.server import ERROR_TEXT
 from tests.unit.io.test_downloads import files_in
 
 
@@ -90,14 +87,3 @@ def test_a_servers_error_is_never_a_sequence(server, tmp_path, fault):
     server.merged, server.faults = {"Q00001": "P10002"}, [fault, None, None, fault]
     answers = uniprot.look_up(["P10001", "Q00001"])
     assert [answer.sequence for answer in answers.values()] == ["MKVL", "MKVLL"]
-
-
-def test_error_text_that_is_in_the_cache_already_is_replaced(server, tmp_path):
-    uniprot = UniProt(server.url, Downloads(tmp_path))
-    fasta = uniprot.search("reviewed:true")
-    clean = fasta.read_text()
-    fasta.write_text(clean + ERROR_TEXT)
-    spoilt = {"P10001": ["MKVL" + "".join(ERROR_TEXT.split()), "", "2026_01"]}
-    fasta.with_name("accessions-old.json").write_text(json.dumps(spoilt))
-    assert uniprot.search("reviewed:true").read_text() == clean
-    assert uniprot.look_up(["P10001"]) == {"P10001": Answer("MKVL")}

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import requests
 
@@ -15,12 +16,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 PAGE_SIZE = 500
-
-
-class _Page(NamedTuple):
-    entries: list[str]
-    total: int
-    next_url: str
 
 
 class UniProtApi:
@@ -44,22 +39,20 @@ class UniProtApi:
         # Inactive entries are counted in the total, but have no sequence and are not sent.
         parameters |= {"query": f"({query}) AND active:true", "size": str(PAGE_SIZE)}
 
-        def read_page(url: str, parameters: dict[str, str]) -> _Page:
-            def attempt() -> _Page:
-                reply = self._request(url, parameters)
-                if reply.status_code == 400:
-                    raise UserError(f"UniProt rejects the query {query}: {reply.text[:300]}")
-                reply.raise_for_status()
-                total = int(reply.headers.get("x-total-results", 0))
-                return _Page(split(reply.text), total, reply.links.get("next", {}).get("url", ""))
-
-            return web.with_retries(url, attempt)
+        def read_page(url: str, parameters: dict[str, str]) -> tuple[list[str], requests.Response]:
+            reply = self._request(url, parameters)
+            if reply.status_code == 400:
+                raise UserError(f"UniProt rejects the query {query}: {reply.text[:300]}")
+            reply.raise_for_status()
+            return split(reply.text), reply
 
         def read_all_pages() -> list[str]:
-            entries, total, next_url = read_page(f"{self.url}/uniprotkb/search", parameters)
-            while next_url:
-                page = read_page(next_url, {})
-                entries, next_url = entries + page.entries, page.next_url
+            url = f"{self.url}/uniprotkb/search"
+            entries, reply = web.with_retries(url, partial(read_page, url, parameters))
+            total = int(reply.headers.get("x-total-results", 0))
+            while url := reply.links.get("next", {}).get("url", ""):
+                page, reply = web.with_retries(url, partial(read_page, url, {}))
+                entries += page
                 if len(entries) % (10 * PAGE_SIZE) == 0:
                     log.info(f"UniProt: {len(entries):,} of {total:,} entries")
             if len(entries) != total:

@@ -7,23 +7,18 @@ from typing import NamedTuple
 
 from rhizoflow.genes.identifiers import REFERENCE_ID
 from rhizoflow.genes.name_columns import recommended_name
-from rhizoflow.genes.spellings import without_isoform_marks
 from rhizoflow.genes.reference_names import ReferenceName, save_names, unnamed_species
+from rhizoflow.genes.spellings import without_isoform_marks
 from rhizoflow.genes.uniprot.api import UniProtApi
 from rhizoflow.io.downloads.web import BadReply
 
 log = logging.getLogger(__name__)
 
-
-class _Species(NamedTuple):
-    taxon: int
-    cross_reference: str  # the field that holds a gene's ID where the gene names do not
-
-
+# Each species' taxon, and the field that holds a gene's ID where the gene names do not.
 _SPECIES = {
-    "arabidopsis": _Species(3702, "xref_araport"),
-    "rice": _Species(39947, "xref_ensemblplants"),  # transcripts, such as Os01t0100100-01
-    "maize": _Species(4577, "xref_paxdb"),  # the other fields have moved on to later assemblies
+    "arabidopsis": (3702, "xref_araport"),
+    "rice": (39947, "xref_ensemblplants"),  # transcripts, such as Os01t0100100-01
+    "maize": (4577, "xref_paxdb"),  # the other fields have moved on to later assemblies
 }
 _REFERENCE_PROTEOME = "keyword:KW-1185"
 # Unreviewed entries often give some other ID as the gene's name.

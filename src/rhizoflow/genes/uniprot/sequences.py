@@ -11,7 +11,7 @@ from pydantic import AliasPath, BaseModel, Field, ValidationError
 from rhizoflow.errors import UserError
 from rhizoflow.genes.identifiers import accession_in
 from rhizoflow.genes.uniprot.api import UniProtApi
-from rhizoflow.io.downloads.addresses import STREAM_ERROR, Downloads
+from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.downloads.web import BadReply
 from rhizoflow.io.files.atomic import digest, file_digest, read_json, write_json, write_text
 from rhizoflow.progress import track

@@ -7,15 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.genes.columns import (
+from rhizoflow.genes.headings import (
+    FIRST_PARTNER,
+    ROWS_ABOVE_DATA,
+    SECOND_PARTNER,
+    columns_headed,
+    has_row_numbers,
+)
+from rhizoflow.genes.identifiers import GeneFinder, looks_like_id, shape_of
+from rhizoflow.genes.layout import (
     GeneColumn,
     fullest,
     id_like_columns,
     known_gene_columns,
     sample_of,
 )
-from rhizoflow.genes.identifiers import GeneFinder, looks_like_id, shape_of
-from rhizoflow.genes.headings import ROWS_ABOVE_DATA, FIRST_PARTNER, SECOND_PARTNER, columns_headed, has_row_numbers
 from rhizoflow.io.tables.numbers import is_number
 from rhizoflow.io.tables.rows import Row
 

@@ -8,11 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from rhizoflow.errors import UserError
-from rhizoflow.interactions.files.mitab import is_mitab, mitab_rows
 from rhizoflow.interactions.files.rows import NOT_PHYSICAL, NOT_PROTEINS, Names, PairRow
 from rhizoflow.io.files.archives import Content
 from rhizoflow.io.files.text import check_input, check_is_data, open_text
-from rhizoflow.io.tables.rows import MAX_ROWS, tabbed_rows
+from rhizoflow.io.tables.rows import MAX_ROWS, Row, tabbed_rows
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +27,28 @@ _BIOGRID_NAMES = (
     "Official Symbol",
 )
 
+# MITAB's columns, counted from 0. Those of interactor B follow those of A. 2.5 has only 15.
+_NAME_COLUMNS_OF_A = (0, 2, 4)  # its ID, its alternative IDs and its aliases
+_NAME_COLUMNS_OF_B = (1, 3, 5)
+_DETECTION_METHOD = 6
+_INTERACTION_TYPE = 11
+_INTERACTOR_TYPES = (20, 21)
+_IS_NEGATIVE = 35
+
+_MITAB_START = re.compile(r'\t"?psi-mi:"*MI:|^#ID\(s\) interactor A\t', re.MULTILINE)
+# A cell lists entries such as `uniprotkb:At2g02020(locus name)`, parted by `|`.
+_ENTRY = re.compile(r'(?P<database>[^:]+):"?(?P<name>[^"(]+)')
+_OWN_RECORD_NUMBERS = ("biogrid", "intact", "psi-mi")  # databases whose names no FASTA has
+_ISOFORM_OR_CHAIN = re.compile(r"-(\d+|PRO_\d+)$")
+
+_NOT_PHYSICAL_TYPE = re.compile("genetic|sensu|colocali[sz]ation", re.IGNORECASE)
+_PROTEIN_TYPE = re.compile(r"-?$|.*MI:032[679]")  # unstated, protein, peptide or unknown
+_NUCLEIC_ACID_METHOD = re.compile(
+    r"one.hybrid|chromatin immunoprecipitation|\bchip\b|rna immunoprecipitation|\bclip\b"
+    r"|electrophoretic mobility|affinity capture-rna|protein-rna",
+    re.IGNORECASE,
+)
+
 
 def database_rows(path: Path, min_score: float) -> Iterator[PairRow] | None:
     """None if the file is in none of these formats."""
@@ -38,9 +59,9 @@ def database_rows(path: Path, min_score: float) -> Iterator[PairRow] | None:
     if "BioGRID Interaction ID\t" in start:
         check_input(path, MAX_ROWS, Content.TABLE)
         return _biogrid_rows(path)
-    if is_mitab(start):
+    if _MITAB_START.search(start):
         check_input(path, MAX_ROWS, Content.TABLE)
-        return mitab_rows(path)
+        return _mitab_rows(path)
     return None
 
 
@@ -97,3 +118,34 @@ def _biogrid_problem(cells: dict[str, str]) -> str:
         return NOT_PROTEINS
     is_genetic = cells.get("Experimental System Type", "").lower() == "genetic"
     return NOT_PHYSICAL if is_genetic or system == "co-localization" else ""
+
+
+def _mitab_rows(path: Path) -> Iterator[PairRow]:
+    for row in tabbed_rows(path):
+        if not row.cells[0].startswith(("#", "ID(s) interactor A")):
+            names = _mitab_names(row, _NAME_COLUMNS_OF_A), _mitab_names(row, _NAME_COLUMNS_OF_B)
+            label = int(row.cell(_IS_NEGATIVE).lower() != "true")
+            yield PairRow(row.line, names, label, problem=_mitab_problem(row))
+
+
+def _mitab_names(row: Row, columns: tuple[int, ...]) -> Names:
+    """An isoform or a chain also stands for its whole entry."""
+    names = []
+    for column in columns:
+        for text in row.cell(column).split("|"):
+            entry = _ENTRY.match(text)
+            if entry and entry["database"] not in _OWN_RECORD_NUMBERS:
+                name = entry["name"].strip()
+                names += [name, _ISOFORM_OR_CHAIN.sub("", name)]
+    written_id = row.cell(columns[0]).strip("-")
+    return tuple(dict.fromkeys(names or filter(None, [written_id])))
+
+
+def _mitab_problem(row: Row) -> str:
+    types = [row.cell(column) for column in _INTERACTOR_TYPES]
+    if not all(map(_PROTEIN_TYPE.match, types)):
+        return NOT_PROTEINS
+    are_types_stated = all(text.strip("-") for text in types)
+    if not are_types_stated and _NUCLEIC_ACID_METHOD.search(row.cell(_DETECTION_METHOD)):
+        return NOT_PROTEINS
+    return NOT_PHYSICAL if _NOT_PHYSICAL_TYPE.search(row.cell(_INTERACTION_TYPE)) else ""
