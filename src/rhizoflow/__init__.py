@@ -11,7 +11,7 @@ __all__ = ["predict", "predict_pairs", "predict_partners"]
 
 
 def __getattr__(name: str) -> object:
-    """Imports torch only for those who predict."""
+    """The library is imported only for those who predict, so that --help is instant."""
     if name not in __all__:
         raise AttributeError(name)
     return getattr(import_module("rhizoflow.api"), name)

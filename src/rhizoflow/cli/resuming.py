@@ -1,12 +1,9 @@
 """The store beside an output, from which an interrupted command resumes."""
 
-import fcntl
-import os
 import shutil
 import tempfile
-import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from rhizoflow.io.outputs import Output
@@ -16,52 +13,34 @@ from rhizoflow.signals import unwinding_on_sigterm
 
 
 class _PartialStore(Store):
-    """Made at its first use. Every command that uses it holds a shared lock on its folder."""
+    """Made and locked at its first use. A second command for the same output gets a scratch one."""
 
-    _lock: int | None = None
+    _claim: ExitStack | None = None
 
     def shelf(self, recipe: Recipe) -> Shelf:
-        self._join()
+        self._claim = self._claim or self._claimed()
         return super().shelf(recipe)
 
     def writer(self, recipe: Recipe, made_with: Mapping[str, str] | None = None) -> PackWriter:
-        self._join()
+        self._claim = self._claim or self._claimed()
         return super().writer(recipe, made_with)
 
-    def _join(self) -> None:
-        while self._lock is None:
-            self.root.mkdir(parents=True, exist_ok=True)
-            with suppress(FileNotFoundError):  # the last command to leave has just removed it
-                self._lock = os.open(self.root / "lock", os.O_RDWR | os.O_CREAT, 0o666)
-                with suppress(OSError):  # some cluster file systems have no locks
-                    fcntl.flock(self._lock, fcntl.LOCK_SH)
-                if not self._holds_the_folder(self._lock):
-                    os.close(self._lock)
-                    self._lock = None
+    def _claimed(self) -> ExitStack:
+        from filelock import FileLock, Timeout  # slow to import, and most models need no store
 
-    def _holds_the_folder(self, lock: int) -> bool:
-        path = self.root / "lock"
-        return path.exists() and os.path.samestat(path.stat(), os.fstat(lock))
+        claim = ExitStack()
+        try:
+            claim.enter_context(FileLock(self.root / "lock", blocking=False, thread_local=False))
+        except Timeout:
+            self.root = Path(claim.enter_context(tempfile.TemporaryDirectory()))
+        return claim
 
     def leave(self, is_finished: bool) -> None:
-        """The last to leave removes it, unless it holds work that may be resumed."""
-        if not self.root.is_dir():
-            return
-        self._join()
-        assert self._lock is not None
-        removed = self.root.with_name(f".{uuid.uuid4().hex}.partial")
-        if _is_alone(self._lock) and (is_finished or not self.recipes()):
-            self.root.rename(removed)
-        os.close(self._lock)
-        shutil.rmtree(removed, ignore_errors=True)
-
-
-def _is_alone(lock: int) -> bool:
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return not isinstance(error, BlockingIOError)
-    return True
+        """It is removed unless it holds work that may be resumed."""
+        if self._claim or self.root.is_dir():
+            (self._claim or self._claimed()).close()
+            if is_finished or not self.recipes():
+                shutil.rmtree(self.root, ignore_errors=True)
 
 
 @contextmanager

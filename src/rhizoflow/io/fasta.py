@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rhizoflow.errors import UserError
+from rhizoflow.io.files.pipes import BLOCK
 from rhizoflow.io.files.text import check_input, check_is_data, open_text
 from rhizoflow.io.sequences import LOOKS_LIKE_DNA, clean, is_prose, problem_with, sequence_key
 
 MAX_RECORDS = 1_000_000
 _MAX_RECORD_CHARACTERS = 1_000_000
 _SURELY_WITHIN_LIMITS = 20_000_000  # characters; most proteomes are smaller
-_BLOCK = 1 << 20
 # Concatenated files leave a byte-order mark before a header.
 _HEADER_START = re.compile(r"\n[ \t\ufeff]*>")
 _COMMENT = re.compile(r"^[ \t\ufeff]*[;#].*", re.MULTILINE)
@@ -46,7 +46,8 @@ def read_fasta(path: Path) -> list[Record]:
     check_is_data(path)
     records: list[Record] = []
     dotted: dict[int, str] = {}
-    alignment = _AlignmentSigns()
+    widths: set[int] = set()  # an alignment's rows are of one width
+    has_gaps = False
     size = 0
     for name, description, raw in _entries(path):
         size_before, size = size, size + len(name) + len(description) + len(raw)
@@ -54,35 +55,19 @@ def read_fasta(path: Path) -> list[Record]:
             check_input(path)  # a second pass, before much more is held
         if len(records) == MAX_RECORDS:
             raise UserError(f"{path}: past the limit of {MAX_RECORDS:,} records. Split the file.")
-        alignment.add(raw)
+        if len(widths) <= 1:
+            widths.add(len("".join(raw.split())))
+            has_gaps |= "-" in raw or ".." in raw
         if "." in raw and "-" not in raw and not is_prose(raw):
             dotted[len(records)] = raw
         records.append(_record(name, description, raw))
-    if not alignment.is_alignment:  # gffread writes a stop as a dot
+    is_alignment = len(records) > 1 and len(widths) == 1 and has_gaps
+    if not is_alignment:  # gffread writes a stop as a dot
         for position, raw in dotted.items():
             name, description, _, _ = records[position]
             records[position] = _record(name, description, raw.replace(".", "*"))
     _check_records(path, records)
     return records
-
-
-class _AlignmentSigns:
-    """An alignment's rows are of one width, and its gaps are dashes or come in runs."""
-
-    def __init__(self) -> None:
-        self._widths: set[int] = set()
-        self._rows = 0
-        self._has_gaps = False
-
-    def add(self, raw: str) -> None:
-        if len(self._widths) <= 1:
-            self._rows += 1
-            self._widths.add(len("".join(raw.split())))
-            self._has_gaps |= "-" in raw or ".." in raw
-
-    @property
-    def is_alignment(self) -> bool:
-        return self._rows > 1 and len(self._widths) == 1 and self._has_gaps
 
 
 def _record(name: str, description: str, raw: str) -> Record:
@@ -136,7 +121,7 @@ def _pieces(path: Path) -> Iterator[str]:
     """What precedes the first `>`, then each record. Whole blocks split much faster than lines."""
     unfinished = "\n"
     with open_text(path) as text:
-        while block := text.read(_BLOCK):
+        while block := text.read(BLOCK):
             *finished, unfinished = _HEADER_START.split(unfinished + block)
             yield from finished
             if len(unfinished) > 2 * _MAX_RECORD_CHARACTERS:  # before a chromosome is held

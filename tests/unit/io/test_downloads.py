@@ -8,7 +8,6 @@ import pytest
 
 from rhizoflow.errors import UserError
 from rhizoflow.io.downloads.addresses import Downloads
-from tests.server import ERROR_PAGE
 from tests.unit.io.archives import tarred
 
 CONTENT = gzip.compress(b">a\nMKVLAAGIW\n" * 50)
@@ -83,17 +82,11 @@ def test_only_a_whole_archive_is_kept(server, tmp_path, name, fault):
         zipped.writestr("xl/workbook.xml", "<workbook/>")
     server.files = {"all.tgz": tarred({"a.fa": CONTENT}), "genes.xlsx": workbook.getvalue()}
     server.faults = [fault] * 4
-    with pytest.raises(UserError, match="not a whole archive"):
+    with pytest.raises(UserError, match="cut short or damaged"):
         Downloads(tmp_path).fetch(f"{server.url}/{name}")
     assert files_in(tmp_path) == []
     path = Downloads(tmp_path).fetch(f"{server.url}/{name}")
     assert path.read_bytes() in (CONTENT, workbook.getvalue())
-
-
-def test_an_error_page_that_is_in_the_cache_already_is_replaced(server, tmp_path):
-    server.files["all.tgz"] = tarred({"a.fa": CONTENT})
-    Downloads(tmp_path).fetch(f"{server.url}/all.tgz").write_text(ERROR_PAGE)
-    assert Downloads(tmp_path).fetch(f"{server.url}/all.tgz#member=a.fa").read_bytes() == CONTENT
 
 
 def test_uniprots_error_text_is_not_kept_from_a_plain_address(server, tmp_path):

@@ -123,5 +123,5 @@ def test_a_dot_is_a_gap_only_in_an_alignment(tmp_path):
 
 def test_records_that_straddle_blocks_are_whole(tmp_path, monkeypatch):
     whole = read(tmp_path, CLEAN * 3)
-    monkeypatch.setattr("rhizoflow.io.fasta._BLOCK", 3)
+    monkeypatch.setattr("rhizoflow.io.fasta.BLOCK", 3)
     assert read(tmp_path, CLEAN * 3) == whole

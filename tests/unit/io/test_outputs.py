@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from rhizoflow.cli.app import app
 from rhizoflow.errors import UserError
 from rhizoflow.io.outputs import PAGE, PAIRS, SCORES, Output, check_outputs
-from rhizoflow.io.tables import excel
+from rhizoflow.io.tables import results
 from rhizoflow.io.tables.results import write_table
 from tests.test_released import PROJECT, RELEASED
 
@@ -163,7 +163,7 @@ def test_text_stays_text_in_a_workbook(tmp_path):
 
 
 def test_a_table_too_long_for_excel_loses_no_rows_silently(tmp_path, monkeypatch):
-    monkeypatch.setattr(excel, "MAX_ROWS", 3)
+    monkeypatch.setattr(results, "MAX_EXCEL_ROWS", 3)
     with pytest.raises(UserError, match="Excel holds 3 rows"):
         write(tmp_path / "a.xlsx")
     assert not list(tmp_path.iterdir())

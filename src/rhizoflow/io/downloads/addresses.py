@@ -1,6 +1,6 @@
 """Addresses: a local path, or a URL that is downloaded once, checked, and shared.
 
-Either may end in `#sha256=DIGEST`, `#member=FILE` (one file of a tar archive), or both with `&`.
+Either may end in `#sha256=DIGEST`, `#member=FILE` (one file of an archive), or both with `&`.
 """
 
 import logging
@@ -11,16 +11,15 @@ from typing import NamedTuple, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.downloads.archives import extract, is_archive, is_whole_archive
-from rhizoflow.io.files.archives import open_bytes
+from rhizoflow.io.files.archives import extract, is_archive, members, open_bytes
 from rhizoflow.io.files.atomic import digest, file_digest, replacing
-from rhizoflow.io.files.text import check_is_data, require_file
+from rhizoflow.io.files.pipes import BLOCK
+from rhizoflow.io.files.text import check_is_data
 
 log = logging.getLogger(__name__)
 
 # What UniProt appends to a reply that fails half-way. The status stays 200.
 STREAM_ERROR = "Error encountered when streaming data"
-_BLOCK = 1 << 20
 
 
 class Address(NamedTuple):
@@ -44,10 +43,6 @@ class Address(NamedTuple):
     def file_name(self) -> str:
         return Path(urlsplit(self.place).path).name or "download"
 
-    @property
-    def names_an_archive(self) -> bool:
-        return bool(self.member) or self.file_name.endswith(".xlsx")
-
 
 class NotDownloaded(Exception):
     """From `Downloads` that are offline."""
@@ -60,11 +55,7 @@ class Downloads:
     is_offline: bool = False
 
     def lacks(self, address: Address) -> bool:
-        if address.local_path:
-            return False
-        path = self._path_of(address)
-        # Version 0.1.0 could keep a server's error page in place of an archive.
-        return not path.exists() or (address.names_an_archive and not is_archive(path))
+        return not address.local_path and not self._path_of(address).exists()
 
     def require_online(self) -> None:
         if self.is_offline:
@@ -73,7 +64,9 @@ class Downloads:
     def fetch(self, text: str) -> Path:
         address = Address.parse(text)
         path = address.local_path or self._downloaded(address)
-        require_file(path)
+        if not path.is_file():  # the workflow must find it again on the next run
+            cause = "this is a folder or a pipe, not a file" if path.exists() else "no such file"
+            raise UserError(f"{path}: {cause}.")
         checksum = file_digest(path)
         if address.sha256 not in ("", checksum):
             raise UserError(f"{path}: its SHA-256 is not the one that the config gives.")
@@ -111,8 +104,7 @@ def _require_http(url: str) -> None:
 
 def _download(address: Address, path: Path) -> None:
     # Only here, since requests is slow to import and most commands download nothing.
-    from rhizoflow.io.downloads.transfer import transfer
-    from rhizoflow.io.downloads.web import BadReply, with_retries
+    from rhizoflow.io.downloads.web import BadReply, transfer, with_retries
 
     def attempt() -> None:
         with replacing(path) as scratch:
@@ -128,14 +120,15 @@ def _fault_in(path: Path, address: Address) -> str:
     if address.sha256:
         is_right = file_digest(path) == address.sha256
         return "" if is_right else "its SHA-256 is not the one that the config gives"
-    if address.names_an_archive or is_archive(path):
-        return "" if is_whole_archive(path) else "the reply is not a whole archive or workbook"
-    ending = b""
     try:
-        check_is_data(path)
         with open_bytes(path) as stream:
-            while block := stream.read(_BLOCK):  # gzip checks its length and checksum at the end
+            start = ending = stream.read(BLOCK)
+            while block := stream.read(BLOCK):  # gzip checks its length and checksum at the end
                 ending = (ending + block)[-1000:]
+        if address.member or address.file_name.endswith(".xlsx") or is_archive(start):
+            list(members(path))  # an archive that is cut short cannot be listed
+        else:
+            check_is_data(path)
     except UserError as error:
         return str(error).removeprefix(f"{path}: ").rstrip(".")
     return "the server failed half-way" if STREAM_ERROR.encode() in ending else ""

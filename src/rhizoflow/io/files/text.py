@@ -25,13 +25,6 @@ _OTHER_FORMATS = {
 }
 
 
-def require_file(path: Path) -> None:
-    """For what the workflow reads, which it must find again on the next run."""
-    if not path.is_file():
-        cause = "this is a folder or a pipe, not a file" if path.exists() else "no such file"
-        raise UserError(f"{path}: {cause}.")
-
-
 @contextmanager
 def open_text(path: Path, wanted: Content = Content.PROTEINS) -> Iterator[IO[str]]:
     """Any number of times, even a pipe. `wanted` picks among the files of an archive."""

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from rhizoflow.genes.identifiers import is_id_heading, looks_like_id
-
 log = logging.getLogger(__name__)
 
 PADDING = " \t\r\n\xa0\u202f\u3000\ufeff\u200b"
@@ -18,8 +16,14 @@ _COMMENT = re.compile(r'\s*"?\s*#(?!N/A|REF!|NAME\?|VALUE!)')  # those are a for
 # Excel's hint, a genome browser's settings, and the fence of text that was copied from a page.
 _DIRECTIVE = re.compile(r"sep=.\s*$|track .*=|browser (position|hide|pack|full|dense) |```")
 _TOTAL = re.compile(r'\s*"?(grand )?(totals?|sum):?"?\s*[\t;,]|__no_feature\b', re.IGNORECASE)
+_CODE = re.compile(r"(?=\S*\d)(?![\d.,+-]+([eE][-+]?\d+)?$)\S*[A-Za-z]\S*")
 _QUOTED = re.compile(r'"[^"]*"')
 _SPACED_FIELD = re.compile(r'" +\S|\S +"|\S +-?[\d.]+(\s|$)')
+
+
+def is_code(text: str) -> bool:
+    """One word of letters and digits that is no number, as records have and few headings do."""
+    return bool(_CODE.fullmatch(text))
 
 
 def blank_remarks(path: Path, lines: list[str], delimiter: str) -> None:
@@ -45,19 +49,24 @@ def _is_content(line: str) -> bool:
 
 def _commented_heading(lines: Sequence[str], delimiter: str) -> int | None:
     """The position of a heading that starts with `#`, as STRING's and a genome browser's do."""
-    found = None
-    for position, line in enumerate(lines[:_LINES_SAMPLED]):
-        cells = [cell.strip('#"' + PADDING) for cell in line.split(delimiter)]
-        if _is_content(line) and any(map(looks_like_id, cells)):
-            break
-        if _COMMENT.match(line):
-            is_record = any(re.search(r"\d{3}|^[\d.]+$", cell) for cell in cells)
+    sample = lines[:_LINES_SAMPLED]
+    cells_of = [_cells(line, delimiter) for line in sample]
+    content = [position for position, line in enumerate(sample) if _is_content(line)]
+    first_record = next((at for at in content if any(map(is_code, cells_of[at]))), len(sample))
+    for position in reversed(range(first_record)):
+        line, cells = sample[position], cells_of[position]
+        is_record = any(re.search(r"\d{3}|^[\d.]+$", cell) for cell in cells)
+        if _COMMENT.match(line) and len(cells) > 1 and not is_record:
             # Commas and spaces also part the phrases of a remark.
-            are_headings = delimiter == "\t" or not re.search(r"\s", line.strip("# \n"))
-            has_columns = are_headings and sum(map(bool, cells)) > 1
-            if not is_record and (has_columns or any(map(is_id_heading, cells))):
-                found = position
-    return found
+            is_no_prose = delimiter == "\t" or not re.search(r"\s", line.strip("# \n"))
+            fits = content[:1] == [first_record] and len(cells) == len(cells_of[first_record])
+            if is_no_prose or fits:
+                return position
+    return None
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [text for cell in line.split(delimiter) if (text := cell.strip('#"' + PADDING))]
 
 
 def find_delimiter(lines: Sequence[str]) -> str:

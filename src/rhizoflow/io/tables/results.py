@@ -1,30 +1,32 @@
 """Rhizoflow's own tables, which are safe to open in a spreadsheet."""
 
 import gzip
+import io
 import re
-import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
-from xopen import xopen
 
 from rhizoflow.errors import UserError
+from rhizoflow.io.files.archives import Content, unpacked
 from rhizoflow.io.files.atomic import replacing
-from rhizoflow.io.tables.formulas import FORMULA_START, unguarded
+from rhizoflow.io.files.text import open_text
+from rhizoflow.io.tables.workbooks import is_workbook
 
-_LONGEST_HEADINGS = 100_000
+MAX_EXCEL_ROWS = 1_048_575  # below the headings
+
+# Apostrophes that the text itself starts with count too, so that the guard can be undone.
+_FORMULA_START = re.compile(r"'*[-=+@\t\r]")
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
     """TSV, unless the name ends in .csv or .xlsx. A further .gz compresses it."""
     name = path.name.lower()
     if name.removesuffix(".gz").endswith(".xlsx"):
-        from rhizoflow.io.tables.excel import MAX_ROWS, workbook_of
-
-        if len(table) > MAX_ROWS:
-            raise UserError(f"{path.name}: Excel holds {MAX_ROWS:,} rows, not {len(table):,}.")
-        content = workbook_of(table)
+        if len(table) > MAX_EXCEL_ROWS:
+            raise UserError(f"{path.name}: Excel holds {MAX_EXCEL_ROWS:,} rows. Write a .tsv.")
+        content = _as_workbook(table)
     else:
         separator = "," if name.removesuffix(".gz").endswith(".csv") else "\t"
         content = _as_text(table, separator).encode()
@@ -39,24 +41,49 @@ def _as_text(table: pd.DataFrame, separator: str) -> str:
         if isinstance(column.dtype, pd.CategoricalDtype):
             column = column.astype(object)
         if pd.api.types.infer_dtype(column) == "string":
-            risky = [text for text in column.dropna().unique() if FORMULA_START.match(text)]
+            risky = [text for text in column.dropna().unique() if _FORMULA_START.match(text)]
             if risky:
                 safe[name] = column.mask(column.isin(risky), "'" + column.astype("str"))
     return str(safe.to_csv(sep=separator, index=False, lineterminator="\n", float_format="%.8g"))
 
 
-def headings_of(path: Path) -> list[str]:
-    """The first row of a table in any format of `write_table`, whatever its name."""
-    try:
-        if zipfile.is_zipfile(path):
-            from rhizoflow.io.tables.excel import workbook_headings
+def unguarded(cell: str) -> str:
+    """The text that `write_table` was given."""
+    is_guarded = cell.startswith("'") and _FORMULA_START.match(cell)
+    return cell[1:] if is_guarded else cell
 
-            return workbook_headings(path)
-        with path.open("rb") as raw, xopen(raw, "rb", threads=0) as file:
-            first_line = file.readline(_LONGEST_HEADINGS).decode("utf-8-sig")
+
+def _as_workbook(table: pd.DataFrame) -> bytes:
+    """Text is stored as text, and so is never converted or run."""
+    import xlsxwriter  # slow to import
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        for number, (heading, column) in enumerate(table.reset_index(drop=True).items()):
+            sheet.write_string(0, number, str(heading))
+            for row, value in column.dropna().astype(object).items():
+                if not isinstance(value, str):
+                    sheet.write_number(row + 1, number, value)
+                elif value:
+                    sheet.write_string(row + 1, number, value)
+    return content.getvalue()
+
+
+def headings_of(path: Path) -> list[str]:
+    """Empty if it is no table, or has a second sheet, which only a user can have added."""
+    try:
+        if is_workbook(path):
+            from openpyxl import load_workbook
+
+            with unpacked(path, Content.TABLE).open("rb") as file:
+                first, *others = load_workbook(file, read_only=True).worksheets
+                return [] if others else [str(heading) for heading in next(first.values, ())]
+        with open_text(path, Content.TABLE) as text:
+            return re.split("[\t,]", text.readline().rstrip("\n"))
     except Exception:  # each parser has its own errors for a file that is not its kind
         return []
-    return re.split("[\t,]", first_line.rstrip("\r\n"))
 
 
 def read_results(path: Path, text_columns: Iterable[str] = ("id",)) -> pd.DataFrame:

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.genes.identifiers import looks_like_id
 from rhizoflow.io.files.archives import Content
 from rhizoflow.io.files.text import check_input, open_text
-from rhizoflow.io.tables.lines import PADDING, blank_remarks, find_delimiter
+from rhizoflow.io.tables.lines import PADDING, blank_remarks, find_delimiter, is_code
 from rhizoflow.io.tables.workbooks import check_cell_count, is_workbook, sheets_as_lines
 
 MAX_ROWS = 5_000_000
@@ -67,7 +66,7 @@ class Sheet:
         """A cell may hold a line break, but a stray quote must not swallow later records."""
         if "\n" in cell:
             for continued in cell.splitlines()[1:]:
-                if looks_like_id(continued.split(self.delimiter)[0].strip('" ')):
+                if is_code(continued.split(self.delimiter)[0].strip('" ')):
                     raise UserError(f"{self.path}: a quote is left open above {continued[:40]}.")
         if "\x1b" in cell:
             cell = _COLOUR_CODE.sub("", cell)
@@ -75,7 +74,7 @@ class Sheet:
 
 
 def has_id(row: Row) -> bool:
-    return any(map(looks_like_id, row.cells))
+    return any(map(is_code, row.cells))
 
 
 def read_sheet(path: Path, is_data: Callable[[Row], bool] = has_id) -> Sheet:

@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.files.archives import WORKBOOK_MEMBER, Content, unpacked
+from rhizoflow.io.files.archives import ZIP_MARKS, Content, unpacked
 from rhizoflow.io.files.pipes import check_size
 
 MAX_CELLS = 20_000_000
@@ -20,13 +20,10 @@ def check_cell_count(path: Path, count: int) -> None:
         raise UserError(f"{path}: past the limit of {MAX_CELLS:,} cells.")
 
 
-def is_workbook(path: Path) -> bool:
+def is_workbook(path: Path, wanted: Content = Content.TABLE) -> bool:
     """By its content, since a pipe has no suffix and many an `.xls` is text."""
-    file = unpacked(path, Content.TABLE)
-    if not zipfile.is_zipfile(file):
-        return False
-    with zipfile.ZipFile(file) as archive:
-        return WORKBOOK_MEMBER in archive.namelist()
+    with unpacked(path, wanted).open("rb") as file:
+        return file.read(4) in ZIP_MARKS  # any other zip has been unpacked
 
 
 def sheets_as_lines(path: Path) -> list[tuple[str, list[str]]]:
@@ -36,7 +33,8 @@ def sheets_as_lines(path: Path) -> list[tuple[str, list[str]]]:
     sheets = []
     try:
         with unpacked(path, Content.TABLE).open("rb") as file:
-            check_size(path, sum(member.file_size for member in zipfile.ZipFile(file).infolist()))
+            size = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+            check_size(path, size, Content.TABLE.max_bytes)
             for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
                 sheet.reset_dimensions()  # programs state too small a size, formatting a huge one
                 lines = _as_lines(path, sheet.values) if sheet.sheet_state == "visible" else []
