@@ -24,7 +24,6 @@ include: "rules/predict.smk"
 if workflow.is_main_process:
     freshness.backdate_marked()
     events.forward_messages(logger)
-    logger.addHandler(DueJobRecorder(lambda: declared.project, workflow.resource_settings.cores))
 
 
 onstart:

@@ -5,7 +5,6 @@ from rhizoflow.papers.pair_parts import PAIR_PARTS
 from rhizoflow.workflow import estimates, events, freshness, stages
 from rhizoflow.workflow.declarations import Declarations
 from rhizoflow.workflow.estimates import MANY_THREADS
-from rhizoflow.workflow.dry_run.due import DueJobRecorder
 from rhizoflow.workflow.slurm import keep_slurm_conf
 
 keep_slurm_conf()

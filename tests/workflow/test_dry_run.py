@@ -30,11 +30,12 @@ def test_the_papers_plan_is_short_and_labels_what_it_assumes(tmp_path, offline):
     assert not (project.folder / "store").exists()
 
 
-def test_a_download_is_sized_by_its_server_and_not_fetched(tmp_path, tiny_esm, server):
+def test_a_download_is_named_and_its_server_not_contacted(tmp_path, tiny_esm, server):
     server.files["db.fasta"] = b">a\n" + b"MKV" * 1_000_000
     changes = {"pssm": {"database": f"{server.url}/db.fasta"}, "downloads": "downloads"}
     project = Workspace.tiny(tmp_path, tiny_esm, **changes)
-    assert "3 MB  db.fasta" in project.command("run", "-n")
+    assert "unknown  db.fasta" in project.command("run", "-n")
+    assert not server.requests
     assert not (tmp_path / "downloads").exists()
     assert "db.fasta" not in project.command("run", "dataset", "-n")
 

@@ -17,29 +17,23 @@ _MOST_ATTEMPTS = 8  # each finds all the damage in one folder of the store
 _SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)(=.*)?|-[a-zA-Z]*[cj](\d*|all)")
 # With these, Snakemake has more or less to say while its jobs run, or they run in another folder.
 _NEEDS_FULL_OUTPUT = re.compile(
-    rf"{FULL_OUTPUT}|-[a-zA-Z]*[pqd]|--(verbose|quiet|debug.*|printshellcmds|show-failed-logs"
-    r"|logger|report-after-run|runtime-profile|immediate-submit|directory)(=.*)?"
+    rf"{FULL_OUTPUT}|-[a-zA-Z]*[pqdSD]|--(verbose|quiet|debug.*|printshellcmds|show-failed-logs"
+    r"|logger|report-after-run|runtime-profile|immediate-submit|directory"
+    r"|.*summary|delete-.*-output|archive)(=.*)?"
 )
 _DRY_RUN = re.compile(r"--dry-?run|-[kF]*n\w*")
 _UNKNOWN_TARGET = re.compile(r"No rule to produce (.+?) \(")
 
 
-def snakemake_command(arguments: Sequence[str]) -> list[str]:
-    words = [word for argument in arguments for word in re.split(r"(?<=^--profile)=", argument)]
+def snakemake_arguments(arguments: Sequence[str]) -> list[str]:
+    own = (argument for argument in arguments if argument != FULL_OUTPUT)
+    words = [word for argument in own for word in re.split(r"(?<=^--profile)=", argument)]
     for position, word in enumerate(words[:-1]):
         if word == "--profile":
             words[position + 1] = _find_profile(words[position + 1])
     cores = [] if any(map(_SETS_CORES.fullmatch, words)) else ["--cores", "all"]
     # The user's words come last, since some options take all that follows them.
-    return [
-        sys.executable,
-        "-m",
-        "snakemake",
-        *cores,
-        "--snakefile",
-        str(WORKFLOW / "Snakefile"),
-        *words,
-    ]
+    return [*cores, "--snakefile", str(WORKFLOW / "Snakefile"), *words]
 
 
 def _find_profile(name: str) -> str:
@@ -56,9 +50,10 @@ def run_workflow(arguments: Sequence[str]) -> int:
     if not any(re.match(r"--(configfile|directory)|-d$", argument) for argument in arguments):
         require_project()
         read_config(CONFIG)
-    command = snakemake_command([argument for argument in arguments if argument != FULL_OUTPUT])
     for attempts_left in reversed(range(_MOST_ATTEMPTS)):
         output = _output_for(arguments)
+        command = [sys.executable, "-m", "snakemake", *output.options]
+        command += snakemake_arguments(arguments)
         status = _run_snakemake(command, output, may_recover=attempts_left > 0)
         if status is not None:
             break
@@ -71,7 +66,7 @@ def _output_for(arguments: Sequence[str]) -> FullOutput:
     if any(map(_DRY_RUN.fullmatch, arguments)):
         from rhizoflow.cli.dry_run import PlanOutput  # a real run need not wait for its imports
 
-        return PlanOutput()
+        return PlanOutput(snakemake_arguments(arguments))
     return BriefOutput()
 
 

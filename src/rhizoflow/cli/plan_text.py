@@ -1,41 +1,41 @@
 """The plan that a dry run prints."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 
 from rhizoflow.cli.run_output import TEXT_WIDTH
 from rhizoflow.cli.stage_lines import STAGE_TITLES
+from rhizoflow.errors import some_of
 from rhizoflow.hardware import available_cores
 from rhizoflow.workflow.costs import Cost, in_turn
-from rhizoflow.workflow.dry_run.downloads import Download, due_downloads
-from rhizoflow.workflow.dry_run.due import DueJobs
 from rhizoflow.workflow.dry_run.project import PlannedProject
-from rhizoflow.workflow.dry_run.stages import Work, due_work, fits_of_each_part, other_work
+from rhizoflow.workflow.dry_run.work import DueWork, Work
+from rhizoflow.workflow.project import Project
 
 _CORES_LIKE_A_GPU = 200  # a guess, for float32 on the CPU against float16 on a data-centre GPU
-_MOST_DOWNLOADS_NAMED = 5
+_MOST_DOWNLOADS_NAMED = 2
 _ROW = "{:<15}{:>17}{:>9}{:>10}{:>11}{:>9}{:>9}"
 
 
-def plan_text(due: DueJobs) -> str:
-    project = PlannedProject(due)
-    work, downloads = due_work(project), due_downloads(project)
-    other = other_work(project)
+def plan_text(project: PlannedProject, stages: Collection[str], most_cores: int | None) -> str:
+    due = DueWork(project, stages)
+    work, downloads = due.by_stage(), due.downloads()
+    other = due.of_all_else(work["fits"].to_do + work["fits"].stored if "fits" in work else 0)
     every_cost = [*(stage.cost for stage in work.values()), other]
     total = in_turn(every_cost)
-    cores = min(due.cores or available_cores(), available_cores())
-    in_bfloat16 = total.bfloat16_seconds is not None and _uses_bfloat16(due.config.precision)
+    cores = min(most_cores or available_cores(), available_cores())
+    in_bfloat16 = total.bfloat16_seconds is not None and _uses_bfloat16(project.config.precision)
 
     lines = [*_download_lines(downloads), *_table(work, other, cores, in_bfloat16), ""]
     # Most of the bookkeeping is one job after another.
     seconds = (total.seconds(in_bfloat16) - other.core_seconds) / cores + other.core_seconds / 1.5
     memory = max(cost.peak_mb(cores) for cost in every_cost)
-    disk = total.disk_mb + sum(download.megabytes or 0 for download in downloads)
+    disk = total.disk_mb + sum(filter(None, downloads.values()))
     paragraphs = [
         f"In all: about {_duration(seconds)} on {cores} of this machine's cores"
         f"{', in bfloat16' if in_bfloat16 else ''}, with {_size(memory)} of memory and "
         f"{_size(disk)} of disk.",
-        *_cheaper_targets(project, in_bfloat16),
+        *(_cheaper_targets(project, due, in_bfloat16) if "fits" in work else ()),
         *(f"Assumed: {assumption}." for assumption in project.assumptions),
         "Time and memory are scaled from measured runs. GPU time is a guess: none was measured.",
     ]
@@ -50,19 +50,11 @@ def _uses_bfloat16(precision: str) -> bool:
     return precision != "float32" and has_bfloat16_instructions()
 
 
-def _download_lines(downloads: Sequence[Download]) -> list[str]:
-    if not downloads:
-        return []
-    named, rest = downloads[:_MOST_DOWNLOADS_NAMED], downloads[_MOST_DOWNLOADS_NAMED:]
-    if rest:
-        sizes = [download.megabytes for download in rest]
-        megabytes = None if None in sizes else sum(filter(None, sizes))
-        named = [*named, Download(f"{len(rest)} more", megabytes)]
-    rows = [
-        f"{'size unknown' if megabytes is None else _size(megabytes):>14}  {name}"
-        for name, megabytes in named
-    ]
-    return ["To download:", *rows, ""]
+def _download_lines(downloads: Mapping[str, int | None]) -> list[str]:
+    rows = [f"{_size(size):>9}  {name}" for name, size in downloads.items() if size]
+    if others := [name for name, size in downloads.items() if not size]:
+        rows.append(f"{'unknown':>9}  {some_of(others, _MOST_DOWNLOADS_NAMED)}")
+    return ["To download:", *rows, ""] if rows else []
 
 
 def _table(work: Mapping[str, Work], other: Cost, cores: int, in_bfloat16: bool) -> Iterator[str]:
@@ -78,16 +70,19 @@ def _table(work: Mapping[str, Work], other: Cost, cores: int, in_bfloat16: bool)
         ]
 
     yield _ROW.format("", "to do", "stored", "one core", "or a GPU", "memory", "disk")
-    for stage, (unit, to_do, stored, cost) in work.items():
-        counts = f"{to_do:,} {unit}", f"{stored:,}"
-        yield _ROW.format(STAGE_TITLES[stage], *counts, *cells(cost)).rstrip()
+    for stage, due in work.items():
+        counts = f"{due.to_do:,} {due.unit}", f"{due.stored:,}"
+        yield _ROW.format(STAGE_TITLES[stage], *counts, *cells(due.cost)).rstrip()
     yield _ROW.format("All else", "", "", *cells(other))
 
 
-def _cheaper_targets(project: PlannedProject, in_bfloat16: bool) -> list[str]:
-    if len(project.parts) < 2 or "fits" not in project.due.stages:
+def _cheaper_targets(project: Project, due: DueWork, in_bfloat16: bool) -> list[str]:
+    if len(project.parts) < 2:
         return []
-    seconds = {part: cost.seconds(in_bfloat16) for part, cost in fits_of_each_part(project).items()}
+    seconds = {
+        part: due.of_fits(Project(project.config, [part]).experiments).cost.seconds(in_bfloat16)
+        for part in project.parts
+    }
     if not any(seconds.values()):
         return []
     cheapest_first = sorted(seconds, key=lambda part: seconds[part])

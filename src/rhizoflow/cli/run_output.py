@@ -5,7 +5,6 @@ import re
 import sys
 import textwrap
 import threading
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,14 +22,10 @@ _MOST_LINES_OF_A_CAUSE = 25
 TEXT_WIDTH = 100
 
 
-def had_nothing_to_do(lines: Iterable[str]) -> bool:
-    """From Snakemake's lines."""
-    return any(line.startswith("Nothing to be done") for line in lines)
-
-
 class FullOutput:
     """After a user's mistake, Snakemake's account of it goes only to its log."""
 
+    options: tuple[str, ...] = ()  # that it needs of Snakemake
     merges_stdout = False
 
     def __init__(self) -> None:
@@ -97,7 +92,7 @@ class BriefOutput(FullOutput):
                 self._stages.say(self._ending())
             elif not is_explained:
                 self._stages.say(f"\n{self._cause()}\nThe run failed. {RUN_LOG} has all of it.")
-        elif not status and had_nothing_to_do(self._lines):
+        elif not status and any(line.startswith("Nothing to be done") for line in self._lines):
             self._look()
             self._stages.say(UP_TO_DATE)
         elif not (status and is_explained):

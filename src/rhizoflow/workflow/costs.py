@@ -90,7 +90,7 @@ def of_language_model(
 
 def _database_size(search: DatabaseUsed) -> float:
     """In multiples of Swiss-Prot."""
-    residues_a_byte = 2.2 if search.database.endswith(".gz") else 0.9
+    residues_a_byte = 2.2 if ".gz" in search.database else 0.9
     return search.megabytes * 1e6 * residues_a_byte / _SWISS_PROT_RESIDUES
 
 
@@ -117,9 +117,8 @@ class FitSizes(NamedTuple):
     """Of fits that are run together."""
 
     examples: int  # trained on, summed over the fits
-    residues: int  # of those examples, if they are proteins
     proteins: int  # distinct ones that are loaded
-    loaded_residues: int
+    mean_length: float
 
 
 def of_fits(spec: ModelSpec, sizes: FitSizes, embedding_width: int) -> Cost:
@@ -130,11 +129,12 @@ def of_fits(spec: ModelSpec, sizes: FitSizes, embedding_width: int) -> Cost:
         kernel_mb = _KERNEL_BYTES_A_CELL * cells / 1e6
         return Cost(sizes.examples * _seconds_an_example(spec), _TORCH_MB, 50 + kernel_mb)
     width = input_width(spec, embedding_width)
-    operations = _TYPICAL_EPOCHS * epoch_operations(spec, sizes.examples, sizes.residues, width)
+    trained, loaded = sizes.examples * sizes.mean_length, sizes.proteins * sizes.mean_length
+    operations = _TYPICAL_EPOCHS * epoch_operations(spec, sizes.examples, trained, width)
     return Cost(
         core_seconds=operations / _TRAINING_RATE["float32"],
         bfloat16_seconds=operations / _TRAINING_RATE["bfloat16"],
-        memory_mb=_TORCH_MB + sizes.loaded_residues * (2 * width + _GRAPH_BYTES_A_RESIDUE) / 1e6,
+        memory_mb=_TORCH_MB + loaded * (2 * width + _GRAPH_BYTES_A_RESIDUE) / 1e6,
         thread_mb=200,
     )
 

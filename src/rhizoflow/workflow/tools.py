@@ -46,7 +46,9 @@ def add_language_model(tools: Tools, weights: Weights, project: Project) -> None
 def add_database(tools: Tools, project: Project) -> None:
     settings = project.config.pssm
     database = locate_database(settings.database, project.downloads)
-    tools.pssm = _database_used(database, project)
+    location = str(database) if Address.parse(settings.database).local_path else settings.database
+    megabytes = sum(file.stat().st_size for file in database_files(database)) / 10**6
+    tools.pssm = database_used(project, location, database_identity(database), megabytes)
     tools.recipes[PSSM.name] = pssm_recipe(settings, tools.pssm.identity, database.name)
 
 
@@ -62,17 +64,16 @@ def _language_model_used(weights: Weights) -> LanguageModelUsed:
     )
 
 
-def _database_used(database: Path, project: Project) -> DatabaseUsed:
+def database_used(project: Project, location: str, identity: str, megabytes: float) -> DatabaseUsed:
     settings = project.config.pssm
-    is_local = Address.parse(settings.database).local_path
     return DatabaseUsed(
         database=settings.database,
         engine=settings.engine,
         iterations=settings.iterations,
         evalue=settings.evalue,
-        location=str(database) if is_local else settings.database,
-        identity=database_identity(database),
-        megabytes=sum(file.stat().st_size for file in database_files(database)) / 10**6,
+        location=location,
+        identity=identity,
+        megabytes=megabytes,
         store=str(project.store.root),
         downloads=str(project.downloads.folder),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -60,7 +61,7 @@ class FitsJob(NamedTuple):
 
 
 def plan(project: Project) -> Plan:
-    wanted, missing = survey(project)
+    wanted, missing = survey(project, project.experiments)
     if not missing:
         return Plan(wanted)
     sequences = {key: protein.sequence for key, protein in project.proteins.items()}
@@ -74,10 +75,12 @@ def plan(project: Project) -> Plan:
     return Plan(wanted, shards, shared)
 
 
-def survey(project: Project) -> tuple[list[Wanted], list[MissingFit]]:
+def survey(
+    project: Project, experiments: Sequence[Experiment]
+) -> tuple[list[Wanted], list[MissingFit]]:
     wanted = []
     by_entry: dict[tuple[str, str], MissingFit] = {}  # so a fit of two experiments is there once
-    for experiment in project.experiments:
+    for experiment in experiments:
         keys, folds = project.fit_keys(experiment), project.folds(experiment)
         fits = folds.of(experiment)
         exported = folds.exported(experiment) if experiment.export else []
@@ -98,14 +101,14 @@ def survey(project: Project) -> tuple[list[Wanted], list[MissingFit]]:
 
 
 def jobs_of(missing: Sequence[MissingFit], project: Project) -> Iterator[FitsJob]:
-    sizer = _Sizer({key: len(protein.sequence) for key, protein in project.proteins.items()})
+    length = fmean(len(protein.sequence) for protein in project.proteins.values())
     for kind, is_neural in (("neural", True), ("classical", False)):
         of_kind = [
             task for task in missing if task.experiment.model.registration.neural == is_neural
         ]
         for run in cut(of_kind, project.config.shard_size.fits, len(missing)):
             groups = [list(group) for _, group in groupby(run, key=lambda task: task.experiment)]
-            yield FitsJob(kind, groups, in_turn([_cost(one, sizer, project) for one in groups]))
+            yield FitsJob(kind, groups, in_turn([_cost(one, length, project) for one in groups]))
 
 
 def _planned(group: Sequence[MissingFit], position_of: Mapping[str, int]) -> PlannedExperiment:
@@ -130,37 +133,15 @@ def _planned(group: Sequence[MissingFit], position_of: Mapping[str, int]) -> Pla
     )
 
 
-class _Sizer:
-    """It remembers each fit, since a hundred experiments can share them."""
-
-    def __init__(self, lengths: Mapping[str, int]) -> None:
-        self._lengths = lengths  # by protein, so a pair has none
-        self._residues: dict[str, int] = {}
-
-    def sizes(self, fits: Sequence[Fit]) -> FitSizes:
-        proteins = set().union(*(fit.proteins for fit in fits))
-        return FitSizes(
-            examples=sum(len(fit.train) for fit in fits),
-            residues=sum(map(self._training_residues, fits)),
-            proteins=len(proteins),
-            loaded_residues=sum(self._lengths[key] for key in proteins),
-        )
-
-    def _training_residues(self, fit: Fit) -> int:
-        if fit.training_digest not in self._residues:
-            lengths = (self._lengths.get(item.key, 0) for item in fit.train)
-            self._residues[fit.training_digest] = sum(lengths)
-        return self._residues[fit.training_digest]
+def _cost(group: Sequence[MissingFit], mean_length: float, project: Project) -> Cost:
+    examples = sum(len(task.fit.train) for task in group)
+    proteins = set().union(*(task.fit.proteins for task in group))
+    sizes = FitSizes(examples, len(proteins), mean_length)
+    return cost_of(group[0].experiment.model, sizes, project)
 
 
-def _cost(group: Sequence[MissingFit], sizer: _Sizer, project: Project) -> Cost:
-    spec = group[0].experiment.model
-    sizes = sizer.sizes([task.fit for task in group])
-    return of_fits(spec, sizes, _embedding_width(spec, project))
-
-
-def _embedding_width(spec: ModelSpec, project: Project) -> int:
-    for feature in spec.features:
-        if feature.kind == "embedding" and feature.model in project.tools.language_models:
-            return project.tools.language_models[feature.model].width
-    return PROTT5_WIDTH
+def cost_of(spec: ModelSpec, sizes: FitSizes, project: Project) -> Cost:
+    models = project.tools.language_models
+    embedded = (one.model for one in spec.features if one.kind == "embedding")
+    width = next((models[name].width for name in embedded if name in models), PROTT5_WIDTH)
+    return of_fits(spec, sizes, width)
