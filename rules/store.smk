@@ -122,8 +122,7 @@ use rule fill_supplied as fill_atlas with:
         temp(touch("work/atlas/done/{stamp}/atlas-{number}")),
     log:
         "logs/fill_atlas/{stamp}-{number}.log",
-    # Only MMseqs2 gains from more than one, so without it the fits run side by side.
-    threads: 1 if declared.config.atlas.orthogroups else MANY_THREADS
+    threads: estimates.shard_threads
 
 
 use rule fill_supplied as fill_scores with:

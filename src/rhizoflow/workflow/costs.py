@@ -150,10 +150,10 @@ def _seconds_an_example(spec: ModelSpec) -> float:
 
 
 def of_atlas_fit(megabytes: float, is_clustered: bool) -> Cost:
-    """By the size of its species' files under work/."""
+    """Of the whole stage, by the millions of residues in all its proteomes."""
     if is_clustered:
-        return Cost(400 * megabytes, 1000 + 40 * megabytes)
-    return Cost(20 * megabytes, 200 + 40 * megabytes)
+        return Cost(1200 * megabytes, 1000 + 40 * megabytes)
+    return Cost(3.6 * megabytes, 400 + 40 * megabytes)
 
 
 def of_scores(

@@ -22,7 +22,8 @@ from rhizoflow.workflow.costs import Cost, in_turn
 from rhizoflow.workflow.dry_run import stated
 from rhizoflow.workflow.dry_run.project import PlannedProject
 from rhizoflow.workflow.freshness import PROTEIN_MODEL, own_model
-from rhizoflow.workflow.plans import embedding, fits, pssm, scores
+from rhizoflow.workflow.plans import atlas, embedding, fits, pssm, scores
+from rhizoflow.workflow.project import Project, RuleInputs
 from rhizoflow.workflow.shards import Plan, Shard, cut
 
 _SECTIONS_OF_RULE = {  # of the config, whose files the rule downloads
@@ -140,10 +141,14 @@ class DueWork:
         return Work("fits", count, 0, jobs)
 
     def _of_atlas(self) -> Work:
-        settings = self._project.config.atlas
+        project, settings = self._project, self._project.config.atlas
         count = 1 + len(settings.judged_species)
-        cost = costs.of_atlas_fit(sum(self._residues()) / 1e6, not settings.orthogroups)
-        return Work("fits", count, 0, [Shard(kind="atlas", cost=cost)] * count)
+        if "collect_species" in project.due_rules:
+            cost = costs.of_atlas_fit(sum(self._residues()) / 1e6, not settings.orthogroups)
+            return Work("fits", count, 0, [Shard(kind="atlas", cost=cost)])
+        files = [Path(f"work/atlas/species/{name}.safetensors") for name in settings.species]
+        jobs = atlas.plan(Project(project.config, inputs=RuleInputs(species=files))).shards
+        return Work("fits", count, 0, jobs) if jobs else Work("fits", 0, count, [])
 
     def _residues(self) -> Iterator[int]:
         project = self._project
