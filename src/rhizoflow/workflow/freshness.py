@@ -25,7 +25,7 @@ _LONG_AGO = 86_400  # Snakemake takes a time of 0 for a missing file
 _MODEL_FILES = ["model/model.json", "model/weights.safetensors", "model/training.json"]
 _EVALUATION = ["predictions.tsv", "metrics.tsv", "provenance.json", *_MODEL_FILES]
 _ATLAS_EVALUATION = [f"atlas/{name}" for name in (*_EVALUATION, "audit.tsv")]
-_PAIR_EVALUATION = [f"ppi/{name}" for name in _EVALUATION]
+_PAIR_EVALUATION = [f"ppi/{name}" for name in (*_EVALUATION, "audit.tsv")]
 # What is made from each file, as patterns under results/.
 _MADE_FROM = {
     "dataset/proteins.tsv": [*_EVALUATION, "audit.tsv", "calls.tsv", "dataset/pssm_hits.tsv"],

@@ -1,5 +1,6 @@
 """Stated sizes of what is not downloaded yet, and the work that follows from them."""
 
+import math
 from typing import NamedTuple
 
 from rhizoflow.evaluation.experiments import Experiment
@@ -41,7 +42,8 @@ def fit_sizes(experiment: Experiment, fits: int) -> FitSizes:
     if isinstance(experiment, PairExperiment):
         return FitSizes(round(fits * trained_share * PAIRS), PAIRED_PROTEINS, MEAN_LENGTH)
     resample = POSITIVES * (1 + protocol.negatives_per_positive)
-    return FitSizes(round(fits * trained_share * resample), round(resample), MEAN_LENGTH)
+    loaded = min(round(resample * math.ceil(fits / protocol.folds)), POSITIVES + NEGATIVES)
+    return FitSizes(round(fits * trained_share * resample), loaded, MEAN_LENGTH)
 
 
 def protein_count(experiment: Experiment) -> int:

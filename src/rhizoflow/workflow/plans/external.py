@@ -10,8 +10,8 @@ from rhizoflow.dataset.proteins import Protein
 from rhizoflow.features.imported import find_files, read_imported
 from rhizoflow.features.recipes import VERSIONS
 from rhizoflow.features.source import Feature
+from rhizoflow.genes.names import read_string_aliases
 from rhizoflow.genes.spellings import gene_of
-from rhizoflow.genes.string_aliases import read_string_aliases
 from rhizoflow.io.files.atomic import digest, file_digest
 from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.papers.hypergraph_root.interpro import InterProMatches

@@ -1,1 +1,0 @@
-from rhizoflow.genes.names import read_string_aliases as read_string_aliases
