@@ -11,7 +11,7 @@ from rhizoflow.features.making import Maker
 from rhizoflow.features.pssm.ascii import read_pssm
 from rhizoflow.features.pssm.search import Pssm
 from rhizoflow.features.source import Feature
-from rhizoflow.genes.uniprot.accessions import accession_in
+from rhizoflow.genes.identifiers import accession_in
 from rhizoflow.io.files.text import check_input, open_text
 from rhizoflow.io.store.shelves import Entry
 

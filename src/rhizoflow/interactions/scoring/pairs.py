@@ -17,8 +17,6 @@ from rhizoflow.interactions.files.rows import NOT_PROTEINS
 from rhizoflow.interactions.models.base import index_pairs
 from rhizoflow.interactions.scoring.scorer import NO_RELATIVE, PairScorer
 
-_NAMING_COLUMNS = ["gene_a", "symbol_a", "gene_b", "symbol_b"]
-
 
 class _End(NamedTuple):
     name: str  # as the user wrote it
@@ -46,6 +44,10 @@ class _Verdict(NamedTuple):
     evidence: str = ""
 
 
+PAIR_COLUMNS = ["protein_a", "protein_b", *_Verdict._fields]
+PAIR_COLUMNS += ["gene_a", "symbol_a", "gene_b", "symbol_b"]
+
+
 def score_pairs(scorer: PairScorer, proteome: Proteome, path: Path) -> pd.DataFrame:
     """A row for every input row, in order."""
     queries = _read_queries(proteome, path)
@@ -61,8 +63,7 @@ def score_pairs(scorer: PairScorer, proteome: Proteome, path: Path) -> pd.DataFr
         verdict = _Verdict(np.nan, query.problem) if query.problem else next(verdicts)
         naming = [cell for end in query for cell in _gene_and_symbol(end, proteome)]
         rows.append((query.first.name, query.second.name, *verdict, *naming))
-    columns = ["protein_a", "protein_b", *_Verdict._fields, *_NAMING_COLUMNS]
-    return pd.DataFrame(rows, columns=columns).astype({"seen_in_training": "Int64"})
+    return pd.DataFrame(rows, columns=PAIR_COLUMNS).astype({"seen_in_training": "Int64"})
 
 
 def _verdicts(scorer: PairScorer, queries: Sequence[_Query]) -> Iterator[_Verdict]:

@@ -1,1 +1,0 @@
-from rhizoflow.genes.identifiers import accession_in as accession_in
