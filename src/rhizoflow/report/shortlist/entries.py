@@ -47,7 +47,7 @@ def _entry(candidate: Candidate, prediction: Prediction) -> ListedGene:
     if synonyms := [name for name in names if name.upper() not in shown]:
         entry["synonyms"] = synonyms[:_MOST_SYNONYMS]
     if gene.location:
-        entry["location"] = gene.location
+        entry["location"] = gene.location._asdict()
     if prediction.relatives and sequence_score.relatives_row is not None:
         entry |= _relatives(prediction.relatives, sequence_score.relatives_row)
     if explanation := prediction.explanations.get(isoform.key):
@@ -122,7 +122,7 @@ def _explanation(sequence: str, explanation: Explanation) -> ListedGene:
         for protein, similarity in explanation.neighbours
     ]
     shades = _shades(explanation.contributions)
-    return {"sequence": sequence, "shades": shades, "neighbours": neighbours}
+    return {"residues": {"sequence": sequence, "shades": shades}, "neighbours": neighbours}
 
 
 def _shades(contributions: np.ndarray) -> list[int]:

@@ -1,8 +1,7 @@
 """One gene, as the page's scripts read it. A part that a prediction lacks is left out."""
 
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
-from rhizoflow.genes.gene import Location
 from rhizoflow.interactions.scoring.result import Evidence
 
 
@@ -41,8 +40,9 @@ class ListedGene(TypedDict, total=False):
     length: int
     note: str
     trainedAs: str
-    location: Location
+    location: dict[str, Any]
     expression: list[float | None]  # by the user's tissues
+    preference: float | None
     # From an atlas.
     basis: str
     measured: str
@@ -50,8 +50,7 @@ class ListedGene(TypedDict, total=False):
     family: list[Members]  # by species
     nearest: list[list[Relative]]  # by the species that have sequences
     # From a model that explains itself.
-    sequence: str
-    shades: list[int]
+    residues: dict[str, str | list[int]]
     neighbours: list[TrainingNeighbour]
     partners: list["Edge"]
     partnersNote: str

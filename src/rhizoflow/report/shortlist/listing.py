@@ -10,6 +10,7 @@ from rhizoflow.genes.reference_names import ReferenceName
 from rhizoflow.prediction.result import Prediction
 from rhizoflow.report.shortlist.entries import entries
 from rhizoflow.report.shortlist.entry import ListedGene
+from rhizoflow.report.shortlist.opening import positive
 from rhizoflow.wording import species_name
 
 MOST_LISTED = 5000
@@ -26,12 +27,13 @@ class DrawnRegion(TypedDict):
 
 class Listing(TypedDict):
     tissue: str
+    specific: str  # what a call says that a gene is
     scored: int
     genes: list[ListedGene]
     names: dict[str, ReferenceName]  # of reference genes
     species: list[str]
     nearestSpecies: list[str]
-    ownTissues: list[tuple[str, bool]]  # each with whether it is the model's tissue
+    ownTissues: list[dict[str, str | bool]]
     expressionFile: str
     regions: list[DrawnRegion]
 
@@ -42,12 +44,13 @@ def listing_of(prediction: Prediction) -> Listing:
     own_tissues = expression.tissues if expression else []
     return {
         "tissue": prediction.model.tissue,
+        "specific": positive(prediction.model),
         "scored": len(prediction.ranked),
         "genes": genes,
         "names": names,
         "species": list(map(species_name, relatives.species if relatives else ())),
         "nearestSpecies": list(map(species_name, relatives.nearest_species if relatives else ())),
-        "ownTissues": [(tissue.name, tissue.is_target) for tissue in own_tissues],
+        "ownTissues": [{"name": own.name, "isTarget": own.is_target} for own in own_tissues],
         "expressionFile": expression.path.name if expression else "",
         "regions": _drawn(prediction.regions, genes),
     }
@@ -89,14 +92,14 @@ def _drawn(regions: Sequence[Region], genes: list[ListedGene]) -> list[DrawnRegi
     located: dict[str, list[int]] = {}
     for position, gene in enumerate(genes):
         if regions and "location" in gene:
-            located.setdefault(chromosome_key(gene["location"].chromosome), []).append(position)
+            located.setdefault(chromosome_key(gene["location"]["chromosome"]), []).append(position)
     drawn: list[DrawnRegion] = []
     for region in dict.fromkeys(regions):
         inside = [
             position
             for position in located.get(chromosome_key(region.chromosome), ())
-            if genes[position]["location"].start <= region.end
-            and genes[position]["location"].end >= region.start
+            if genes[position]["location"]["start"] <= region.end
+            and genes[position]["location"]["end"] >= region.start
         ]
         if inside:
             name = region_name(region)

@@ -1,6 +1,6 @@
 """One offline file: the prose, the listed genes as JSON, and the styles and scripts."""
 
-from importlib.resources import files
+from base64 import b64encode
 from pathlib import Path
 
 from rhizoflow.genes.reference_names import SPECIES
@@ -10,11 +10,8 @@ from rhizoflow.report.shortlist import methods, opening
 from rhizoflow.report.shortlist.listing import listing_of, script_json
 from rhizoflow.report.shortlist.reliability import reliability
 
-_STYLES = ["page", "table", "evidence", "figures"]
-_SCRIPTS = [
-    *("elements", "words", "links", "glyphs", "relatives", "residues", "evidence"),
-    *("columns", "search", "table", "chromosome", "layout", "network", "figures", "start"),
-]
+_STATIC = Path(__file__).with_name("static")
+_STYLES = ["page.css", "table.css", "evidence.css", "figures.css"]
 _UNSCORED_LISTED = 500
 _LONGEST_TEXT = 300
 
@@ -38,8 +35,8 @@ def write_shortlist(path: Path, prediction: Prediction) -> None:
         unscored_count=len(unscored),
         longest_text=_LONGEST_TEXT,
         listing=script_json(listing),
-        styles=_joined(_STYLES, "css"),
-        scripts=_joined(_SCRIPTS, "js"),
+        styles="\n".join((_STATIC / name).read_text("utf-8") for name in _STYLES),
+        import_map=script_json({"imports": _module_addresses()}),
     )
 
 
@@ -49,6 +46,10 @@ def _lacks_names(prediction: Prediction) -> bool:
     return not prediction.reference_names and any(name in SPECIES for name in species)
 
 
-def _joined(names: list[str], suffix: str) -> str:
-    folder = files("rhizoflow.report.shortlist") / "static"
-    return "\n".join((folder / f"{name}.{suffix}").read_text("utf-8") for name in names)
+def _module_addresses() -> dict[str, str]:
+    """An address holds its module's text, so the browser joins them and fetches nothing."""
+    texts = {path.name: b64encode(path.read_bytes()) for path in sorted(_STATIC.glob("*.js"))}
+    return {
+        f"shortlist/{name}": f"data:text/javascript;base64,{text.decode()}"
+        for name, text in texts.items()
+    }

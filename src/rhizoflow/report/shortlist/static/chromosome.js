@@ -1,195 +1,108 @@
 // The genes of a region, along the chromosome and as high as their scores.
 
-const FIRST_REGIONS = 3;
-const LETTER_WIDTH = 7.4;
-let drawnRegions = FIRST_REGIONS;
+import { line, picture, svg } from "shortlist/dom.js";
+import { figure, LETTER_WIDTH, pickable, ticks } from "shortlist/figures.js";
+import { dotKey } from "shortlist/glyphs.js";
+import { genes, listing, specific } from "shortlist/listing.js";
+import { figureName, nameOf } from "shortlist/words.js";
 
-// About `count` round numbers between the two.
-function ticks(low, high, count) {
-  const rough = (high - low) / count || 1;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size >= rough);
-  const first = Math.ceil(low / step);
-  const length = Math.floor(high / step + 1e-9) - first + 1;
-  return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(12)));
-}
+/** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
 
-// A mark that opens a gene. Only a labelled one is a stop for the keyboard: the table has the rest.
-function pickable(gene, isStop, attributes, ...children) {
-  const label = `${nameOf(gene)}: rank ${gene.rank}, score ${twoDecimals(gene.score)}`;
-  const keydown = (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    reveal(gene);
-  };
-  const access = isStop
-    ? { tabindex: 0, role: "button", "aria-label": label, keydown }
-    : { "aria-hidden": "true" };
-  return svg(
-    "g",
-    { ...attributes, ...access, click: () => reveal(gene) },
-    svg("title", {}, [label, gene.description].filter(isPresent).join("\n")),
-    children,
-  );
-}
+/** @type {(first: Box, second: Box) => boolean} */
+const overlap = (first, second) =>
+  Math.max(first.left, second.left) < Math.min(first.right, second.right) &&
+  Math.max(first.top, second.top) < Math.min(first.bottom, second.bottom);
 
-function overlap(first, second) {
-  return (
-    first.left < second.right &&
-    second.left < first.right &&
-    first.top < second.bottom &&
-    second.top < first.bottom
-  );
-}
-
-// Labels the best points, above them or else beside them, where no label or stem is in the way.
+/**
+ * Labels the best points, above them or else beside them, where no label or stem is in the way.
+ * @type {(points: (Point & {gene: Gene})[], left: number, right: number) => Map<Gene, SVGElement>}
+ */
 function placeLabels(points, left, right) {
+  const labels = new Map();
   const taken = points
     .slice(0, 60)
     .map(({ x, y }) => ({ left: x - 5, right: x + 5, top: y - 5, bottom: Infinity }));
   const most = Math.round((right - left) / 90);
   const wanted = points.filter(({ gene }, index) => gene.isCalled || index < 5).slice(0, most + 1);
-  for (const point of wanted) {
-    const text = figureName(point.gene);
+  for (const { gene, x, y } of wanted) {
+    const text = figureName(nameOf(gene));
     const half = (text.length * LETTER_WIDTH) / 2;
-    const offsets = [
-      [0, -14],
-      [half - 4, -14],
-      [4 - half, -14],
-      [half + 8, -2],
-      [-half - 8, -2],
-    ];
-    const places = offsets
-      .map(([dx, dy]) => [point.x + dx, point.y + dy])
-      .map(([x, y]) => ({ left: x - half, right: x + half, top: y - 7, bottom: y + 7 }));
-    const free = places.find(
-      (place) =>
-        place.left >= left && place.right <= right && !taken.some((other) => overlap(place, other)),
-    );
-    if (free) {
-      taken.push(free);
-      point.label = svg(
-        "text",
-        { class: "label middle", x: free.left + half, y: free.top + 11 },
-        text,
+    const above = [0, half - 4, 4 - half].map((shift) => [x + shift, y - 14]);
+    const beside = [half + 8, -half - 8].map((shift) => [x + shift, y - 2]);
+    const free = [...above, ...beside]
+      .map(([x, y]) => ({ left: x - half, right: x + half, top: y - 7, bottom: y + 7 }))
+      .find(
+        (box) =>
+          box.left >= left && box.right <= right && !taken.some((other) => overlap(box, other)),
       );
-    }
+    if (!free) continue;
+    taken.push(free);
+    labels.set(gene, svg("text.label.middle", { x: free.left + half, y: free.top + 11 }, text));
   }
+  return labels;
 }
 
-// An arrow along its strand.
-function geneBody(from, to, y, strand, isCalled) {
+/** An arrow along its strand. @type {(from: number, to: number, y: number, strand: string) => string} */
+function geneOutline(from, to, y, strand) {
   const end = Math.max(to, from + 1);
   const tip = Math.min(4, end - from);
-  const [back, front] = [strand === "-" ? tip : 0, strand === "+" ? tip : 0];
-  const outline =
-    `M${from} ${y}L${from + back} ${y - 4}H${end - front}L${end} ${y}` +
-    `L${end - front} ${y + 4}H${from + back}z`;
-  return svg("path", { class: isCalled ? "solid" : "plain", d: outline });
+  const [back, front] = [from + (strand === "-" ? tip : 0), end - (strand === "+" ? tip : 0)];
+  return `M${from} ${y}L${back} ${y - 4}H${front}L${end} ${y}L${front} ${y + 4}H${back}z`;
 }
 
-function regionPicture(region, width) {
+/** @type {(region: Region, width: number) => HTMLElement} */
+export function regionFigure(region, width) {
   const [left, right, top, floor, height] = [44, width - 6, 42, 166, 214];
   const highest = Math.min(1, Math.max(0.1, Math.ceil(genes[0].score * 5) / 5));
   const span = region.end - region.start || 1;
+  /** @param {number} base */
   const xOf = (base) =>
     left + (right - left) * Math.min(1, Math.max(0, (base - region.start) / span));
+  /** @param {number} score */
   const yOf = (score) => floor - ((floor - top) * score) / highest;
-  const points = region.genes
-    .map((position) => genes[position])
-    .map((gene) => {
-      const [from, to] = [xOf(gene.location.start), xOf(gene.location.end)];
-      return { gene, from, to, x: (from + to) / 2, y: yOf(gene.score) };
-    });
-  placeLabels(points, left, width);
-
+  const points = region.genes.map((position) => {
+    const gene = genes[position];
+    const { start, end, strand } = /** @type {Span} */ (gene.location);
+    const body = geneOutline(xOf(start), xOf(end), floor + (strand === "-" ? 21 : 12), strand);
+    return { gene, body, x: (xOf(start) + xOf(end)) / 2, y: yOf(gene.score) };
+  });
+  const labels = placeLabels(points, left, width);
   const radius = points.length * 5 > width ? 2.2 : 3.5;
-  const marks = points.map(({ gene, from, to, x, y, label }) =>
-    pickable(
-      gene,
-      Boolean(label),
-      { class: "pick" },
-      svg("line", {
-        class: gene.isCalled ? "stem called" : "stem",
-        x1: x,
-        x2: x,
-        y1: y,
-        y2: floor,
-      }),
-      geneBody(
-        from,
-        to,
-        floor + (gene.location.strand === "-" ? 21 : 12),
-        gene.location.strand,
-        gene.isCalled,
-      ),
-      svg("circle", {
-        class: gene.isCalled ? "solid" : "ring",
-        cx: x,
-        cy: y,
-        r: radius + 1.8 * gene.isCalled,
-      }),
-      svg("circle", { class: "target", cx: x, cy: y, r: 9 }),
-      label,
-    ),
-  );
+  const marks = points.map(({ gene, body, x, y }) => {
+    const [stem, fill, dot] = gene.isCalled
+      ? ["stem.called", "solid", "solid"]
+      : ["stem", "plain", "ring"];
+    const shapes = [
+      line(stem, x, y, x, floor),
+      svg(`path.${fill}`, { d: body }),
+      svg(`circle.${dot}`, { cx: x, cy: y, r: gene.isCalled ? radius + 1.8 : radius }),
+      svg("circle.target", { cx: x, cy: y, r: 9 }),
+    ];
+    return pickable(gene, labels.has(gene), svg("g", shapes, labels.get(gene)));
+  });
   const levels = ticks(0, highest, 5).map((score) => [
-    svg("line", {
-      class: score ? "grid" : "axis",
-      x1: left,
-      x2: right,
-      y1: yOf(score),
-      y2: yOf(score),
-    }),
-    svg("text", { class: "end", x: left - 7, y: yOf(score) + 4 }, String(score)),
+    line(score ? "grid" : "axis", left, yOf(score), right, yOf(score)),
+    svg("text.end", { x: left - 7, y: yOf(score) + 4 }, score),
   ]);
-  const positions = ticks(region.start, region.end, width / 110).map((base) => [
-    svg("line", { class: "axis", x1: xOf(base), x2: xOf(base), y1: floor + 28, y2: floor + 33 }),
-    svg(
-      "text",
-      { class: xOf(base) > width - 30 ? "end" : "middle", x: xOf(base), y: floor + 45 },
+  const positions = ticks(region.start, region.end, width / 110).map((base) => {
+    const x = xOf(base);
+    const label = svg(
+      x > width - 30 ? "text.end" : "text.middle",
+      { x, y: floor + 45 },
       `${base / 1e6} Mb`,
-    ),
-  ]);
-  const drawing = picture(
-    width,
-    height,
-    `Scores along ${region.name}`,
-    svg("text", { class: "title", y: 13 }, region.name),
-    svg(
-      "text",
-      { class: "middle", transform: `translate(9 ${(top + floor) / 2}) rotate(-90)` },
-      "Score",
-    ),
-    svg("line", { class: "axis", x1: left, x2: right, y1: floor + 28, y2: floor + 28 }),
-    levels,
-    positions,
-    marks.reverse(),
-  );
-  drawing.setAttribute("role", "group");
-  return drawing;
-}
-
-function drawRegions() {
-  const holder = byId("regions");
-  const key = () => [
-    keyItem(dotKey("solid"), `called ${specific}`),
-    keyItem(dotKey("ring"), "not called"),
-    genes.length < listing.scored && html("span", {}, "Only the listed genes are drawn."),
+    );
+    return [line("axis", x, floor + 28, x, floor + 33), label];
+  });
+  const parts = [
+    svg("text.title", { y: 13 }, region.name),
+    svg("text.middle", { transform: `translate(9 ${(top + floor) / 2}) rotate(-90)` }, "Score"),
+    [line("axis", left, floor + 28, right, floor + 28), levels, positions, marks.reverse()],
   ];
-  holder.replaceChildren(
-    ...listing.regions
-      .slice(0, drawnRegions)
-      .map((region) =>
-        figure(
-          regionPicture(region, holder.clientWidth),
-          region.name,
-          key(),
-          `Filled: called ${specific}.`,
-        ),
-      ),
-  );
-  const rest = listing.regions.length - drawnRegions;
-  byId("all-regions").hidden = rest <= 0;
-  byId("all-regions").textContent = `Draw ${counted(rest, "more region")}, with lower scores`;
+  const key = [
+    [dotKey("solid"), `called ${specific}`],
+    [dotKey("ring"), "not called"],
+    genes.length < listing.scored && "Only the listed genes are drawn.",
+  ];
+  const drawing = picture(width, height, `Scores along ${region.name}`, parts);
+  return figure(drawing, region.name, key, `Filled: called ${specific}.`);
 }

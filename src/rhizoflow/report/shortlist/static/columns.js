@@ -1,83 +1,91 @@
-// The table's columns. `key` gives what a column sorts by; null sorts last.
+// The table's columns and filters.
 
-const hasAtlas = listing.species.length > 0;
+import { html, isPresent } from "shortlist/dom.js";
+import * as glyphs from "shortlist/glyphs.js";
+import { genes, ownTissues, referenceName, species, specific, tissue } from "shortlist/listing.js";
+import { descriptionOf, isSame, nameOf, shortened, whole } from "shortlist/words.js";
 
+const BASES = new Map(
+  Object.entries({ measured: "Measured", relatives: "Inferred", composition: "No relative" }),
+);
+const hasAtlas = species.length > 0;
+
+/** @param {Gene} gene */
 function geneCell(gene) {
-  const description = gene.description || likeness(gene);
+  const description = descriptionOf(gene);
+  const names = [html("b", nameOf(gene)), " ", gene.symbol && html("span.id", gene.id)];
   return [
-    html(
-      "button",
-      { class: "opener", "aria-expanded": "false" },
-      html("b", {}, nameOf(gene)),
-      " ",
-      gene.symbol && html("span", { class: "id" }, gene.id),
-      gene.known && knownStar(),
-    ),
-    description && html("div", { class: "description", title: description }, description),
+    html("button.opener", { "aria-expanded": "false" }, names, gene.known && glyphs.knownStar()),
+    description && html("div.description", { title: description }, description),
   ];
 }
 
-function basisCell(gene) {
-  const twin =
-    !isSame(gene.measured, gene.id) && gene.nearest.find(({ id }) => id === gene.measured);
-  const basis = twin ? `Measured in ${twin.species}` : BASES[gene.basis];
-  if (!gene.known) return basis;
-  const known = isSame(gene.known, gene.id)
+/** @param {Gene} gene */
+function basisCell({ id: own, basis = "", measured, nearest, known }) {
+  const twin = !isSame(measured, own) && nearest.find(({ id }) => id === measured);
+  const text = twin ? `Measured in ${twin.species}` : BASES.get(basis);
+  if (!known) return text;
+  const mark = isSame(known, own)
     ? `known ${tissue} gene`
-    : `like ${referenceNames.get(gene.known)?.symbol || gene.known}`;
-  return [basis, html("span", { class: "known-mark" }, `★ ${known}`)];
+    : `like ${referenceName(known).symbol || known}`;
+  return [text, html("span.known-mark", `★ ${mark}`)];
 }
 
-// The species with a specific member count first, then the share of members.
+/** The species with a specific member count first, then the share of members. @param {Gene} gene */
 function familyKey({ family }) {
   const shares = family.map((members) => members.specific / (members.measured || 1));
   const total = shares.reduce((sum, share) => sum + share, 0);
   return shares.filter(Boolean).length + total / (family.length + 1);
 }
 
-const positionKey = ({ location }) =>
-  location ? `${location.chromosome} ${location.start}` : null;
-
+/** @param {Gene} gene */
 function positionCell({ location }) {
   if (!location) return "";
   const chromosome = shortened(location.chromosome, 16).replace(/^\d+$/, "Chr$&");
   return `${chromosome}: ${(location.start / 1e6).toFixed(3)} Mb`;
 }
 
-const columns = [
+/** @type {(Column | false)[]} */
+const everyColumn = [
   {
     name: "rank",
-    title: [html("span", { class: "long" }, "Rank"), html("span", { class: "short" }, "#")],
+    title: [html("span.long", "Rank"), html("span.short", "#")],
     key: (gene) => gene.rank,
     cell: (gene) => whole(gene.rank),
   },
   { name: "gene", title: "Gene", key: nameOf, cell: geneCell },
-  { name: "score", title: "Score", key: (gene) => -gene.rank, cell: scoreMeter, isBestHigh: true },
+  {
+    name: "score",
+    title: "Score",
+    key: (gene) => -gene.rank,
+    cell: glyphs.scoreMeter,
+    isBestHigh: true,
+  },
   hasAtlas && {
     name: "family",
     title: "Family",
-    below: speciesHeadings(),
+    below: glyphs.speciesHeadings(),
     key: familyKey,
-    cell: familyGlyph,
+    cell: glyphs.familyGlyph,
     isBestHigh: true,
   },
   hasAtlas && {
     name: "basis",
     title: "Basis",
+    key: ({ basis = "", known }) => 2 * [...BASES.keys()].indexOf(basis) + Number(!known),
     cell: basisCell,
-    key: (gene) => 2 * Object.keys(BASES).indexOf(gene.basis) + Number(!gene.known),
   },
   ownTissues.length > 0 && {
     name: "expression",
     title: "Your data",
-    key: ownPreference,
-    cell: expressionGlyph,
+    key: (gene) => gene.preference ?? null,
+    cell: glyphs.expressionGlyph,
     isBestHigh: true,
   },
   genes.some((gene) => gene.location) && {
     name: "position",
     title: "Position",
-    key: positionKey,
+    key: ({ location }) => (location ? `${location.chromosome} ${location.start}` : null),
     cell: positionCell,
   },
   !hasAtlas && {
@@ -93,28 +101,25 @@ const columns = [
       key: (gene) => gene.note || null,
       cell: (gene) => gene.note,
     },
-].filter(isPresent);
+];
+export const columns = everyColumn.filter(isPresent);
 
-const filters = [
+/** @type {Filter[]} */
+const everyFilter = [
   { title: "Called", passes: (gene) => gene.isCalled },
   { title: `★ Known ${tissue} gene or relative`, passes: (gene) => gene.known },
-].filter(({ passes }) => genes.some(passes));
+];
+export const filters = everyFilter.filter(({ passes }) => genes.some(passes));
 
-function tableKey() {
-  const members = (count, measured) => loneDisc({ specific: count, measured });
-  const family = hasAtlas && [
-    html("span", {}, `Family members that are ${specific}:`),
-    keyItem(members(1, 1), "all"),
-    keyItem(members(1, 3), "some"),
-    keyItem(members(0, 1), "none"),
-    keyItem(members(0, 0), "no data"),
+export function tableKey() {
+  const family = [
+    html("span", `Family members that are ${specific}:`),
+    html("span", glyphs.loneDisc(1, 1), "all"),
+    html("span", glyphs.loneDisc(1, 3), "some"),
+    html("span", glyphs.loneDisc(0, 1), "none"),
+    html("span", glyphs.loneDisc(0, 0), "no data"),
   ];
-  const own =
-    ownTissues.some(({ isTarget }) => isTarget) &&
-    html(
-      "span",
-      { class: "long apart" },
-      `Your data: ${tissue} first, then the rest, and the highest value`,
-    );
-  return [family, own];
+  const own = `Your data: ${tissue} first, then the rest, and the highest value`;
+  const hasTarget = ownTissues.some(({ isTarget }) => isTarget);
+  return [hasAtlas && family, hasTarget && html("span.long.apart", own)];
 }

@@ -1,5 +1,9 @@
 // Links to other databases. Only an ID of a known form gets one.
 
+import { html } from "shortlist/dom.js";
+import { referenceName } from "shortlist/listing.js";
+
+/** @type {{name: string, ids: RegExp, address: (id: string) => string}[]} */
 const DATABASES = [
   {
     name: "TAIR",
@@ -20,37 +24,29 @@ const DATABASES = [
 const ACCESSION =
   /^(?:(?:sp|tr)\|)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:\|\w+)?$/;
 
-function link(address, text, attributes = {}) {
-  return html("a", { href: address, target: "_blank", rel: "noopener", ...attributes }, text);
+/** The gene's own database, then UniProt: its entry if known, else a search. @param {string} id */
+function pagesOf(id) {
+  const database = DATABASES.find(({ ids }) => ids.test(id));
+  const accession = ACCESSION.exec(referenceName(id).accession || id)?.[1];
+  const uniprot = accession ? `/${accession}/entry` : database && `?query=${id}`;
+  const pages = database ? [[database.name, database.address(id)]] : [];
+  return uniprot ? [...pages, ["UniProt", `https://www.uniprot.org/uniprotkb${uniprot}`]] : pages;
 }
 
-const databaseOf = (id) => DATABASES.find(({ ids }) => ids.test(id));
+/** @type {(id: string, text?: string) => HTMLElement[]} */
+export const databaseLinks = (id, text) =>
+  pagesOf(id).map(([name, href]) =>
+    html("a", { href, target: "_blank", rel: "noopener", title: `${id} in ${name}` }, text ?? name),
+  );
 
-// The entry if its accession is known, else a search for the locus.
-function uniprotAddress(id) {
-  const accession = ACCESSION.exec(referenceNames.get(id)?.accession ?? id)?.[1];
-  if (accession) return `https://www.uniprot.org/uniprotkb/${accession}/entry`;
-  return databaseOf(id) ? `https://www.uniprot.org/uniprotkb?query=${id}` : "";
-}
+/** @type {(id: string, text?: string) => Child} */
+export const idLink = (id, text = id) => databaseLinks(id, text)[0] ?? text;
 
-function idLink(id, text = id) {
-  const database = databaseOf(id);
-  const address = database ? database.address(id) : uniprotAddress(id);
-  return address ? link(address, text, { title: `${id} in ${database?.name ?? "UniProt"}` }) : text;
-}
+/** @param {string} id */
+export const shortLink = (id) => idLink(id, referenceName(id).symbol || id);
 
-const shortLink = (id) => idLink(id, referenceNames.get(id)?.symbol || id);
-
-function referenceLink(id) {
-  const symbol = referenceNames.get(id)?.symbol;
+/** @param {string} id */
+export function referenceLink(id) {
+  const { symbol } = referenceName(id);
   return symbol ? [`${symbol} (`, idLink(id), ")"] : idLink(id);
-}
-
-function databaseLinks(id) {
-  const database = databaseOf(id);
-  const uniprot = uniprotAddress(id);
-  return [
-    database && link(database.address(id), database.name),
-    uniprot && link(uniprot, "UniProt"),
-  ];
 }

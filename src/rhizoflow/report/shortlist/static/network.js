@@ -1,111 +1,100 @@
 // The best candidates, joined to their partners.
 
+import { filled, html, picture, svg } from "shortlist/dom.js";
+import { figure, LETTER_WIDTH, pickable } from "shortlist/figures.js";
+import { arrange, CELL } from "shortlist/layout.js";
+import { geneById, genes, specific } from "shortlist/listing.js";
+import { counted, figureName, nameOf, twoDecimals } from "shortlist/words.js";
+
+/** @typedef {Edge & {from: NetworkNode, to: NetworkNode, line?: SVGElement}} Link */
+
 const DRAWN_PARTNERS = 5; // of each candidate
 
+/** @param {Gene[]} candidates */
 function networkOf(candidates) {
-  const nodes = new Map(
-    candidates.map((gene) => [gene.id, { gene, isCandidate: true, linked: new Set() }]),
-  );
-  const edges = [];
-  for (const candidate of candidates) {
-    for (const edge of candidate.partners.slice(0, DRAWN_PARTNERS)) {
-      if (!nodes.has(edge.gene.id)) nodes.set(edge.gene.id, { gene: edge.gene, linked: new Set() });
-      const [from, to] = [nodes.get(candidate.id), nodes.get(edge.gene.id)];
-      if (from === to || from.linked.has(to)) continue;
-      from.linked.add(to);
-      to.linked.add(from);
-      edges.push({ ...edge, from, to });
-    }
+  /** @type {Map<string, NetworkNode>} */
+  const nodes = new Map();
+  /** @type {(gene: Named, isCandidate: boolean) => NetworkNode} */
+  function nodeOf(gene, isCandidate) {
+    const node = nodes.get(gene.id) ?? { gene, isCandidate, linked: new Set(), x: 0, y: 0 };
+    nodes.set(gene.id, node);
+    return node;
   }
+  /** @type {Link[]} */
+  const edges = [];
+  candidates
+    .map((gene) => nodeOf(gene, true))
+    .forEach((from, index) => {
+      for (const edge of candidates[index].partners?.slice(0, DRAWN_PARTNERS) ?? []) {
+        const to = nodeOf(edge.gene, false);
+        if (from === to || from.linked.has(to)) continue;
+        from.linked.add(to);
+        to.linked.add(from);
+        edges.push({ ...edge, from, to });
+      }
+    });
   return { nodes: [...nodes.values()], edges };
 }
 
-// A long edge bows, so that it does not seem to end at a label on its way.
+/** A long edge bows, so that it does not seem to end at a label on its way. @param {Link} edge */
 function edgeLine({ from, to, probability, evidence }) {
-  const bow =
-    squaredDistance(from.cell, to.cell) > 3.5 ? 42 / Math.hypot(to.x - from.x, to.y - from.y) : 0;
-  const bend = [
-    (from.x + to.x) / 2 + bow * (to.y - from.y),
-    (from.y + to.y) / 2 - bow * (to.x - from.x),
-  ];
-  const title = `${nameOf(from.gene)} and ${nameOf(to.gene)}: ${twoDecimals(probability)}`;
+  const [across, down] = [to.x - from.x, to.y - from.y];
+  const isLong = Math.hypot(across / CELL.width, down / CELL.height) > 1.9;
+  const bow = isLong ? 42 / Math.hypot(across, down) : 0;
+  const bend = `${from.x + across / 2 + bow * down} ${from.y + down / 2 - bow * across}`;
   return svg(
-    "path",
-    {
-      class: evidence?.interactions ? "edge" : "edge unsupported",
-      d: `M${from.x} ${from.y}Q${bend.join(" ")} ${to.x} ${to.y}`,
-    },
-    svg("title", {}, title, evidence && `\n${knownInteractions(evidence)}`),
+    evidence?.[2] ? "path.edge" : "path.edge.unsupported",
+    { d: `M${from.x} ${from.y}Q${bend} ${to.x} ${to.y}` },
+    svg("title", `${nameOf(from.gene)} and ${nameOf(to.gene)}: ${twoDecimals(probability)}`),
   );
 }
 
+/** @type {(node: NetworkNode, edges: Link[]) => SVGElement} */
 function nodeLabel(node, edges) {
   const { gene, isCandidate, x, y } = node;
-  const text = `${gene.isCalled ? "● " : ""}${figureName(gene)}`;
-  const natural = text.length * LETTER_WIDTH;
-  const width = Math.min(natural, CELL.width - 30) + 14;
-  const fit =
-    natural > width - 14 ? { textLength: width - 14, lengthAdjust: "spacingAndGlyphs" } : {};
-  const shapes = [
+  const text = `${gene.isCalled ? "● " : ""}${figureName(nameOf(gene))}`;
+  const [natural, most] = [text.length * LETTER_WIDTH, CELL.width - 30];
+  const width = Math.min(natural, most) + 14;
+  const fit = natural > most && { textLength: most, lengthAdjust: "spacingAndGlyphs" };
+  const own = edges.filter(({ from, to }) => from === node || to === node);
+  /** @param {Event} event */
+  const light = ({ type }) =>
+    own.forEach(({ line }) => line?.classList.toggle("lit", type === "mouseenter"));
+  const mark = svg(
+    `g.node${isCandidate ? ".candidate" : ""}${gene.isCalled ? ".called" : ""}`,
+    { mouseenter: light, mouseleave: light },
     svg("rect", { x: x - width / 2, y: y - 12, width, height: 24, rx: isCandidate ? 4 : 12 }),
-    svg("text", { x, y: y + 4, ...fit }, text),
-  ];
-  const light = (isLit) => () => {
-    for (const { from, to, line } of edges)
-      line.classList.toggle("lit", isLit && (from === node || to === node));
-  };
-  const kind = `node ${isCandidate ? "candidate" : ""} ${gene.isCalled ? "called" : ""}`;
-  const attributes = { class: kind, mouseenter: light(true), mouseleave: light(false) };
+    svg("text", { x, y: y + 4 }, fit, text),
+  );
   const listed = geneById.get(gene.id);
-  if (listed)
-    return pickable(listed, isCandidate, { ...attributes, class: `${kind} pick` }, shapes);
-  return svg("g", attributes, svg("title", {}, `${gene.id}\n${gene.description}`), shapes);
+  if (listed) return pickable(listed, isCandidate, mark);
+  return filled(mark, svg("title", `${gene.id}\n${gene.description}`));
 }
 
-function drawNetwork() {
-  const holder = byId("network");
-  const width = holder.clientWidth;
+/** @param {number} width */
+export function networkFigure(width) {
   const candidates = genes.filter((gene) => gene.partners?.length).slice(0, width < 600 ? 4 : 8);
-  if (!candidates.length) {
-    holder.replaceChildren(
-      html("p", { class: "aside" }, "No partners were found. Open a gene to see why."),
-    );
-    return;
-  }
+  if (!candidates.length) return html("p.aside", "No partners were found. Open a gene to see why.");
   const { nodes, edges } = networkOf(candidates);
   const height = arrange(nodes, width);
-  for (const edge of edges) edge.line = edgeLine(edge);
-  const drawing = picture(
-    width,
-    height,
-    "The network. Each opened gene lists the same partners.",
-    edges.map(({ line }) => line),
-    nodes.map((node) => nodeLabel(node, edges)),
-  );
-  drawing.setAttribute("role", "group");
+  const lines = edges.map((edge) => (edge.line = edgeLine(edge)));
+  const labels = nodes.map((node) => nodeLabel(node, edges));
+  const label = "The network. Each opened gene lists the same partners.";
+  /** @type {(kind: string, rx: number) => SVGElement} */
   const box = (kind, rx) =>
-    picture(
-      24,
-      16,
-      "",
-      svg("g", { class: kind }, svg("rect", { x: 1, y: 2, width: 22, height: 12, rx })),
-    );
-  const line = (kind) => picture(26, 16, "", svg("path", { class: kind, d: "M2 8h22" }));
-  holder.replaceChildren(
-    figure(
-      drawing,
-      "network",
-      [
-        keyItem(
-          box("node candidate", 2),
-          `the best ${counted(candidates.length, "candidate")} with partners`,
-        ),
-        keyItem(box("node", 6), "a predicted partner"),
-        html("span", {}, `● called ${specific}`),
-        keyItem(line("edge"), "families known to interact"),
-        keyItem(line("edge unsupported"), "no such record"),
-      ],
-      `Dark: candidates. Rounded: predicted partners. ● called ${specific}. Solid line: families known to interact.`,
-    ),
-  );
+    picture(24, 16, "", svg(kind, svg("rect", { x: 1, y: 2, width: 22, height: 12, rx })));
+  /** @param {string} kind */
+  const stroke = (kind) => picture(26, 16, "", svg(kind, { d: "M2 8h22" }));
+  const key = [
+    [
+      box("g.node.candidate", 2),
+      `the best ${counted(candidates.length, "candidate")} with partners`,
+    ],
+    [box("g.node", 6), "a predicted partner"],
+    `● called ${specific}`,
+    [stroke("path.edge"), "families known to interact"],
+    [stroke("path.edge.unsupported"), "no such record"],
+  ];
+  const caption = `Dark: candidates. Rounded: predicted partners. ● called ${specific}. Solid line: families known to interact.`;
+  return figure(picture(width, height, label, lines, labels), "network", key, caption);
 }

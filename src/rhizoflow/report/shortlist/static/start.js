@@ -1,14 +1,29 @@
 // Draws the page, and again when its width changes.
 
+import { regionFigure } from "shortlist/chromosome.js";
+import { columns } from "shortlist/columns.js";
+import { byId } from "shortlist/dom.js";
+import { listing } from "shortlist/listing.js";
+import { networkFigure } from "shortlist/network.js";
+import { drawRows, startTable } from "shortlist/table.js";
+import { counted } from "shortlist/words.js";
+
 const PRINTED_ROWS = 100;
+let drawnRegions = 3;
+let width = byId("ranking").clientWidth;
 
 function drawFigures() {
-  if (byId("regions")) drawRegions();
-  if (byId("network")) drawNetwork();
+  byId("network")?.replaceChildren(networkFigure(width));
+  if (!byId("regions")) return;
+  const regions = listing.regions.slice(0, drawnRegions);
+  byId("regions").replaceChildren(...regions.map((region) => regionFigure(region, width)));
+  const rest = listing.regions.length - regions.length;
+  byId("all-regions").hidden = !rest;
+  byId("all-regions").textContent = `Draw ${counted(rest, "more region")}, with lower scores`;
 }
 
 async function copyMethods() {
-  getSelection().selectAllChildren(byId("to-paste"));
+  getSelection()?.selectAllChildren(byId("to-paste"));
   try {
     await navigator.clipboard.writeText(byId("to-paste").innerText);
     byId("copy").textContent = "Copied";
@@ -21,38 +36,29 @@ startTable();
 drawFigures();
 byId("copy").addEventListener("click", copyMethods);
 byId("all-regions")?.addEventListener("click", () => {
-  drawnRegions = listing.regions.length;
-  drawRegions();
+  drawnRegions = Infinity;
+  drawFigures();
 });
 
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === byId("search") || event.ctrlKey || event.metaKey)
-    return;
+  const isShortcut = event.key === "/" && !event.ctrlKey && !event.metaKey;
+  if (!isShortcut || event.target === byId("search")) return;
   event.preventDefault();
   byId("search").focus();
 });
 
-let drawnWidth = document.body.clientWidth;
-let redrawing;
 addEventListener("resize", () => {
-  clearTimeout(redrawing);
-  redrawing = setTimeout(() => {
-    if (document.body.clientWidth === drawnWidth) return;
-    drawnWidth = document.body.clientWidth;
-    drawFigures();
-    drawRows();
-  }, 100);
+  if (byId("ranking").clientWidth === width) return;
+  width = byId("ranking").clientWidth;
+  drawFigures();
+  drawRows();
 });
 
 // Paper has no button for more rows, and shows every column.
-let shownOnScreen;
 addEventListener("beforeprint", () => {
-  shownOnScreen = view.shown;
-  view.shown = Math.max(view.shown, PRINTED_ROWS);
-  drawRows();
-  for (const cell of body.querySelectorAll(".evidence > td")) cell.colSpan = columns.length;
+  drawRows(PRINTED_ROWS);
+  for (const cell of document.querySelectorAll(".evidence > td")) {
+    cell.setAttribute("colspan", String(columns.length));
+  }
 });
-addEventListener("afterprint", () => {
-  view.shown = shownOnScreen;
-  drawRows();
-});
+addEventListener("afterprint", () => drawRows());
