@@ -31,6 +31,10 @@ def entries(prediction: Prediction) -> Iterator[ListedGene]:
         if expression and entry["id"] in expression_rows:
             values = expression.values[expression_rows[entry["id"]]]
             entry["expression"] = [_three_digits(value) for value in values.tolist()]
+            levels, is_target = np.nan_to_num(values) + 1, expression.is_target
+            target = levels[is_target].max(initial=1)
+            other = levels[~is_target].max(initial=1)
+            entry["preference"] = float(target / other if is_target.any() else other)
         yield entry
 
 
