@@ -8,9 +8,8 @@ import numpy as np
 from rhizoflow.config.expression import ExpressionTable
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.expression import evidence
-from rhizoflow.expression.headings import ruled_out_by_heading
+from rhizoflow.expression.headings import ORGANS, names_tissue, ruled_out_by_heading, words_of
 from rhizoflow.expression.numbers import NumberTable
-from rhizoflow.expression.words import ORGANS, names_tissue, words_of
 
 
 def columns_to_leave_out(

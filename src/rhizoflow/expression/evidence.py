@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from rhizoflow.expression.words import UNITS, Words, without, words_of
+from rhizoflow.expression.headings import UNITS, without, words_of
 
 ENOUGH_GENES = 20  # fewer show nothing
 RELATED = 0.5  # in rank. Any two organs of a plant are, since most genes are high or low in both
@@ -88,7 +88,7 @@ def _possible_sources(values: np.ndarray, column: int) -> list[np.ndarray]:
 def bounds(headings: Sequence[str], sample: np.ndarray) -> dict[int, str]:
     """Several tissues have a second column with one suffix, always above them or always below."""
     column_of = {without(words_of(name), UNITS): column for column, name in enumerate(headings)}
-    pairs_by_suffix: dict[Words, list[tuple[int, int]]] = defaultdict(list)
+    pairs_by_suffix: dict[tuple[str, ...], list[tuple[int, int]]] = defaultdict(list)
     for words, column in column_of.items():
         for cut in range(1, len(words)):
             if words[:cut] in column_of and not words[-1].isdigit():

@@ -3,8 +3,50 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
-from rhizoflow.expression.words import ORGANS, UNITS, Words, vocabulary, without, words_of
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
+
+_PARTS = "tip|hair|cap|zone|apex|meristem|cortex|whole|primary|lateral|crown|seminal|young|mature"
+
+
+@cache
+def words_of(text: str) -> tuple[str, ...]:
+    """In lower case and the singular: `RootTips_2` gives root, tip, 2."""
+    words = _WORD.findall(_CAMEL_HUMP.sub(" ", text).lower().replace("leaves", "leaf"))
+    return tuple(word.removesuffix("s") or word for word in words)
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(words_of(text))
+
+
+_NEGATIONS = vocabulary("non not no without minus except excluding")
+UNITS = ("tpm", "fpkm", "rpkm", "cpm", "rpm")  # the best first
+ORGANS = vocabulary(
+    "root leaf shoot stem flower fruit seed seedling pollen anther pistil petal sepal stamen "
+    "carpel ovule silique embryo endosperm internode node nodule tassel ear silk husk pod tuber "
+    "cotyledon hypocotyl meristem inflorescence panicle spike spikelet grain kernel bud callus "
+    "xylem phloem petiole rosette sperm egg"
+)
+
+
+def without(words: tuple[str, ...], unwanted: Sequence[str] | frozenset[str]) -> tuple[str, ...]:
+    return tuple(word for word in words if word not in unwanted)
+
+
+def names_tissue(heading: str, tissue: str) -> bool:
+    """`RootTip`, `roottip` and `Lateral roots` name the root. `non-root` and `rootstock` do not."""
+    words = words_of(heading)
+    spelling = re.compile(f"({_PARTS})?{re.escape(''.join(words_of(tissue)))}({_PARTS})?")
+    for start in range(len(words)):
+        phrases = ("".join(words[start:end]) for end in range(start + 1, len(words) + 1))
+        is_negated = start > 0 and words[start - 1] in _NEGATIONS
+        if not is_negated and any(map(spelling.fullmatch, phrases)):
+            return True
+    return False
+
 
 # Each of these words tells by itself.
 _COMPARISONS = vocabulary(
@@ -51,13 +93,13 @@ def ruled_out_by_heading(headings: Sequence[str]) -> dict[int, str]:
     return _second_units(headings, reasons) | reasons
 
 
-def _without_replicate(words: Words) -> Words:
+def _without_replicate(words: tuple[str, ...]) -> tuple[str, ...]:
     """The tissue of `leaf rep 2` or `leaf 2`. Nothing, if the heading ends in no number."""
     plain = without(words, UNITS)
     return without(plain[:-1], ("rep", "replicate", "r")) if plain and plain[-1].isdigit() else ()
 
 
-def _reason(words: Words, tissues: set[Words]) -> str:
+def _reason(words: tuple[str, ...], tissues: set[tuple[str, ...]]) -> str:
     if _COMPARISONS.intersection(words) or _COMPARISON_PHRASES.search(" ".join(words)):
         return "a statistic or an ID"
     if words and not without(words, _QUANTITIES):
@@ -79,7 +121,7 @@ def _reason(words: Words, tissues: set[Words]) -> str:
     return ""
 
 
-def _ratio(heading: str, tissues: set[Words]) -> str:
+def _ratio(heading: str, tissues: set[tuple[str, ...]]) -> str:
     """`shoot/root`, but not `Pericarp/Aleurone`, which is one sample."""
     sides = [without(words_of(side), UNITS) for side in re.split("[/:]", heading)]
     are_columns = all(side in tissues for side in sides)

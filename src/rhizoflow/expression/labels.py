@@ -6,8 +6,8 @@ import numpy as np
 
 from rhizoflow.config.dataset import SpeciesConfig
 from rhizoflow.errors import UserError, some_of
+from rhizoflow.expression.headings import names_tissue
 from rhizoflow.expression.table import Expression, read_expression
-from rhizoflow.expression.words import names_tissue
 from rhizoflow.genes.identifiers import GeneFinder
 from rhizoflow.io.downloads.addresses import Downloads
 

@@ -10,7 +10,7 @@ import numpy as np
 from rhizoflow.config.expression import Numbered
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.expression.evidence import ENOUGH_GENES
-from rhizoflow.expression.words import UNITS, vocabulary, words_of
+from rhizoflow.expression.headings import UNITS, vocabulary, words_of
 
 Groups = dict[str, list[int]]  # the columns of each tissue
 

@@ -12,11 +12,10 @@ from rhizoflow.config.expression import ExpressionTable
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.expression.columns import columns_to_leave_out
 from rhizoflow.expression.evidence import sample_of
-from rhizoflow.expression.numbers import read_numbers
+from rhizoflow.expression.headings import names_tissue
+from rhizoflow.expression.numbers import NumberTable, read_numbers
 from rhizoflow.expression.replicates import group_replicates
-from rhizoflow.expression.transcripts import sum_by_gene
 from rhizoflow.expression.units import on_linear_scale
-from rhizoflow.expression.words import names_tissue
 from rhizoflow.genes.identifiers import GeneFinder, no_gene
 from rhizoflow.genes.spellings import gene_of, genes_of
 
@@ -43,6 +42,17 @@ class Expression:
     @property
     def is_target(self) -> np.ndarray:
         return np.array([tissue.is_target for tissue in self.tissues])
+
+    @property
+    def preference(self) -> np.ndarray:
+        """By gene. NaN where either side is unmeasured."""
+        return preference(self.values[:, self.is_target], self.values[:, ~self.is_target])
+
+
+def preference(target: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The highest target tissue over the highest other. 1 is added, since low values are noise."""
+    highest = [np.fmax.reduce(values, axis=1, initial=np.nan) for values in (target, other)]
+    return np.asarray((highest[0] + 1) / (highest[1] + 1))
 
 
 def finder_of(genes: Iterable[str]) -> GeneFinder:
@@ -84,7 +94,7 @@ def read_expression(
         is_target = any(names_tissue(text, target) for text in written for target in targets)
         tissues.append(Tissue(name, written, is_target))
     values = np.column_stack([_mean(values[:, replicates]) for replicates in groups.values()])
-    genes, names, is_known, sums = sum_by_gene(table, values, find_gene)
+    genes, names, is_known, sums = _sum_by_gene(table, values, find_gene)
     expression = Expression(path, genes, names, is_known, tissues, sums, left_out)
     _report(expression)
     return expression
@@ -114,3 +124,33 @@ def _listed(left_out: Sequence[tuple[str, str]]) -> str:
     for heading, reason in left_out:
         headings_by_reason[reason].append(heading or "a column")
     return "; ".join(f"{', '.join(names)} ({why})" for why, names in headings_by_reason.items())
+
+
+def _sum_by_gene(
+    table: NumberTable, values: np.ndarray, find_gene: GeneFinder
+) -> tuple[list[str], list[str], np.ndarray, np.ndarray]:
+    """`values` has a row for each row of `table`."""
+    rows_of, known = defaultdict(list), set()
+    for row, name in enumerate(table.names):
+        if gene := find_gene(name):
+            known.add(gene)
+        rows_of[gene or name].append(row)
+    names = [table.names[rows[0]] for rows in rows_of.values()]
+    sums = values[[rows[0] for rows in rows_of.values()]]
+    for position, (gene, rows) in enumerate(rows_of.items()):
+        if len(rows) > 1:
+            parts = values[_rows_to_sum(gene, rows, table, values)]
+            sums[position] = np.where(np.isnan(parts).all(axis=0), np.nan, np.nansum(parts, axis=0))
+            if len({table.names[row] for row in rows}) > 1:
+                names[position] = gene
+    return list(rows_of), names, np.array([gene in known for gene in rows_of]), sums
+
+
+def _rows_to_sum(gene: str, rows: list[int], table: NumberTable, values: np.ndarray) -> list[int]:
+    """Not the copies that joining an annotation makes, nor transcripts beside their gene's sum."""
+    totals = [row for row in rows if table.names[row].upper() == gene.upper()]
+    distinct = {
+        (table.names[row], table.row_labels[row], values[row].tobytes()): row
+        for row in totals or rows
+    }
+    return list(distinct.values())

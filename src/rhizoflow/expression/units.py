@@ -8,7 +8,7 @@ import numpy as np
 from rhizoflow.config.expression import Unit
 from rhizoflow.errors import UserError
 from rhizoflow.expression.evidence import ENOUGH_GENES, RELATED, relatedness, sample_of
-from rhizoflow.expression.words import UNITS, vocabulary, words_of
+from rhizoflow.expression.headings import UNITS, vocabulary, words_of
 
 _BASES = {"log2": 2.0, "log10": 10.0, "ln": np.e}
 _LARGEST_LOGARITHM = 21  # a million is 2 to the 20th

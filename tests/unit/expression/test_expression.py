@@ -9,9 +9,9 @@ import pytest
 from rhizoflow.config.dataset import SpeciesConfig
 from rhizoflow.config.expression import ExpressionTable
 from rhizoflow.errors import UserError
+from rhizoflow.expression.headings import names_tissue
 from rhizoflow.expression.labels import agreed_labels, read_tables
 from rhizoflow.expression.table import finder_of, read_expression
-from rhizoflow.expression.words import names_tissue
 from rhizoflow.io.downloads.addresses import Downloads
 
 COUNT = 150
