@@ -1,3 +1,3 @@
-"""Placing proteins among reference genes and families, and what was measured for those."""
+"""Scores for a protein from what is known of its relatives in several species."""
 
-ATLAS_VERSION = 1  # in a stored fit's key: raise it when the same inputs would fit otherwise
+ATLAS_VERSION = 2  # in a stored fit's key: raise it when the same inputs would fit otherwise

@@ -1,25 +1,36 @@
 """An atlas as a model folder: model.json and weights.safetensors."""
 
+import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
-from safetensors.numpy import load_file, save
+import numpy as np
 
-from rhizoflow import __version__
 from rhizoflow.atlas.model import AtlasModel
-from rhizoflow.errors import UserError
-from rhizoflow.io.files.atomic import (
-    file_digest,
-    read_json,
-    read_json_if_whole,
-    replacing,
-    write_json,
+from rhizoflow.io.files.atomic import write_json
+from rhizoflow.io.store.arrays import Arrays
+from rhizoflow.models.manifest import (
+    ATLAS,
+    MANIFEST,
+    Manifest,
+    is_atlas,
+    open_manifest,
+    read_weights,
+    write_weights,
 )
-from rhizoflow.models.stated_format import StatedFormat, newer_format
 
-ATLAS_FORMAT = 2  # raise it when the same arrays would be read or scored in another way
+__all__ = ["is_atlas"]
+
+ATLAS_FORMAT = 3  # raise it when the same arrays would be read or scored in another way
 EVERY_BASIS = "all"
+_MOVED_SINCE_FORMAT_2 = {
+    "^nearest_species$": "index/species",
+    "^families/words/": "index/families/",
+    "^genes/": "index/genes/",
+    "^values/(.+)/family$": r"index/genes/\1/family",
+}
 
 
 @dataclass(frozen=True)
@@ -43,40 +54,40 @@ class AtlasFacts:
     held_out: dict[str, HeldOut]
 
 
-@dataclass(frozen=True)
-class _Manifest:
-    format: int
-    kind: Literal["atlas"]
-    rhizoflow: str  # the version that wrote it
+@dataclass(frozen=True, kw_only=True)
+class _Manifest(Manifest):
     facts: AtlasFacts
-    weights_sha256: str
 
 
 @dataclass(frozen=True)
 class Atlas:
     model: AtlasModel
     facts: AtlasFacts
-    identity: str  # of all that shapes a score
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        if read_json(folder / "model.json", StatedFormat).format > ATLAS_FORMAT:
-            raise newer_format(folder)
-        manifest = read_json(folder / "model.json", _Manifest)
-        weights = folder / "weights.safetensors"
-        if not weights.is_file() or file_digest(weights) != manifest.weights_sha256:
-            raise UserError(f"{folder}: {weights.name} is missing, damaged or another model's.")
-        return cls(AtlasModel(load_file(weights)), manifest.facts, manifest.weights_sha256)
-
-
-def is_atlas(folder: Path) -> bool:
-    manifest = read_json_if_whole(folder / "model.json", StatedFormat)
-    return manifest is not None and manifest.kind == "atlas"
+        manifest = open_manifest(folder, ATLAS, {2: _Manifest, ATLAS_FORMAT: _Manifest})
+        arrays = read_weights(folder, manifest)
+        return cls(
+            AtlasModel(_from_format_2(arrays) if manifest.format == 2 else arrays), manifest.facts
+        )
 
 
 def save_atlas(folder: Path, model: AtlasModel, facts: AtlasFacts) -> None:
-    weights = folder / "weights.safetensors"
-    with replacing(weights) as scratch:
-        scratch.write_bytes(save(model.arrays))
-    manifest = _Manifest(ATLAS_FORMAT, "atlas", __version__, facts, file_digest(weights))
-    write_json(folder / "model.json", manifest)
+    checksum = write_weights(folder, model.arrays)
+    manifest = _Manifest(kind=ATLAS, format=ATLAS_FORMAT, weights_sha256=checksum, facts=facts)
+    write_json(folder / MANIFEST, manifest)
+
+
+def _from_format_2(arrays: Arrays) -> Arrays:
+    """Its index stood among its scores, and it recorded no constants: format_2.json has them."""
+    upgraded = {}
+    for name, values in arrays.items():
+        for old, new in _MOVED_SINCE_FORMAT_2.items():
+            name = re.sub(old, new, name)
+        upgraded[name] = values
+    for name, constants in json.loads(
+        Path(__file__).with_name("format_2.json").read_bytes()
+    ).items():
+        upgraded[name] = np.frombuffer(json.dumps(constants).encode(), dtype=np.uint8)
+    return upgraded

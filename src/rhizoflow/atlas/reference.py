@@ -14,7 +14,7 @@ SPECIFIC, ELSEWHERE, BETWEEN = 1, 0, -1
 
 
 @dataclass(frozen=True)
-class ExpressionTable:
+class MeasuredTable:
     """Genes by tissues, in a unit near to transcripts per million. NaN is not measured."""
 
     genes: Sequence[str]
@@ -30,7 +30,7 @@ class ReferenceSpecies:
     name: str
     sequences: Mapping[str, str] = field(default_factory=dict)
     families: Mapping[str, str] = field(default_factory=dict)
-    tables: Sequence[ExpressionTable] = ()
+    tables: Sequence[MeasuredTable] = ()
     labels: Mapping[str, int] = field(default_factory=dict)  # of every gene in the tables
     known_genes: Collection[str] = ()  # shown as evidence, and no part of any score
 
@@ -58,10 +58,10 @@ class ReferenceSpecies:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
-        tables: list[ExpressionTable] = []
+        tables: list[MeasuredTable] = []
         while table := part(f"table{len(tables)}", arrays):
             genes = unpack_names(table["genes"])
-            tables.append(ExpressionTable(genes, table["target"], table["other"], table["labels"]))
+            tables.append(MeasuredTable(genes, table["target"], table["other"], table["labels"]))
         labelled_genes = unpack_names(arrays["labelled_genes"])
         return cls(
             name=unpack_names(arrays["name"])[0],

@@ -1,7 +1,7 @@
 """What an atlas says of some proteins. The first axis of every array is the protein."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, Self
 
@@ -64,13 +64,5 @@ class AtlasScores:
     def take(self, rows: Sequence[int] | np.ndarray) -> Self:
         """The proteins at those positions."""
         positions = np.asarray(rows, dtype=np.intp)
-        return replace(self, **{name: getattr(self, name)[positions] for name in self._arrays()})
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        columns = {name: [getattr(part, name) for part in parts] for name in parts[0]._arrays()}
-        return replace(parts[0], **{name: np.concatenate(columns[name]) for name in columns})  # type: ignore[arg-type]
-
-    def _arrays(self) -> list[str]:
-        names = (field.name for field in fields(self))
-        return [name for name in names if isinstance(getattr(self, name), np.ndarray)]
+        arrays = {name: held for name, held in vars(self).items() if isinstance(held, np.ndarray)}
+        return replace(self, **{name: held[positions] for name, held in arrays.items()})  # type: ignore[arg-type]

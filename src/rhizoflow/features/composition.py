@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rhizoflow.homology.kmers import letters_of
 from rhizoflow.io.sequences import AMINO_ACIDS
 
 LEADER = 30  # residues: about a signal peptide
@@ -26,12 +27,8 @@ def _shares(sequences: Sequence[str]) -> np.ndarray:
 def class_counts(sequences: Sequence[str], classes: Sequence[str], gap: int = 0) -> np.ndarray:
     """Of each class or, with a `gap`, of each two classes that far apart."""
     unknown = len(classes)
-    class_of = np.full(256, unknown, dtype=np.int32)
-    for number, members in enumerate(classes):
-        class_of[list(members.encode())] = number
     spacer = "X" * gap  # so that no pair joins two proteins
-    text = spacer.join([*sequences, ""]).encode("ascii", "replace")
-    letters = class_of.take(np.frombuffer(text, dtype=np.uint8))
+    letters = letters_of(spacer.join([*sequences, ""]), classes)
     lengths = np.array([len(sequence) for sequence in sequences], dtype=np.intp)
     side = unknown + 1
     cells = np.repeat(np.arange(len(sequences)) * side, lengths + gap) + letters

@@ -7,18 +7,31 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from rhizoflow.homology.kmers import KMER_BITS, KMER_SPACE, Kmers
+from rhizoflow.homology.kmers import KMER_BITS, KMER_SPACE, Kmers, KmerScheme
 from rhizoflow.homology.postings import Postings, at_least, best_entries, picked
 from rhizoflow.io.store.arrays import Arrays, rank_in_group, starts_run
 
-CANDIDATES = 12
-PLACED = 0.9  # the least support that counts as a placement
-MAX_HOLDERS = 24
-_SHARING = 0.5
-_SIZE_OFFSET = 100
-_RELATED_VOTES = 2.5
-_BLOCK_MEMBERS = 1000
-_SPECIES_BITS = 10
+_BLOCK_MEMBERS = 1000  # indexed at a time, so that memory does not grow with the proteomes
+_SPECIES_BITS = 10  # a thousand species
+_COUNTED_UP_TO = 3  # a k-mer of three species, or of three further members, is fully conserved
+_CONSERVATION_LEVELS = (_COUNTED_UP_TO + 1) ** 2
+
+
+@dataclass(frozen=True)
+class FamilySearch:
+    """The constants of a family index. They were chosen by placing cabbage and rice."""
+
+    # A family keeps base + growth * sqrt(members) k-mers, which sets the size of the index.
+    base_kmers: int = 30
+    kmer_growth: int = 92
+    max_holders: int = 24  # a k-mer of more families tells little
+    sharing: float = 0.5  # a k-mer gives each of its families 1 / holders ** sharing votes
+    # Chance gives a family of many k-mers more votes, so they are divided by a root of its size.
+    size_offset: int = 100
+    size_power: float = 0.25
+    candidates: int = 12  # families kept for a protein: its own, and its superfamily's nearest
+    least_support: float = 0.9  # of a placement; about 1% of shuffled proteins reach it
+    related_votes: float = 2.5  # two families that share no more may be unrelated
 
 
 @dataclass(frozen=True)
@@ -27,72 +40,97 @@ class Placement:
 
     family: np.ndarray  # -1 where there are no more
     support: np.ndarray
-
-    @property
-    def best(self) -> np.ndarray:
-        """Each protein's family, or -1 where chance could have given as much support."""
-        return np.where(self.support[:, 0] >= PLACED, self.family[:, 0], -1)
+    best: np.ndarray  # each protein's family, or -1 where chance could have given as much support
 
 
 class FamilyIndex:
-    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+    def __init__(self, arrays: Mapping[str, np.ndarray], constants: FamilySearch) -> None:
         self.arrays: Arrays = dict(arrays)
-        self._postings = Postings(arrays)
+        self._postings, self._constants = Postings(arrays), constants
+
+    def __len__(self) -> int:
+        return len(self.arrays["sizes"])
 
     @classmethod
     def build(
-        cls, sequences: Sequence[str], family: np.ndarray, species: np.ndarray, budget: np.ndarray
+        cls,
+        sequences: Sequence[str],
+        family: np.ndarray,
+        species: np.ndarray,
+        family_count: int,
+        scheme: KmerScheme,
+        constants: FamilySearch,
     ) -> Self:
-        """From each sequence's family and species, as numbers. A family keeps `budget` k-mers."""
-        order = np.argsort(family, kind="stable")
-        # A block of whole families at a time, so that memory does not grow with the proteomes.
+        """From each sequence's family, or -1, and its species, as numbers."""
+        order = np.argsort(family, kind="stable")[np.count_nonzero(family < 0) :]
+        sizes = np.bincount(family[order], minlength=family_count)
+        budget = constants.base_kmers + constants.kmer_growth * np.sqrt(sizes)
         block_starts = np.unique(np.searchsorted(family[order], family[order][::_BLOCK_MEMBERS]))
-        blocks = []
-        for members in np.split(order, block_starts[1:]):
-            kmers = Kmers.of([sequences[member] for member in members])
-            blocks.append(_most_conserved(kmers, family[members], species[members], budget))
-        entries = np.concatenate(blocks)
-        kmer, holder = entries % KMER_SPACE, entries >> KMER_BITS
-        return cls(Postings.build(kmer, holder, len(budget), MAX_HOLDERS).arrays)
+        signatures = []
+        for members in np.split(order, block_starts[1:]):  # each block has whole families
+            kmers = Kmers.of([sequences[member] for member in members], scheme)
+            entries, conservation = _conservation(kmers, family[members], species[members])
+            signatures.append(_most_conserved(entries, conservation, budget))
+        holder, kmer = _split(np.concatenate(signatures))
+        postings = Postings.build(kmer, holder, family_count, constants.max_holders)
+        return cls(postings.arrays, constants)
 
     def place(self, kmers: Kmers, gene_votes: sparse.csr_array) -> Placement:
         """`gene_votes`, proteins by families, adds what the nearest genes say."""
-        votes = self._postings.votes(kmers, _SHARING)
+        votes = self._postings.votes(kmers, self._constants.sharing)
         votes.data[votes.data <= 1] = 0  # one k-mer is chance
         votes.eliminate_zeros()
         protein, family, total = at_least(votes + gene_votes, 1)
         support = total / self._size_penalty(family)
-        best = best_entries(protein, family, support, len(kmers.counts), CANDIDATES)
-        return Placement(picked(family, best, -1), picked(support, best, 0))
+        kept = best_entries(protein, family, support, len(kmers.counts), self._constants.candidates)
+        family, support = picked(family, kept, -1), picked(support, kept, 0)
+        is_placed = support[:, 0] >= self._constants.least_support
+        return Placement(family, support, np.where(is_placed, family[:, 0], -1))
 
     def affinities(self) -> sparse.csr_array:
         """Families by families: how much their k-mers overlap, as those of a superfamily do."""
-        overlaps = self._postings.overlaps(_SHARING)
-        related = (overlaps.row != overlaps.col) & (overlaps.data > _RELATED_VOTES)
+        overlaps = self._postings.overlaps(self._constants.sharing)
+        related = (overlaps.row != overlaps.col) & (overlaps.data > self._constants.related_votes)
         first, second = overlaps.row[related], overlaps.col[related]
         affinity = overlaps.data[related] / (self._size_penalty(first) * self._size_penalty(second))
         return sparse.csr_array((affinity, (first, second)), shape=overlaps.shape)
 
     def _size_penalty(self, family: np.ndarray) -> np.ndarray:
-        """A family of many k-mers collects more votes by chance."""
-        return np.asarray((self._postings.sizes[family] + _SIZE_OFFSET) ** 0.25)
+        size = self._postings.sizes[family] + self._constants.size_offset
+        return np.asarray(size**self._constants.size_power)
+
+
+def _joined(owner: np.ndarray, kmer: np.ndarray) -> np.ndarray:
+    """One number that sorts by owner and then by k-mer, far faster than two columns do."""
+    return np.asarray(owner.astype(np.int64, copy=False) << KMER_BITS | kmer)
+
+
+def _split(joined: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return joined >> KMER_BITS, joined & (KMER_SPACE - 1)
+
+
+def _conservation(
+    kmers: Kmers, family: np.ndarray, species: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each family joined with each of its k-mers, and a grade: by species, then by members."""
+    occurrences = _joined(family[kmers.protein], kmers.kmer)
+    by_species = np.sort(occurrences << _SPECIES_BITS | species[kmers.protein])
+    occurrences = by_species >> _SPECIES_BITS
+    starts = np.flatnonzero(starts_run(occurrences))
+    members = np.diff(starts, append=len(occurrences))
+    species_so_far = np.cumsum(starts_run(by_species), dtype=np.int32)
+    species_count = np.diff(species_so_far[starts + members - 1], prepend=0)
+    grade = np.minimum(species_count, _COUNTED_UP_TO) * (_COUNTED_UP_TO + 1)
+    return occurrences[starts], grade + np.minimum(members - 1, _COUNTED_UP_TO)
 
 
 def _most_conserved(
-    kmers: Kmers, family: np.ndarray, species: np.ndarray, budget: np.ndarray
+    entries: np.ndarray, conservation: np.ndarray, budget: np.ndarray
 ) -> np.ndarray:
-    """Family and k-mer, as one number, of the k-mers in most species and then in most members."""
-    entries = family[kmers.protein].astype(np.int64) << KMER_BITS | kmers.kmer
-    with_species = np.sort(entries << _SPECIES_BITS | species[kmers.protein])
-    opens_entry = starts_run(with_species >> _SPECIES_BITS)
-    entry_of = np.cumsum(opens_entry) - 1
-    member_count = np.bincount(entry_of)
-    species_count = np.bincount(entry_of[starts_run(with_species)])
-    entries = with_species[opens_entry] >> _SPECIES_BITS
-
-    # Ties go to the highest k-mers, because the gene indexes already hold the lowest.
-    conservation = np.minimum(species_count, 3) * 4 + np.minimum(member_count - 1, 3)
-    holder, kmer = entries >> KMER_BITS, entries % KMER_SPACE
-    ranked = np.sort((holder * 16 + conservation) << KMER_BITS | kmer)[::-1]
-    holder, kmer = ranked >> (KMER_BITS + 4), ranked % KMER_SPACE
-    return np.asarray((holder << KMER_BITS | kmer)[rank_in_group(holder) < budget[holder]])
+    """Ties go to the highest k-mers, because the gene indexes already hold the lowest."""
+    family, kmer = _split(entries)
+    best_first = np.sort(_joined(family * _CONSERVATION_LEVELS + conservation, kmer))[::-1]
+    graded_family, kmer = _split(best_first)
+    family = graded_family // _CONSERVATION_LEVELS
+    is_kept = rank_in_group(family) < budget[family]
+    return _joined(family[is_kept], kmer[is_kept])

@@ -9,19 +9,25 @@ import numpy as np
 
 from rhizoflow.io.store.arrays import starts_run
 
-GROUPS = ("LM", "IV", "FY", "W", "C", "A", "ST", "G", "P", "ED", "QKR", "NH")
-PATTERN = "1101101011"
-KMER_BITS = 25
+KMER_BITS = 25  # the width of a stored k-mer, which is part of the format
 KMER_SPACE = 1 << KMER_BITS
 CHUNK_RESIDUES = 250_000  # bounds memory, and keeps a chunk's arrays in the processor's cache
-
-_OFFSETS = [offset for offset, mark in enumerate(PATTERN) if mark == "1"]
-_UNKNOWN = len(GROUPS)
-_GROUP_OF = np.full(256, _UNKNOWN, dtype=np.uint8)
-for _number, _group in enumerate(GROUPS):
-    _GROUP_OF[list(_group.encode())] = _number
 # Multiplying by the golden ratio scatters the k-mers, so the lowest are a fair sample of them all.
 _SCATTER = np.uint32(0x9E3779B1)
+
+
+@dataclass(frozen=True)
+class KmerScheme:
+    """How a sequence is read as k-mers. An index records its own, and is searched with that."""
+
+    alphabet: tuple[str, ...]  # each letter stands for residues that often replace each other
+    pattern: str  # 1 is read and 0 is skipped, so that one change spoils fewer k-mers in a row
+
+
+# That of the indexes which were stored without one. It must never change.
+SPACED_7_MERS = KmerScheme(
+    ("LM", "IV", "FY", "W", "C", "A", "ST", "G", "P", "ED", "QKR", "NH"), "1101101011"
+)
 
 
 @dataclass(frozen=True)
@@ -34,19 +40,19 @@ class Kmers:
     checksums: np.ndarray  # of each protein, since different sequences can spell the same k-mers
 
     @classmethod
-    def of(cls, sequences: Sequence[str]) -> Self:
+    def of(cls, sequences: Sequence[str], scheme: KmerScheme = SPACED_7_MERS) -> Self:
         # No k-mer can span a spacer as long as the pattern, so none joins two proteins.
-        spacer = "X" * len(PATTERN)
-        text = (spacer.join(sequences) + spacer).encode("ascii", "replace")
-        letters = _GROUP_OF.take(np.frombuffer(text, dtype=np.uint8))
-        positions = len(letters) - len(PATTERN)
+        spacer = "X" * len(scheme.pattern)
+        letters = letters_of(spacer.join(sequences) + spacer, scheme.alphabet)
+        positions = len(letters) - len(scheme.pattern)
         kmers = np.zeros(positions, dtype=np.uint32)
         known = np.ones(positions, dtype=bool)
-        for offset in _OFFSETS:
-            column = letters[offset : offset + positions]
-            kmers *= len(GROUPS)
-            kmers += column
-            known &= column != _UNKNOWN
+        for offset, mark in enumerate(scheme.pattern):
+            if mark == "1":
+                column = letters[offset : offset + positions]
+                kmers *= len(scheme.alphabet)
+                kmers += column
+                known &= column != len(scheme.alphabet)
         kmers += 1  # or a run of leucines would be k-mer 0, and in every sample
         kmers *= _SCATTER
         kmers >>= 32 - KMER_BITS
@@ -61,15 +67,24 @@ class Kmers:
         return cls(protein, kmer, np.bincount(protein, minlength=len(sequences)), checksums)
 
     @classmethod
-    def of_many(cls, sequences: Sequence[str]) -> Self:
+    def of_many(cls, sequences: Sequence[str], scheme: KmerScheme = SPACED_7_MERS) -> Self:
         """The same as `of`, in far less memory for a whole proteome."""
-        parts = [(chunk.start, cls.of(sequences[chunk])) for chunk in chunks(sequences)]
+        parts = [(chunk.start, cls.of(sequences[chunk], scheme)) for chunk in chunks(sequences)]
         return cls(
             np.concatenate([kmers.protein + start for start, kmers in parts]),
             np.concatenate([kmers.kmer for _, kmers in parts]),
             np.concatenate([kmers.counts for _, kmers in parts]),
             np.concatenate([kmers.checksums for _, kmers in parts]),
         )
+
+
+def letters_of(residues: str, alphabet: Sequence[str]) -> np.ndarray:
+    """Each residue's position in the alphabet, or the alphabet's length if it has none."""
+    table = bytearray([len(alphabet)] * 256)
+    for letter, members in enumerate(alphabet):
+        for member in members.encode():
+            table[member] = letter
+    return np.frombuffer(residues.encode("ascii", "replace").translate(table), dtype=np.uint8)
 
 
 def chunks(sequences: Sequence[str]) -> Iterator[slice]:

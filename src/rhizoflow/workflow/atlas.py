@@ -18,8 +18,9 @@ from rhizoflow.evaluation.atlas.tables import (
 )
 from rhizoflow.evaluation.predictions import read_evaluation_table
 from rhizoflow.io.files.atomic import read_json, replacing, write_json
+from rhizoflow.io.store.arrays import part
 from rhizoflow.io.tables.results import write_table
-from rhizoflow.workflow.plans.atlas import CONTROLS, FITS, SCORES, atlas_shards
+from rhizoflow.workflow.plans.atlas import FITS, SCORES, atlas_shard
 from rhizoflow.workflow.project import Project
 from rhizoflow.workflow.provenance import provenance_with
 from rhizoflow.workflow.records import Tools
@@ -37,18 +38,16 @@ def write_atlas_results(
     project: Project, sources: Sequence[Path], paths: Mapping[str, Path]
 ) -> None:
     config, store = project.config, project.store
-    reference = {path: read_species(path) for path in project.inputs.species}
-    whole, *left_out = atlas_shards(project)
+    reference = sorted(map(read_species, project.inputs.species), key=lambda each: each.name)
+    shard = atlas_shard(project)
+    held_out = store.shelf(SCORES).entry(shard.key)
     tables: list[pd.DataFrame] = []
-    for shard in left_out:
-        assert shard.left_out
-        training = [reference[path] for path in shard.training]
-        placeable = {
-            species.families.get(gene, "") for species in training for gene in species.sequences
-        }
-        scores = store.shelf(SCORES).entry(shard.scores_key)
-        controls = store.shelf(CONTROLS).entry(shard.controls_key)
-        tables += species_predictions(reference[shard.left_out], scores, controls, placeable)
+    for species in reference:
+        if scores := part(f"scores/{species.name}", held_out):
+            others = [other for other in reference if other is not species]
+            placeable = {each.families.get(gene, "") for each in others for gene in each.sequences}
+            controls = part(f"controls/{species.name}", held_out)
+            tables += species_predictions(species, scores, controls, placeable)
     write_table(paths["predictions"], pd.concat(tables))
 
     predictions = read_evaluation_table(paths["predictions"])  # all else derives from the file
@@ -57,12 +56,12 @@ def write_atlas_results(
     write_table(paths["audit"], atlas_audit(predictions, config.seed))
     atlas = config.atlas
     facts = AtlasFacts(atlas.tissue, sorted(atlas.species), atlas.sources, held_out_facts(metrics))
-    save_atlas(paths["model"].parent, AtlasModel(store.shelf(FITS).entry(whole.fit_key)), facts)
+    save_atlas(paths["model"].parent, AtlasModel(store.shelf(FITS).entry(shard.key)), facts)
 
     inputs: dict[str, dict[str, str]] = {}
     for path in sources:
         inputs |= read_json(path, dict[str, dict[str, str]])
-    programs = {} if whole.clustering is None else {"mmseqs": whole.clustering.mmseqs}
+    programs = {} if shard.clustering is None else {"mmseqs": shard.clustering.mmseqs}
     write_json(
         paths["provenance"], provenance_with(project, Tools(programs=programs, inputs=inputs))
     )

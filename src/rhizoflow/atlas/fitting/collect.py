@@ -11,7 +11,7 @@ from rhizoflow.atlas.reference import (
     BETWEEN,
     ELSEWHERE,
     SPECIFIC,
-    ExpressionTable,
+    MeasuredTable,
     ReferenceSpecies,
 )
 from rhizoflow.config.atlas import AtlasConfig
@@ -95,13 +95,13 @@ def _coded(label: int | None) -> int:
     return BETWEEN if label is None else label
 
 
-def _table(table: Expression, atlas: AtlasConfig, species: Species) -> ExpressionTable:
+def _table(table: Expression, atlas: AtlasConfig, species: Species) -> MeasuredTable:
     labels = table_labels(table, atlas.min_expression, atlas.fold_change)
     is_used = [gene in labels and species.is_supported(gene) for gene in table.genes]
     genes = [gene for gene, used in zip(table.genes, is_used, strict=True) if used]
     values = table.values[is_used]
     coded = np.array([_coded(labels[gene]) for gene in genes], dtype=np.int8)
-    return ExpressionTable(genes, values[:, table.is_target], values[:, ~table.is_target], coded)
+    return MeasuredTable(genes, values[:, table.is_target], values[:, ~table.is_target], coded)
 
 
 def _check_classes(name: str, labels: Mapping[str, int], proteins: Mapping[str, Isoform]) -> None:

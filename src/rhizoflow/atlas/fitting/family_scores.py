@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import logit
 
 from rhizoflow.atlas.fitting.learners import boosted_log_odds
-from rhizoflow.atlas.fitting.species import PreparedSpecies
+from rhizoflow.atlas.fitting.species import MeasuredSpecies
 from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE
 
 _PRIOR = float(logit(TRAINING_PREVALENCE))
@@ -34,12 +34,12 @@ _RANGES = ["preference", "specific", "over_mean", "preference_max", "transfer"]
 _BORROWED = ["specific", "preference", "over_mean", "tau", "target_level", "transfer"]
 
 
-def transfer_scores(species: PreparedSpecies, others: Sequence[PreparedSpecies]) -> pd.Series:
+def transfer_scores(species: MeasuredSpecies, others: Sequence[MeasuredSpecies]) -> pd.Series:
     """By gene, what its whole profile says of its relatives in `others`, as a log odds ratio.
 
     This learns which of a table's tissues matter: a root zone, say, or a seed.
     """
-    expression, family = species.expression, species.expression_families
+    expression, family = species.expression, species.families
     masses = sum((other.family_masses for other in others), np.zeros((species.family_count, 2)))
     rows = np.flatnonzero((family >= 0) & (masses[family].sum(axis=1) > 0))
     if not len(rows):
@@ -50,10 +50,10 @@ def transfer_scores(species: PreparedSpecies, others: Sequence[PreparedSpecies])
     return pd.Series(log_odds - _PRIOR, expression.labels.index)
 
 
-def family_summary(species: PreparedSpecies, transfer: pd.Series) -> pd.DataFrame:
+def family_summary(species: MeasuredSpecies, transfer: pd.Series) -> pd.DataFrame:
     """A row for every family: its members' expression in this species, or NaN."""
     traits = species.expression.traits.assign(transfer=transfer, odds=np.exp(transfer))
-    members = traits.groupby(species.expression_families)
+    members = traits.groupby(species.families)
     summary = members.mean().assign(
         preference_max=members["preference"].max(),
         preference_min=members["preference"].min(),
@@ -68,7 +68,7 @@ def family_summary(species: PreparedSpecies, transfer: pd.Series) -> pd.DataFram
 
 
 def family_scores(
-    measured: Sequence[PreparedSpecies],
+    measured: Sequence[MeasuredSpecies],
     summaries: Sequence[pd.DataFrame],
     affinities: sparse.csr_array,
     composition: np.ndarray,

@@ -10,7 +10,7 @@ from scipy.special import logit
 
 from rhizoflow.atlas.fitting.learners import logistic_weights
 from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE, class_weights, traits_of
-from rhizoflow.atlas.reference import SPECIFIC, ExpressionTable
+from rhizoflow.atlas.reference import SPECIFIC, MeasuredTable
 from rhizoflow.io.store.arrays import linear
 
 # For an atlas in which no species has two tables: what roots gave in Arabidopsis and maize.
@@ -25,7 +25,7 @@ class TablePair:
     labels: np.ndarray
 
 
-def table_pairs(tables: Sequence[ExpressionTable], inferred: pd.Series) -> list[TablePair]:
+def table_pairs(tables: Sequence[MeasuredTable], inferred: pd.Series) -> list[TablePair]:
     """`inferred` has each gene's log odds ratio from its relatives in other species."""
     pairs = []
     for first, second in permutations(tables, 2):
@@ -52,7 +52,7 @@ def measured_weights(pairs: Sequence[TablePair]) -> np.ndarray:
 
 
 def measured_scores(
-    tables: Sequence[ExpressionTable], inferred: pd.Series, weights: np.ndarray
+    tables: Sequence[MeasuredTable], inferred: pd.Series, weights: np.ndarray
 ) -> pd.Series:
     """By gene, a mean over its tables in which those that see most of the gene count most.
 
@@ -68,7 +68,7 @@ def measured_scores(
     return weighted.groupby(level=0).sum() / pd.concat(trust).groupby(level=0).sum()
 
 
-def _features(table: ExpressionTable, inferred: pd.Series) -> pd.DataFrame:
+def _features(table: MeasuredTable, inferred: pd.Series) -> pd.DataFrame:
     target = pd.DataFrame(table.target, table.genes).max(axis=1)
     other = pd.DataFrame(table.other, table.genes).max(axis=1)
     features = pd.DataFrame(

@@ -1,63 +1,68 @@
-"""A reference species, with what is derived from it alone. The nested fits share these."""
+"""A reference species, with what is derived from it alone. All fits share these."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from rhizoflow.atlas.fitting.traits import Expression, class_weights
+from rhizoflow.atlas.fitting.traits import SpeciesTraits, class_weights
 from rhizoflow.atlas.reference import SPECIFIC, ReferenceSpecies
 from rhizoflow.features.composition import composition
-from rhizoflow.homology.kmers import chunks
+from rhizoflow.homology.index import IndexConstants, IndexedProteome
+from rhizoflow.homology.kmers import Kmers, chunks
 from rhizoflow.homology.nearest import GeneIndex
 
 
-class PreparedSpecies:
-    def __init__(self, source: ReferenceSpecies, family_numbers: Mapping[str, int]) -> None:
-        self.source, self.name = source, source.name
-        self.family_count = len(family_numbers)
-        self._family_of = {gene: family_numbers[name] for gene, name in source.families.items()}
-        self.genes = sorted(source.sequences)
-        self.sequences = [source.sequences[gene] for gene in self.genes]
-        self.sequence_families = self._families(self.genes)
+@dataclass(frozen=True)
+class SequencedSpecies:
+    """Its sequences and families. It holds no label."""
 
-    def _families(self, genes: Iterable[str]) -> np.ndarray:
-        return np.array([self._family_of.get(gene, -1) for gene in genes], dtype=np.int32)
+    genes: list[str]
+    proteome: IndexedProteome
+    composition: np.ndarray
 
-    @cached_property
-    def index(self) -> GeneIndex:
-        return GeneIndex.build(self.genes, self.sequences)
+    @classmethod
+    def of(
+        cls, source: ReferenceSpecies, numbers: Mapping[str, int], constants: IndexConstants
+    ) -> Self:
+        genes = sorted(source.sequences)
+        sequences = [source.sequences[gene] for gene in genes]
+        index = None
+        if source.is_complete:
+            kmers = Kmers.of_many(sequences, constants.kmers)
+            index = GeneIndex.build(genes, kmers, constants.genes)
+        proteome = IndexedProteome(source.name, sequences, _families(source, genes, numbers), index)
+        shares = np.vstack([composition(sequences[chunk]) for chunk in chunks(sequences)])
+        return cls(genes, proteome, shares)
 
-    @cached_property
-    def composition(self) -> np.ndarray:
-        return np.vstack([composition(self.sequences[chunk]) for chunk in chunks(self.sequences)])
 
-    @cached_property
-    def expression(self) -> Expression:
-        return Expression.of(self.source)
+class MeasuredSpecies:
+    """Its expression, by gene and by family."""
 
-    @cached_property
-    def expression_families(self) -> np.ndarray:
-        return self._families(self.expression.labels.index)
+    def __init__(self, source: ReferenceSpecies, numbers: Mapping[str, int]) -> None:
+        self.source, self.name, self.family_count = source, source.name, len(numbers)
+        self.expression = SpeciesTraits.of(source)
+        self.families = _families(source, self.expression.labels.index, numbers)
+        self.family_masses = self._family_masses()
+        sequenced = pd.Index(sorted(source.sequences))
+        # The genes that have both a sequence and expression, as positions among the sequences.
+        self.labelled = np.flatnonzero(sequenced.isin(self.expression.labels.index))
+        self.labels = self.expression.labels.loc[sequenced[self.labelled]]
 
-    @cached_property
-    def labelled(self) -> np.ndarray:
-        """The positions in `genes` of those that have expression."""
-        return np.flatnonzero(pd.Index(self.genes).isin(self.expression.labels.index))
-
-    @cached_property
-    def labels(self) -> pd.Series:
-        """Of the `labelled` genes."""
-        return self.expression.labels.loc[[self.genes[position] for position in self.labelled]]
-
-    @cached_property
-    def family_masses(self) -> np.ndarray:
+    def _family_masses(self) -> np.ndarray:
         """Families by 2: the training weight of their specific members, and of the others."""
-        in_family = self.expression_families >= 0
+        in_family = self.families >= 0
         labels = self.expression.labels.to_numpy()[in_family]
-        family, weights = self.expression_families[in_family], class_weights(labels)
+        family, weights = self.families[in_family], class_weights(labels)
         classes = (labels == SPECIFIC, labels != SPECIFIC)
         return np.column_stack(
             [np.bincount(family, weights * members, self.family_count) for members in classes]
         )
+
+
+def _families(
+    source: ReferenceSpecies, genes: Iterable[str], numbers: Mapping[str, int]
+) -> np.ndarray:
+    return np.array([numbers.get(source.families.get(gene, ""), -1) for gene in genes], np.int32)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from rhizoflow.atlas.reference import BETWEEN, SPECIFIC, ExpressionTable, ReferenceSpecies
+from rhizoflow.atlas.reference import BETWEEN, SPECIFIC, MeasuredTable, ReferenceSpecies
 
 EXPRESSED = 2
 TRAINING_PREVALENCE = 0.1  # every species is weighted to it, however strict its tables are
@@ -15,7 +15,7 @@ _SPECIFIC_PERCENTILE = 0.93
 _FULL_WEIGHT = 20_000  # genes: a larger proteome does not get a larger say
 
 
-def traits_of(table: ExpressionTable) -> pd.DataFrame:
+def traits_of(table: MeasuredTable) -> pd.DataFrame:
     """Percentiles are among the table's expressed genes, and NaN for the rest."""
     target_columns = pd.DataFrame(table.target, index=table.genes)
     other_columns = pd.DataFrame(table.other, index=table.genes)
@@ -43,7 +43,7 @@ def traits_of(table: ExpressionTable) -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
-class Expression:
+class SpeciesTraits:
     """One species' tables together. Every part has the same genes, in sorted order."""
 
     labels: pd.Series

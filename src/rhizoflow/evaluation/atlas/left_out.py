@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
+from rhizoflow.atlas.fitting.fit import fit_atlases, measured_species
 from rhizoflow.atlas.fitting.learners import logistic_weights
 from rhizoflow.atlas.fitting.measured import table_pairs
+from rhizoflow.atlas.fitting.searches import Searches
+from rhizoflow.atlas.fitting.species import MeasuredSpecies
 from rhizoflow.atlas.fitting.traits import class_weights
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reference import SPECIFIC, ReferenceSpecies
-from rhizoflow.evaluation.experiments import COMPOSITION_ONLY, LENGTH_ONLY
-from rhizoflow.features.composition import composition
+from rhizoflow.evaluation.experiments import COMPOSITION_ONLY, LENGTH_ONLY, SHUFFLED
 from rhizoflow.io.store.arrays import Arrays, linear, nested, pack_names
 
 _BASELINE_COLUMNS = {COMPOSITION_ONLY: slice(0, 20), LENGTH_ONLY: slice(-1, None)}
@@ -23,10 +25,11 @@ def judged_genes(species: ReferenceSpecies) -> list[str]:
     return sorted(species.labels.keys() & species.sequences.keys())
 
 
-def score_left_out(model: AtlasModel, species: ReferenceSpecies, threads: int) -> Arrays:
+def score_left_out(model: AtlasModel, species: MeasuredSpecies, searches: Searches) -> Arrays:
     """For its `judged_genes`, and then for each ordered pair of its tables."""
-    genes = judged_genes(species)
-    scores = model.score([species.sequences[gene] for gene in genes], threads)
+    relatives = searches.of_set[frozenset([species.name])].relatives[species.name]
+    composition = searches.sequenced[species.name].composition
+    scores = model.score_relatives(relatives, composition).take(species.labelled)
     arrays = {
         "log_odds": scores.log_odds,
         "threshold": np.array([model.threshold]),
@@ -35,24 +38,41 @@ def score_left_out(model: AtlasModel, species: ReferenceSpecies, threads: int) -
     }
     # As if it were a reference species with one table, and the other were a new experiment.
     prior = logit(model.prevalence)
-    inferred = pd.Series(scores.log_odds - prior, genes)
-    for number, pair in enumerate(table_pairs(species.tables, inferred)):
+    inferred = pd.Series(scores.log_odds - prior, species.labels.index)
+    for number, pair in enumerate(table_pairs(species.source.tables, inferred)):
         log_odds = prior + linear(pair.features.to_numpy(), model.arrays["measured_weights"])
         values = {"genes": pack_names(pair.features.index), "labels": pair.labels}
         arrays |= nested(f"pair{number}", values | {"log_odds": log_odds})
     return arrays
 
 
-def baseline_scores(training: Sequence[ReferenceSpecies], left_out: ReferenceSpecies) -> Arrays:
-    """Log-odds of logistic regressions on crude features, by the control's name."""
+def control_scores(
+    measured: Sequence[MeasuredSpecies], searches: Searches, seed: int, threads: int
+) -> dict[str, Arrays]:
+    """Log-odds by left-out species, and by the control's name."""
+    wanted = [without for without in searches.wanted if without]
+    if not wanted:
+        return {}
+    sources = [with_shuffled_expression(species.source, seed) for species in measured]
+    shuffled = fit_atlases(measured_species(sources, searches, threads), searches, wanted, threads)
+    controls = {}
+    for species in measured:
+        if model := shuffled.get(frozenset([species.name])):
+            log_odds = score_left_out(model, species, searches)["log_odds"]
+            controls[species.name] = _baselines(measured, species, searches) | {SHUFFLED: log_odds}
+    return controls
 
-    def features_of(species: ReferenceSpecies) -> np.ndarray:
-        return composition([species.sequences[gene] for gene in judged_genes(species)])
 
-    complete = [species for species in training if species.is_complete]
-    labels = [
-        np.array([species.labels[gene] for gene in judged_genes(species)]) for species in complete
-    ]
+def _baselines(
+    measured: Sequence[MeasuredSpecies], left_out: MeasuredSpecies, searches: Searches
+) -> Arrays:
+    """Logistic regressions on crude features."""
+
+    def features_of(species: MeasuredSpecies) -> np.ndarray:
+        return np.asarray(searches.sequenced[species.name].composition[species.labelled])
+
+    complete = [each for each in measured if each.source.is_complete and each is not left_out]
+    labels = [species.labels.to_numpy() for species in complete]
     features, scored = np.vstack(list(map(features_of, complete))), features_of(left_out)
     specific = np.concatenate(labels) == SPECIFIC
     weights = np.concatenate(list(map(class_weights, labels)))

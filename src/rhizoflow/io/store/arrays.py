@@ -1,10 +1,19 @@
-"""Plain named arrays: the only form in which an atlas is stored."""
+"""Plain named arrays, the only form in which an index or its scores are stored."""
 
 import json
 import zlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
+from pydantic import TypeAdapter
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+T = TypeVar("T")
+Rows = TypeVar("Rows", bound="DataclassInstance")
 
 Arrays = dict[str, np.ndarray]
 
@@ -29,6 +38,22 @@ def pack_names(names: Sequence[str]) -> np.ndarray:
 
 def unpack_names(packed: np.ndarray) -> list[str]:
     return list(json.loads(zlib.decompress(packed.tobytes())))
+
+
+def pack_record(record: object) -> np.ndarray:
+    """A dataclass, such as the constants that made the arrays beside it."""
+    return np.frombuffer(TypeAdapter(type(record)).dump_json(record), dtype=np.uint8)
+
+
+def unpack_record(packed: np.ndarray, record_type: type[T]) -> T:
+    return TypeAdapter(record_type).validate_json(packed.tobytes())
+
+
+def joined_rows(parts: Sequence[Rows]) -> Rows:
+    """Of dataclasses whose arrays all have a row for each item. Other fields are the first's."""
+    arrays = [name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray)]
+    joined = {name: np.concatenate([vars(each)[name] for each in parts]) for name in arrays}
+    return replace(parts[0], **joined)
 
 
 def rank_in_group(sorted_groups: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""An atlas's fits: one of all species, and one without each species that can be judged."""
+"""An atlas is one job, since all its fits and controls share the same indexes."""
 
 from pathlib import Path
 
@@ -14,7 +14,6 @@ from rhizoflow.workflow.shards import Plan, Shard, Wanted
 
 FITS = Recipe("atlas", {"version": ATLAS_VERSION}, "atlas models")
 SCORES = Recipe("atlas-scores", {"version": ATLAS_VERSION}, "scores of left-out species")
-CONTROLS = Recipe("atlas-controls", {"version": ATLAS_VERSION}, "controls on left-out species")
 
 
 class Clustering(BaseModel):
@@ -24,61 +23,32 @@ class Clustering(BaseModel):
 
 class AtlasShard(Shard):
     kind: str = "atlas"
-    training: list[Path]
-    left_out: Path | None
+    species: list[Path]
     clustering: Clustering | None
     seed: int
-    # A fit is keyed by all that its training species hold, labels included, and by nothing else.
-    # So an atlas serves as the left-out fit of a species that is added later.
-    fit_key: str
-    scores_key: str
-    controls_key: str
-
-    @property
-    def wanted(self) -> list[Wanted]:
-        if self.left_out is None:
-            return [Wanted(FITS, [self.fit_key])]
-        return [Wanted(SCORES, [self.scores_key]), Wanted(CONTROLS, [self.controls_key])]
+    key: str  # of all that the species hold, and of the settings above
 
 
-def atlas_shards(project: Project) -> list[AtlasShard]:
-    """The fit of all species comes first."""
+def atlas_shard(project: Project) -> AtlasShard:
     config, files = project.config, sorted(project.inputs.species, key=lambda path: path.stem)
-    contents = {path: file_digest(path) for path in files}
-    clustering = _clustering(project)
-    shards = []
-    for left_out in [None, *(path for path in files if path.stem in config.atlas.judged_species)]:
-        training = [path for path in files if path != left_out]
-        method = clustering.model_dump() if clustering else None
-        fit_key = digest([[contents[path] for path in training], method])
-        scores_key = digest([fit_key, contents[left_out] if left_out else None])
-        megabytes = sum(path.stat().st_size for path in training) / 1e6
-        shards.append(
-            AtlasShard(
-                cost=costs.of_atlas_fit(megabytes, is_clustered=bool(clustering)),
-                training=training,
-                left_out=left_out,
-                clustering=clustering,
-                seed=config.seed,
-                fit_key=fit_key,
-                scores_key=scores_key,
-                controls_key=digest([scores_key, config.seed]),
-            )
-        )
-    return shards
-
-
-def _clustering(project: Project) -> Clustering | None:
-    atlas = project.config.atlas
-    if atlas.orthogroups:
-        return None
-    return Clustering(identity=atlas.family_identity, mmseqs=programs.version("mmseqs"))
+    clustering = None
+    if not config.atlas.orthogroups:
+        version = programs.version("mmseqs")
+        clustering = Clustering(identity=config.atlas.family_identity, mmseqs=version)
+    method = clustering.model_dump() if clustering else None
+    megabytes = sum(path.stat().st_size for path in files) / 1e6  # about one for a million residues
+    return AtlasShard(
+        cost=costs.of_atlas_fit(megabytes, is_clustered=bool(clustering)),
+        species=files,
+        clustering=clustering,
+        seed=config.seed,
+        key=digest([list(map(file_digest, files)), method, config.seed]),
+    )
 
 
 def plan(project: Project) -> Plan:
-    result = Plan()
-    for shard in atlas_shards(project):
-        result.wanted += shard.wanted
-        if any(project.store.shelf(recipe).to_compute(keys) for recipe, keys in shard.wanted):
-            result.shards.append(shard)
+    shard = atlas_shard(project)
+    result = Plan(wanted=[Wanted(FITS, [shard.key]), Wanted(SCORES, [shard.key])])
+    if any(project.store.shelf(recipe).to_compute(keys) for recipe, keys in result.wanted):
+        result.shards.append(shard)
     return result

@@ -1,0 +1,67 @@
+"""The index of each set of species that a fit needs, built once from sequences and families."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from rhizoflow.atlas.fitting.species import SequencedSpecies
+from rhizoflow.atlas.reference import ReferenceSpecies
+from rhizoflow.homology.index import IndexConstants, Relatives, RelativesIndex
+from rhizoflow.homology.kmers import chunks
+from rhizoflow.io.store.arrays import Arrays
+from rhizoflow.parallel import map_in_threads
+
+Without = frozenset[str]  # a set of species, named by those that it lacks
+
+
+@dataclass(frozen=True)
+class Search:
+    """Of one set of species."""
+
+    index: Arrays
+    affinities: sparse.csr_array  # families by families
+    family_composition: np.ndarray
+    relatives: dict[str, Relatives]  # of all genes of each species that the set lacks
+
+
+class Searches:
+    """For the atlases that are `wanted`. Every score and control of an atlas shares them.
+
+    An atlas learns from each complete species as the others see it, so it also needs the sets
+    that lack one more.
+    """
+
+    def __init__(
+        self, reference: Sequence[ReferenceSpecies], wanted: Iterable[Without], threads: int = 1
+    ) -> None:
+        self._constants = IndexConstants()
+        names = sorted({name for source in reference for name in source.families.values()})
+        self.family_numbers = numbers = {name: number for number, name in enumerate(names)}
+        sources = [source for source in reference if source.sequences]
+        prepared = map_in_threads(
+            lambda source: SequencedSpecies.of(source, numbers, self._constants), sources, threads
+        )
+        self.sequenced = {species.proteome.name: species for species in prepared}
+
+        self.wanted = list(wanted)
+        complete = [source.name for source in reference if source.is_complete]
+        inner = [without | {name} for without in self.wanted for name in complete]
+        sets = list(dict.fromkeys(self.wanted + inner))
+        self.of_set = dict(zip(sets, map_in_threads(self._search, sets, threads), strict=True))
+
+    def _search(self, without: Without) -> Search:
+        members = [species for name, species in self.sequenced.items() if name not in without]
+        proteomes, family_count = [each.proteome for each in members], len(self.family_numbers)
+        index = RelativesIndex.build(proteomes, family_count, self._constants)
+        relatives = {}
+        for name in without:
+            sequences = self.sequenced[name].proteome.sequences
+            found = [index.find(sequences[chunk]) for chunk in chunks(sequences)]
+            relatives[name] = Relatives.joined(found)
+        composition = pd.DataFrame(np.vstack([species.composition for species in members]))
+        means = composition.groupby(np.concatenate([each.families for each in proteomes])).mean()
+        family_composition = means.reindex(range(family_count)).to_numpy(np.float32)
+        return Search(index.arrays, index.families.affinities(), family_composition, relatives)
