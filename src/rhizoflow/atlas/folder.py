@@ -68,9 +68,9 @@ class Atlas:
     def load(cls, folder: Path) -> Self:
         manifest = open_manifest(folder, ATLAS, {2: _Manifest, ATLAS_FORMAT: _Manifest})
         arrays = read_weights(folder, manifest)
-        return cls(
-            AtlasModel(_from_format_2(arrays) if manifest.format == 2 else arrays), manifest.facts
-        )
+        if manifest.format == 2:
+            arrays = _from_format_2(arrays)
+        return cls(AtlasModel(arrays), manifest.facts)
 
 
 def save_atlas(folder: Path, model: AtlasModel, facts: AtlasFacts) -> None:
@@ -86,8 +86,7 @@ def _from_format_2(arrays: Arrays) -> Arrays:
         for old, new in _MOVED_SINCE_FORMAT_2.items():
             name = re.sub(old, new, name)
         upgraded[name] = values
-    for name, constants in json.loads(
-        Path(__file__).with_name("format_2.json").read_bytes()
-    ).items():
+    recorded = json.loads(Path(__file__).with_name("format_2.json").read_bytes())
+    for name, constants in recorded.items():
         upgraded[name] = np.frombuffer(json.dumps(constants).encode(), dtype=np.uint8)
     return upgraded

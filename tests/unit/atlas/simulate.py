@@ -4,7 +4,7 @@ from rhizoflow.atlas.reference import (
     BETWEEN,
     ELSEWHERE,
     SPECIFIC,
-    ExpressionTable,
+    MeasuredTable,
     ReferenceSpecies,
 )
 
@@ -38,7 +38,7 @@ def simulated_species(name, seed, families=120, tables=1, has_sequences=True):
         values = generator.uniform(20, 60, (families, 4)) * is_expressed[:, None]
         values[:, 0] *= np.where(is_specific, 15, 0.3)
         labels = np.select([is_specific, is_expressed], [SPECIFIC, ELSEWHERE], BETWEEN)
-        measured.append(ExpressionTable(genes, values[:, :1], values[:, 1:], labels))
+        measured.append(MeasuredTable(genes, values[:, :1], values[:, 1:], labels))
     sequences = mutated(random_proteins(families, seed=0), 0.08, seed) if has_sequences else []
     return ReferenceSpecies(
         name,

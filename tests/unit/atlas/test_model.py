@@ -6,16 +6,29 @@ import numpy as np
 import pytest
 from safetensors.numpy import load, save
 
-from rhizoflow.atlas.fitting.fit import fit_atlas
-from rhizoflow.atlas.folder import Atlas, AtlasFacts, is_atlas, save_atlas
+from rhizoflow.atlas.fitting import searches as searches_module
+from rhizoflow.atlas.fitting.fit import fit_atlases, measured_species
+from rhizoflow.atlas.fitting.searches import Searches
+from rhizoflow.atlas.folder import Atlas, AtlasFacts, save_atlas
 from rhizoflow.atlas.model import AtlasModel
-from rhizoflow.atlas.reference import BETWEEN, ELSEWHERE, SPECIFIC
+from rhizoflow.atlas.reference import BETWEEN, ELSEWHERE, SPECIFIC, MeasuredTable
 from rhizoflow.errors import UserError
-from rhizoflow.homology import kmers as kmers
+from rhizoflow.homology import kmers
+from rhizoflow.homology.index import IndexConstants
+from rhizoflow.homology.nearest import GeneSearch
+from rhizoflow.models.manifest import is_atlas
 from tests.unit.atlas.simulate import mutated, random_proteins, simulated_species
 
 IS_SPECIFIC = np.arange(120) % 10 == 0
 NEW_SPECIES = list(simulated_species("new", seed=9).sequences.values())
+
+
+def fit_atlas(reference):
+    searches = Searches(reference, [frozenset()])
+    (model,) = fit_atlases(
+        measured_species(reference, searches), searches, searches.wanted
+    ).values()
+    return model
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +110,28 @@ def test_a_score_depends_on_no_other_protein(model, monkeypatch):
 def test_known_genes_are_no_part_of_the_score(model, reference):
     without = fit_atlas([replace(species, known_genes=()) for species in reference])
     assert np.array_equal(without.score(NEW_SPECIES).log_odds, model.score(NEW_SPECIES).log_odds)
+
+
+def test_the_index_knows_no_label(model, reference):
+    def with_half_a_table(species):
+        genes, target, other, labels = (values[:60] for values in vars(species.tables[0]).values())
+        table = MeasuredTable(genes, other[:, :1], target, labels)
+        return replace(species, tables=[table], labels=dict.fromkeys(genes, SPECIFIC))
+
+    relabelled = [*map(with_half_a_table, reference[:3]), reference[3]]
+    index = Searches(relabelled, [frozenset()]).of_set[frozenset()].index
+    assert save(index) == save(model.index.arrays)
+
+
+def test_a_model_is_searched_with_the_constants_that_made_it(reference, monkeypatch):
+    scheme = kmers.KmerScheme(tuple("ACDEFGHIKLMNPQRSTVWY"), "110111")
+    constants = IndexConstants(scheme, GeneSearch(neighbours=4))
+    with monkeypatch.context() as patch:
+        patch.setattr(searches_module, "IndexConstants", lambda: constants)
+        stored = save(fit_atlas(reference).arrays)
+    reopened = AtlasModel(load(stored))
+    assert reopened.index.constants == constants
+    assert reopened.score(NEW_SPECIES).family.tolist() == [f"family{n}" for n in range(120)]
 
 
 def test_two_species_are_enough():

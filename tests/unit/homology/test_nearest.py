@@ -6,21 +6,22 @@ from safetensors.numpy import load, save
 
 from rhizoflow.homology import kmers as kmers_module
 from rhizoflow.homology.kmers import Kmers, chunks
-from rhizoflow.homology.nearest import GeneIndex, Nearest
+from rhizoflow.homology.nearest import GeneIndex, GeneSearch, Nearest
 from rhizoflow.homology.postings import Postings
 from tests.unit.atlas.simulate import mutated, random_proteins
 
 REFERENCE = random_proteins(30, seed=1)
+SEARCH = GeneSearch(neighbours=3)
 
 
 @pytest.fixture(scope="module")
 def index():
-    built = GeneIndex.build([f"gene {number}" for number in range(30)], REFERENCE)
-    return GeneIndex(load(save(built.arrays)))
+    built = GeneIndex.build([f"gene {number}" for number in range(30)], Kmers.of(REFERENCE), SEARCH)
+    return GeneIndex(load(save(built.arrays)), SEARCH)
 
 
-def search(index, sequences, count):
-    parts = [index.nearest(Kmers.of(sequences[chunk]), count) for chunk in chunks(sequences)]
+def search(index, sequences):
+    parts = [index.nearest(Kmers.of(sequences[chunk])) for chunk in chunks(sequences)]
     return Nearest(*map(np.concatenate, zip(*map(astuple, parts), strict=True)))
 
 
@@ -44,7 +45,7 @@ def test_votes_count_the_kmers_in_common():
 def test_strength_falls_from_one_with_divergence(index):
     strengths = []
     for rate in (0, 0.03, 0.12):
-        found = search(index, mutated(REFERENCE, rate, seed=3), 2)
+        found = search(index, mutated(REFERENCE, rate, seed=3))
         assert found.gene[:, 0].tolist() == list(range(30))
         strengths.append(found.strength[:, 0].mean())
     assert 1 == strengths[0] > 0.9 > strengths[1] > 0.7 > strengths[2]
@@ -52,12 +53,12 @@ def test_strength_falls_from_one_with_divergence(index):
 
 
 def test_an_unrelated_or_tiny_protein_has_no_nearest_gene(index):
-    assert (search(index, [*random_proteins(5, seed=4), "MK"], 3).gene == -1).all()
-    assert search(index, [], 3).gene.shape == (0, 3)
+    assert (search(index, [*random_proteins(5, seed=4), "MK"]).gene == -1).all()
+    assert search(index, []).gene.shape == (0, 3)
 
 
 def test_chunks_change_no_result(index, monkeypatch):
     queries = mutated(REFERENCE, 0.1, seed=5)
-    whole = search(index, queries, 2)
+    whole = search(index, queries)
     monkeypatch.setattr(kmers_module, "CHUNK_RESIDUES", 2000)
-    assert np.array_equal(search(index, queries, 2).strength, whole.strength)
+    assert np.array_equal(search(index, queries).strength, whole.strength)
