@@ -11,7 +11,7 @@ from rhizoflow.hardware import Allowance
 from rhizoflow.interactions.scoring.edges import rank_partners
 from rhizoflow.interactions.scoring.pairs import score_pairs
 from rhizoflow.interactions.scoring.partners import find_partners
-from rhizoflow.interactions.scoring.scorer import open_pair_scorer
+from rhizoflow.interactions.scoring.scorer import PairScorer
 from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import SHIPPED_PAIR_MODEL
 from rhizoflow.prediction.predictor import Predictor
@@ -27,7 +27,7 @@ class PairTable(NamedTuple):
 
 
 def pair_table(request: PairRequest, store: Store) -> PairTable:
-    scorer = open_pair_scorer(request.model, store, request.feature_paths, request.allowance)
+    scorer = PairScorer(request.model, store, request.feature_paths, request.allowance)
     proteome = read_proteome(request.proteins, request.gff, request.names)
     if request.pairs:
         rows = score_pairs(scorer, proteome, request.pairs)
@@ -46,7 +46,7 @@ def partners_of_the_best(
     allowance: Allowance,
 ) -> tuple[dict[str, Partners], Sequence[str]]:
     """By gene, and the sources to cite. They are sought in the whole proteome."""
-    scorer = open_pair_scorer(SHIPPED_PAIR_MODEL, store, FeaturePaths(), allowance)
+    scorer = PairScorer(SHIPPED_PAIR_MODEL, store, FeaturePaths(), allowance)
     sources = [candidate.isoform for candidate in ranked[:GENES_WITH_PARTNERS] if candidate.isoform]
     lists = find_partners(scorer, proteome, sources, count)
     proteins = {

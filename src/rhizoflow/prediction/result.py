@@ -12,6 +12,7 @@ from rhizoflow.genes.gene import Gene, Isoform
 from rhizoflow.genes.loci.regions import Region
 from rhizoflow.genes.reference_names import ReferenceName
 from rhizoflow.interactions.scoring.result import Evidence
+from rhizoflow.models.verdict import CallsOnTest, Verdict
 
 if TYPE_CHECKING:  # both are slow to import, and most predictions need neither
     from rhizoflow.expression.table import Expression
@@ -38,7 +39,7 @@ class FunctionRecord(NamedTuple):
 @dataclass(frozen=True)
 class ModelFacts:
     kind: str  # `atlas`, or a name of the registry
-    tissue: str  # empty if its labels came from lists, or if its folder does not say
+    tissue: str  # empty if its folder does not say
     prevalence: float  # the share of positives that its probabilities assume
     calls: CallRecord
     calls_by_basis: Mapping[str, CallRecord] = field(default_factory=dict)
@@ -49,6 +50,11 @@ class ModelFacts:
     function_by_species: Mapping[str, FunctionRecord] = field(default_factory=dict)
     species: Sequence[str] = ()  # that it learnt from
     sources: Sequence[str] = ()  # to cite
+    # Earlier model folders have neither. Without `test_calls`, a trained model's `calls` are of
+    # the negatives that set its threshold, and so too good.
+    verdict: Verdict | None = None
+    test_calls: CallsOnTest | None = None
+    is_specific: bool = True  # to `tissue`, by expression; otherwise the positives were listed
 
 
 class SequenceScore(NamedTuple):
