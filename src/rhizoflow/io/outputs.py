@@ -6,42 +6,52 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.files.atomic import naming_a_full_disk, require_writable
-from rhizoflow.io.tables.results import headings_of
+from rhizoflow.io.files.archives import open_bytes
+from rhizoflow.io.files.atomic import naming_a_full_disk, require_writable, scratch_beside
+from rhizoflow.io.tables.earlier import Layout, NotOurs, check_is_as_written
 
 _STANDARD_OUTPUT = 1
 _BROKEN_PIPE_EXIT_CODE = 141
+_UNWRITTEN_PACKINGS = {".zip", ".tar", ".tgz", ".zst", ".bgz", ".7z"}
 
 
 @dataclass(frozen=True)
 class Kind:
     name: str
-    recognises: Callable[[Path], bool]
+    check: Callable[[Path], None]  # raises NotOurs
 
 
-def _table_starting(*beginnings: tuple[str, ...]) -> Callable[[Path], bool]:
-    def recognises(path: Path) -> bool:
-        headings = tuple(headings_of(path))
-        starts_right = any(headings[: len(first)] == first for first in beginnings)
-        return starts_right and {"probability", "note"} <= set(headings)
-
-    return recognises
+def table_kind(command: str, *layouts: Layout) -> Kind:
+    return Kind(f"a table of `rhizoflow {command}`", partial(check_is_as_written, layouts=layouts))
 
 
-def _is_shortlist_page(path: Path) -> bool:
-    with path.open("rb") as page:
-        return b"<title>Rhizoflow shortlist" in page.read(2000)
+def _check_is_page(path: Path) -> None:
+    with open_bytes(path) as page:
+        if b"<title>Rhizoflow shortlist" not in page.read(2000):
+            raise NotOurs
 
 
-SCORES = Kind("a table of `rhizoflow predict`", _table_starting(("id",)))
-PAIRS = Kind(
-    "a table of `rhizoflow predict-pairs`",
-    _table_starting(("protein_a", "protein_b"), ("source", "target")),
-)
-PAGE = Kind("a page of `rhizoflow predict`", _is_shortlist_page)
+PAGE = Kind("a page of `rhizoflow predict`", _check_is_page)
+SCORES = table_kind("predict", ["id", "{}", "{}_"])
+PAIRS = table_kind("predict-pairs", ["protein_a", "{}", "{}_"], ["source", "{}", "{}_"])
+
+
+@cache
+def _objection(file: Path, kind: Kind, version: object) -> str:
+    """Why a file must not be replaced, if at all. It is read again only if `version` changes."""
+    work = ""
+    try:
+        kind.check(file)
+        return ""
+    except NotOurs as finding:
+        work = str(finding)
+    except Exception:  # each parser has its own errors for a file that is not its kind
+        pass
+    return f"has {work}" if work else f"exists and is not {kind.name}"
 
 
 @dataclass(frozen=True)
@@ -73,37 +83,58 @@ class Output:
     def check(self) -> None:
         if self.is_stream:
             return
+        if {suffix.lower() for suffix in self.path.suffixes[-2:]} & _UNWRITTEN_PACKINGS:
+            raise UserError(f"{self}: to compress a result, end its name in .gz, .bz2 or .xz.")
         if os.path.lexists(self.target):
-            if not self.target.is_file():
-                raise UserError(f"{self} is not a plain file. Give the name of the file to write.")
-            if self.target.stat().st_size and not self.kind.recognises(self.target):
-                raise UserError(
-                    f"{self} exists and is not {self.kind.name}, so it is not replaced. "
-                    "Give another name, or delete it."
-                )
-            if not os.access(self.target, os.W_OK):
-                raise UserError(f"{self} is read-only, so it is not replaced.")
+            self._check_existing()
         require_writable(self.target.parent)
+
+    def _check_existing(self) -> None:
+        if not self.target.is_file():
+            raise UserError(f"{self} is not a plain file. Give the name of the file to write.")
+        if not os.access(self.target, os.W_OK):
+            raise UserError(f"{self} is read-only, so it is not replaced.")
+        with self._naming_a_lock():
+            self.target.open("r+b").close()
+        status = self.target.stat()
+        version = (status.st_mtime_ns, status.st_size)
+        if status.st_size and (objection := _objection(self.target, self.kind, version)):
+            raise UserError(
+                f"{self} {objection}, so it is not replaced. Give another name, or delete it."
+            )
+
+    @contextmanager
+    def _naming_a_lock(self) -> Iterator[None]:
+        """Windows refuses to change a file that a program has open."""
+        try:
+            yield
+        except PermissionError:
+            if os.name != "nt":
+                raise
+            raise UserError(
+                f"{self} is open in another program, such as Excel. Close it, or give another name."
+            ) from None
 
     @contextmanager
     def staged(self) -> Iterator[Path]:
         """A path of the same name to write to. It is delivered only if the block finishes."""
-        beside = None if self.is_stream else self.target.parent
-        if beside:
-            beside.mkdir(parents=True, exist_ok=True)
-        with (
-            naming_a_full_disk(self.path),
-            tempfile.TemporaryDirectory(".partial", ".", beside) as scratch,
-        ):
-            written = Path(scratch, self.path.name)
-            yield written
-            if self.is_stream:
-                self._stream(written)
-                return
-            self.check()  # again, since hours may have passed
-            if self.target.exists():
-                shutil.copymode(self.target, written)
-            written.replace(self.target)
+        # On Windows, a file from one of tempfile's folders would stay private to its owner.
+        scratch = Path(tempfile.mkdtemp()) if self.is_stream else scratch_beside(self.target)
+        written = scratch / self.path.name
+        try:
+            with naming_a_full_disk(self.path):
+                scratch.mkdir(exist_ok=True)
+                yield written
+                if self.is_stream:
+                    self._stream(written)
+                    return
+                self.check()  # again, since hours may have passed
+                if self.target.exists():
+                    shutil.copymode(self.target, written)
+                with self._naming_a_lock():
+                    written.replace(self.target)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
 
     def _stream(self, written: Path) -> None:
         is_open = self.is_standard_output

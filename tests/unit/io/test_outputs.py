@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from rhizoflow.cli.app import app
 from rhizoflow.errors import UserError
-from rhizoflow.io.outputs import PAGE, PAIRS, SCORES, Output, check_outputs
+from rhizoflow.io.outputs import PAGE, PAIRS, SCORES, Output, check_outputs, table_kind
 from rhizoflow.io.tables import results
 from rhizoflow.io.tables.results import write_table
 from tests.test_released import PROJECT, RELEASED
@@ -25,11 +25,12 @@ TABLE = pd.DataFrame(
         "note": pd.Categorical(["", 'a "b", c', "@SUM(A1)", "http://example.org"]),
     }
 )
+KIND = table_kind("predict", list(TABLE))
 TSV = "id\tprobability\trank\tnote\n"
 
 
 def write(path, table=TABLE):
-    output = Output(Path(path), SCORES)
+    output = Output(Path(path), KIND)
     check_outputs([output], [])
     with output.staged() as staged:
         write_table(staged, table)
@@ -62,13 +63,17 @@ def test_the_command_refuses_before_any_work(tmp_path):
     assert other.read_bytes() == (PROJECT / "positives.fasta").read_bytes()
 
 
-def test_each_command_knows_its_released_tables():
-    for kind, name in ((SCORES, "ensemble.tsv"), (PAIRS, "pair-kernel.tsv")):
-        recognising = [k for k in (SCORES, PAIRS) if k.recognises(RELEASED / "expected" / name)]
-        assert recognising == [kind]
+def test_each_command_replaces_its_released_tables(tmp_path):
+    for kind, other, name in ((SCORES, PAIRS, "ensemble.tsv"), (PAIRS, SCORES, "pair-kernel.tsv")):
+        path = Path(shutil.copy(RELEASED / "expected" / name, tmp_path))
+        Output(path, kind).check()
+        with pytest.raises(UserError, match="is not replaced"):
+            Output(path, other).check()
 
 
-@pytest.mark.parametrize("name", ["a.tsv", "a.tsv.gz", "a.csv", "a.CSV.gz", "a.xlsx", "a"])
+@pytest.mark.parametrize(
+    "name", ["a.tsv", "a.tsv.gz", "a.csv", "a.CSV.xz", "a.xlsx", "a.xlsx.gz", "a"]
+)
 def test_an_earlier_result_or_an_empty_file_is_replaced(tmp_path, name):
     path = tmp_path / name
     path.touch(0o600)

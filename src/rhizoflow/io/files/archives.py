@@ -88,6 +88,7 @@ def members(file: Path, shown_as: Path | None = None) -> Iterator[tuple[str, IO[
                 pipes.check_size(shown_as or file, end, pipes.MAX_STREAMED_BYTES)
                 if member.isfile() and (content := tar.extractfile(member)):
                     yield member.name, content
+        stream.read(pipes.BLOCK)  # gzip's checksum comes after the last member's padding
 
 
 def extract(archive: Path, ending: str, path: Path) -> None:

@@ -1,14 +1,18 @@
 """Writing atomically, and naming things by their content."""
 
+import bz2
 import errno
+import gzip
 import hashlib
 import json
+import lzma
 import os
 import shutil
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +23,11 @@ from rhizoflow.errors import UserError
 
 T = TypeVar("T")
 
+COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": partial(gzip.compress, compresslevel=6, mtime=0),  # the same bytes on every run
+    ".bz2": bz2.compress,
+    ".xz": lzma.compress,
+}
 _CHECKSUMS = "checksums.json"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -43,7 +52,7 @@ def naming_a_full_disk(path: Path) -> Iterator[None]:
         raise OSError(error.errno, os.strerror(error.errno), str(path)) from None
 
 
-def _scratch_beside(path: Path) -> Path:
+def scratch_beside(path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     return path.with_name(f".{uuid.uuid4().hex}.partial")
 
@@ -52,11 +61,11 @@ def _scratch_beside(path: Path) -> Path:
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that becomes `path` only if the block finishes. A link is followed."""
     target = Path(os.path.realpath(path))
-    scratch = _scratch_beside(target)
+    scratch = scratch_beside(target)
     try:
         with naming_a_full_disk(path):
             yield scratch
-            with scratch.open("rb") as written:
+            with scratch.open("r+b") as written:  # Windows syncs only what it may write
                 os.fsync(written.fileno())
         if target.is_file():
             shutil.copymode(target, scratch)  # a private file stays private
@@ -68,7 +77,7 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def creating_folder(path: Path) -> Iterator[Path]:
     """A scratch folder that becomes `path`, unless another process got there first."""
-    scratch = _scratch_beside(path)
+    scratch = scratch_beside(path)
     scratch.mkdir()
     try:
         with naming_a_full_disk(path):
@@ -82,15 +91,20 @@ def creating_folder(path: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def write_text(path: Path, text: str) -> None:
+def write_bytes(path: Path, content: bytes) -> None:
+    """Compressed, if the name says so."""
+    compress = COMPRESSORS.get(path.suffix.lower(), bytes)
     with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+        scratch.write_bytes(compress(content))
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
 
 
 def write_json(path: Path, value: object, indent: int | None = 2) -> None:
     """Dataclasses and pydantic models too."""
-    with replacing(path) as scratch:
-        scratch.write_bytes(to_json(value, indent=indent) + b"\n")
+    write_bytes(path, to_json(value, indent=indent) + b"\n")
 
 
 def read_json(path: Path, kind: type[T]) -> T:

@@ -20,7 +20,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from rhizoflow.io.files.atomic import file_checksum, replacing, write_text
+from rhizoflow.io.files.atomic import file_checksum, write_bytes, write_text
 
 PACK_ENTRIES = 256
 PACK_BYTES = 128_000_000
@@ -111,8 +111,7 @@ class PackWriter:
             content = save(self._tensors, self._metadata)
             name = f"{uuid.uuid4().hex}.{zlib.crc32(content):08x}.safetensors"
             # Python does the writing, so the pack follows the umask and a full disk is an OSError.
-            with replacing(self._create_folder() / name) as scratch:
-                scratch.write_bytes(content)
+            write_bytes(self._create_folder() / name, content)
         self._start_pack()
 
     def __enter__(self) -> Self:

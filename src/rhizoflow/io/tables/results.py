@@ -1,6 +1,5 @@
 """Rhizoflow's own tables, which are safe to open in a spreadsheet."""
 
-import gzip
 import io
 import re
 from collections.abc import Iterable
@@ -9,10 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from rhizoflow.errors import UserError
-from rhizoflow.io.files.archives import Content, unpacked
-from rhizoflow.io.files.atomic import replacing
-from rhizoflow.io.files.text import open_text
-from rhizoflow.io.tables.workbooks import is_workbook
+from rhizoflow.io.files.atomic import COMPRESSORS, write_bytes
 
 MAX_EXCEL_ROWS = 1_048_575  # below the headings
 
@@ -21,17 +17,14 @@ _FORMULA_START = re.compile(r"'*[-=+@\t\r]")
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
-    """TSV, unless the name ends in .csv or .xlsx. A further .gz compresses it."""
-    name = path.name.lower()
-    if name.removesuffix(".gz").endswith(".xlsx"):
-        if len(table) > MAX_EXCEL_ROWS:
-            raise UserError(f"{path.name}: Excel holds {MAX_EXCEL_ROWS:,} rows. Write a .tsv.")
-        content = _as_workbook(table)
+    """TSV, unless the name ends in .csv or .xlsx. A further .gz, .bz2 or .xz compresses it."""
+    name = (path.stem if path.suffix.lower() in COMPRESSORS else path.name).lower()
+    if not name.endswith(".xlsx"):
+        write_bytes(path, _as_text(table, "," if name.endswith(".csv") else "\t").encode())
+    elif len(table) <= MAX_EXCEL_ROWS:
+        write_bytes(path, _as_workbook(table))
     else:
-        separator = "," if name.removesuffix(".gz").endswith(".csv") else "\t"
-        content = _as_text(table, separator).encode()
-    with replacing(path) as scratch:
-        scratch.write_bytes(gzip.compress(content, 6, mtime=0) if name.endswith(".gz") else content)
+        raise UserError(f"{path.name}: Excel holds {MAX_EXCEL_ROWS:,} rows. Write a .tsv.")
 
 
 def _as_text(table: pd.DataFrame, separator: str) -> str:
@@ -69,21 +62,6 @@ def _as_workbook(table: pd.DataFrame) -> bytes:
                 elif value:
                     sheet.write_string(row + 1, number, value)
     return content.getvalue()
-
-
-def headings_of(path: Path) -> list[str]:
-    """Empty if it is no table, or has a second sheet, which only a user can have added."""
-    try:
-        if is_workbook(path):
-            from openpyxl import load_workbook
-
-            with unpacked(path, Content.TABLE).open("rb") as file:
-                first, *others = load_workbook(file, read_only=True).worksheets
-                return [] if others else [str(heading) for heading in next(first.values, ())]
-        with open_text(path, Content.TABLE) as text:
-            return re.split("[\t,]", text.readline().rstrip("\n"))
-    except Exception:  # each parser has its own errors for a file that is not its kind
-        return []
 
 
 def read_results(path: Path, text_columns: Iterable[str] = ("id",)) -> pd.DataFrame:
