@@ -5,15 +5,13 @@ import pytest
 
 from rhizoflow.io.downloads import web
 from tests.server import Server
-from tests.support import make_tiny_esm
 
 
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
     """Tests leave the user's cache alone, but share its language models."""
-    from huggingface_hub import constants
-
-    os.environ["HF_HOME"] = constants.HF_HOME
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    os.environ.setdefault("HF_HOME", str(cache / "huggingface"))
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 
@@ -26,6 +24,8 @@ def data():
 
 @pytest.fixture(scope="session")
 def tiny_esm(tmp_path_factory):
+    from tests.support import make_tiny_esm
+
     return make_tiny_esm(tmp_path_factory.mktemp("tiny-esm"))
 
 

@@ -3,13 +3,20 @@
 import logging
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 from rhizoflow.config.dataset import UniProtConfig
 from rhizoflow.config.loading import read_config, resolve_config
-from rhizoflow.errors import UserError, some_of
+from rhizoflow.config.project import Config
+from rhizoflow.errors import NeedsCompletePackage, UserError, some_of
 from rhizoflow.io.store.shelves import Store
-from rhizoflow.locations import RESOURCES, SHIPPED_MODEL, SHIPPED_PAIR_MODEL, WORKFLOW, model_folder
+from rhizoflow.locations import (
+    IS_COMPLETE,
+    RESOURCES,
+    WORKFLOW,
+    model_folder,
+)
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +25,18 @@ SLURM_PROFILE = Path("profiles/slurm")
 _EXAMPLES = {"example": "example", "ppi": "pair-example", "atlas": "atlas-example"}
 
 
+def require_workflow(command: str) -> None:
+    if sys.platform == "win32":
+        raise UserError(
+            f"`rhizoflow {command}` needs Linux, macOS or WSL. "
+            "On Windows itself, `example`, `predict`, `predict-pairs` and `fetch` work."
+        )
+    if not IS_COMPLETE:
+        raise NeedsCompletePackage(f"`rhizoflow {command}`")
+
+
 def create_project(folder: Path, preset: str) -> None:
+    require_workflow("init")
     sources = {CONFIG: RESOURCES / "presets" / f"{preset}.yaml"}
     if data := _EXAMPLES.get(preset):
         sources |= {path.relative_to(RESOURCES): path for path in (RESOURCES / data).iterdir()}
@@ -39,7 +57,19 @@ def require_project() -> None:
 
 
 def fetch_all(uniprot_api: str | None) -> None:
-    """Outside a project, only what the shipped models need."""
+    """Outside a project there are only the names, since the shipped models need no download."""
+    has_project = CONFIG.is_file() and IS_COMPLETE
+    config = resolve_config(read_config(CONFIG)) if has_project else None
+    try:
+        if config:
+            _fetch_for_project(config)
+    finally:  # some networks block only Hugging Face
+        has_names = _fetch_names(uniprot_api or (config.uniprot if config else UniProtConfig()).api)
+    if has_names:
+        log.info("Everything is downloaded." if IS_COMPLETE else "The names are downloaded.")
+
+
+def _fetch_for_project(config: Config) -> None:
     from rhizoflow.atlas.folder import is_atlas
     from rhizoflow.features.paths import FeaturePaths
     from rhizoflow.models.folder import read_manifest
@@ -47,25 +77,13 @@ def fetch_all(uniprot_api: str | None) -> None:
     from rhizoflow.workflow.fetch import fetch_everything
     from rhizoflow.workflow.project import Project
 
-    models = {SHIPPED_MODEL, SHIPPED_PAIR_MODEL}
-    uniprot = UniProtConfig()
-    if CONFIG.is_file():
-        project = Project(resolve_config(read_config(CONFIG)), list(PAIR_PARTS))
-        fetch_everything(project)
-        models.add(model_folder(project.config.predict.model))
-        uniprot = project.config.uniprot
-    try:
-        for folder in models:
-            is_trained = (folder / "model.json").exists()  # the project's may not be yet
-            if is_trained and not is_atlas(folder):
-                manifest = read_manifest(folder)
-                if not manifest.model.registration.scores_from_sequence:
-                    FeaturePaths().weights(manifest.extraction)
-    except UserError:
-        _fetch_names(uniprot_api or uniprot.api)  # some networks block only Hugging Face
-        raise
-    if _fetch_names(uniprot_api or uniprot.api):
-        log.info("Everything is downloaded.")
+    fetch_everything(Project(config, list(PAIR_PARTS)))
+    folder = model_folder(config.predict.model)
+    is_trained = (folder / "model.json").exists()  # it may not be yet
+    if is_trained and not is_atlas(folder):
+        manifest = read_manifest(folder)
+        if not manifest.model.registration.scores_from_sequence:
+            FeaturePaths().weights(manifest.extraction)
 
 
 def _fetch_names(uniprot_api: str) -> bool:

@@ -24,7 +24,6 @@ T = TypeVar("T")
 ATTEMPTS = 4
 BACKOFF_SECONDS = 1.0
 TIMEOUT_SECONDS = 60  # of silence
-_GLANCE_SECONDS = 3
 _USER_AGENT = f"rhizoflow/{__version__}"
 _BLOCK = 1 << 16  # a stall loses the block under way
 _LEFT_OVER = ".unfinished-"  # followed by the version of the server's file
@@ -57,16 +56,6 @@ def open_session() -> requests.Session:
     for scheme in ("http://", "https://"):
         session.mount(scheme, HTTPAdapter(max_retries=retry))
     return session
-
-
-def stated_size(url: str) -> int | None:
-    """In bytes, if the server says so at once."""
-    headers = {"User-Agent": _USER_AGENT, "Accept-Encoding": "identity"}
-    try:
-        reply = requests.head(url, headers=headers, timeout=_GLANCE_SECONDS, allow_redirects=True)
-        return int(reply.headers["Content-Length"]) if reply.ok else None
-    except (requests.RequestException, KeyError, ValueError):
-        return None
 
 
 def _broke_off(error: requests.RequestException) -> bool:
