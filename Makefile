@@ -18,6 +18,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	tools/lint-js.sh
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 

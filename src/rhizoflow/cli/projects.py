@@ -60,11 +60,9 @@ def fetch_all(uniprot_api: str | None) -> None:
     """Outside a project there are only the names, since the shipped models need no download."""
     has_project = CONFIG.is_file() and IS_COMPLETE
     config = resolve_config(read_config(CONFIG)) if has_project else None
-    try:
-        if config:
-            _fetch_for_project(config)
-    finally:  # some networks block only Hugging Face
-        has_names = _fetch_names(uniprot_api or (config.uniprot if config else UniProtConfig()).api)
+    has_names = _fetch_names(uniprot_api or (config.uniprot if config else UniProtConfig()).api)
+    if config:
+        _fetch_for_project(config)
     if has_names:
         log.info("Everything is downloaded." if IS_COMPLETE else "The names are downloaded.")
 

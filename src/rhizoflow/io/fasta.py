@@ -8,7 +8,14 @@ from typing import NamedTuple
 from rhizoflow.errors import UserError
 from rhizoflow.io.files.pipes import BLOCK
 from rhizoflow.io.files.text import check_input, check_is_data, open_text
-from rhizoflow.io.sequences import LOOKS_LIKE_DNA, clean, is_prose, problem_with, sequence_key
+from rhizoflow.io.sequences import (
+    LOOKS_LIKE_DNA,
+    clean,
+    is_ordinary,
+    is_prose,
+    problem_with,
+    sequence_key,
+)
 
 MAX_RECORDS = 1_000_000
 _MAX_RECORD_CHARACTERS = 1_000_000
@@ -71,6 +78,9 @@ def read_fasta(path: Path) -> list[Record]:
 
 
 def _record(name: str, description: str, raw: str) -> Record:
+    letters = raw.replace("\n", "").rstrip("*")
+    if is_ordinary(letters):
+        return Record(name, description, letters, "")
     sequence = clean(raw)
     if "X" in sequence and is_prose(raw):
         return Record(name, description, "", f"no sequence, but {' '.join(raw.split())[:40]!r}")

@@ -12,6 +12,7 @@ LOOKS_LIKE_DNA = "looks like DNA or RNA"
 
 # PSI-BLAST, ESM-2 and ProtT5 each treat these letters differently; X is what they share.
 _RARE_LETTERS = "UOBZJ"
+_AMINO_ACID_BYTES = AMINO_ACIDS.encode()
 _NOT_SEQUENCE = re.compile(r"[\s\d.~\u200b\ufeff-]+")
 _NOT_A_LETTER = re.compile("[^A-Z]")
 _PLACEHOLDER = re.compile("sequence|available|found|error|unknown", re.IGNORECASE)
@@ -33,6 +34,20 @@ def clean(raw: str) -> str:
     for rare in _RARE_LETTERS:
         letters = letters.replace(rare, "X")
     return letters
+
+
+def is_ordinary(letters: str) -> bool:
+    """Whether this is a usable protein as it stands. Nearly all are, and this is quick to tell."""
+    return (
+        MIN_RESIDUES <= len(letters) <= MAX_RESIDUES
+        and not letters.encode().translate(None, _AMINO_ACID_BYTES)
+        and _is_varied(letters)
+    )
+
+
+def _is_varied(sequence: str) -> bool:
+    """A sample of its residues shows that it is neither DNA nor one repeated residue."""
+    return len(set(sequence[:: len(sequence) // 32 + 1])) > 10
 
 
 def is_prose(raw: str) -> bool:
@@ -60,8 +75,7 @@ def problem_with(sequence: str) -> str:
     unknown = sequence.count("X") if "X" in sequence else 0
     if unknown > len(sequence) / 2:
         return "mostly unknown residues (X)"
-    # Nearly every protein passes here, which saves counting all its letters.
-    if len(set(sequence[:: len(sequence) // 32 + 1])) > 10:
+    if _is_varied(sequence):
         return ""
     counts = Counter(sequence)
     commonest, repeats = counts.most_common(1)[0]
