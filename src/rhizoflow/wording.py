@@ -30,3 +30,10 @@ def is_or_are(count: int) -> str:
 
 def was_or_were(count: int) -> str:
     return "was" if count == 1 else "were"
+
+
+def positive(tissue: str, is_specific: bool = True) -> str:
+    """What a call says that a gene is. A model of several tissues joins them with commas."""
+    if not tissue:
+        return "positive"
+    return f"{tissue.replace(', ', '- or ')}-{'specific' if is_specific else 'associated'}"

@@ -1,0 +1,47 @@
+"""Whose measurements scored a gene: those of the user's own species, or of another."""
+
+import numpy as np
+
+from rhizoflow.atlas.result import AtlasScores
+from rhizoflow.prediction.result import Prediction
+
+# A reference species' genes are mostly measured, though a newer annotation changes many. Of another
+# plant's, about one in a hundred is: histones, ubiquitin and the like.
+_MEASURED_SHARE = 1 / 3
+# Without a reference ID among them, a few conserved proteins do not show a species.
+_ENOUGH_WITHOUT_IDS = 10
+
+
+def measured_in(prediction: Prediction) -> np.ndarray:
+    """For each `ranked` gene, the species of the gene whose measurements scored it, or ''."""
+    if prediction.relatives is None:
+        return np.full(len(prediction.ranked), "", object)
+    return np.asarray(_species_of_measured(prediction.relatives)[_rows(prediction)])
+
+
+def own_species(prediction: Prediction) -> str:
+    """The reference species whose own genes the proteins are, or ''."""
+    relatives = prediction.relatives
+    if relatives is None:
+        return ""
+    measured = measured_in(prediction)
+    species = max(relatives.nearest_species, key=lambda name: np.sum(measured == name))
+    references = relatives.measured_gene[_rows(prediction)][measured == species]
+    if len(references) < _MEASURED_SHARE * len(measured):
+        return ""
+    if len(references) >= _ENOUGH_WITHOUT_IDS:
+        return species
+    ids = {candidate.gene.id.upper() for candidate in prediction.ranked if candidate.gene}
+    return species if any(reference.upper() in ids for reference in references) else ""
+
+
+def _rows(prediction: Prediction) -> np.ndarray:
+    return np.array([score.relatives_row for score in prediction.sequence_scores], np.intp)
+
+
+def _species_of_measured(relatives: AtlasScores) -> np.ndarray:
+    species = np.full(len(relatives.measured_gene), "", object)
+    rows = np.flatnonzero(relatives.measured_gene != "")
+    is_it = relatives.nearest_gene[rows] == relatives.measured_gene[rows, None, None]
+    species[rows] = np.array(relatives.nearest_species, object)[is_it.any(axis=2).argmax(axis=1)]
+    return species
