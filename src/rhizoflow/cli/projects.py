@@ -58,12 +58,16 @@ def require_project() -> None:
 
 def fetch_all(uniprot_api: str | None) -> None:
     """Outside a project there are only the names, since the shipped models need no download."""
-    has_project = CONFIG.is_file() and IS_COMPLETE
-    config = resolve_config(read_config(CONFIG)) if has_project else None
-    has_names = _fetch_names(uniprot_api or (config.uniprot if config else UniProtConfig()).api)
-    if config:
-        _fetch_for_project(config)
-    if has_names:
+    uniprot = UniProtConfig()
+    if CONFIG.is_file() and IS_COMPLETE:
+        config = resolve_config(read_config(CONFIG))
+        uniprot = config.uniprot
+        try:
+            _fetch_for_project(config)
+        except UserError:
+            _fetch_names(uniprot_api or uniprot.api)  # some networks block only Hugging Face
+            raise
+    if _fetch_names(uniprot_api or uniprot.api):
         log.info("Everything is downloaded." if IS_COMPLETE else "The names are downloaded.")
 
 
