@@ -1,7 +1,9 @@
-"""`rhizoflow example`: a real input for a first prediction."""
+"""`rhizoflow example`: the inputs of a first prediction, and of the tutorial."""
 
 import logging
+import os
 import shlex
+import subprocess
 from pathlib import Path
 
 from rhizoflow.errors import UserError
@@ -12,13 +14,21 @@ log = logging.getLogger(__name__)
 
 
 def write_example(folder: Path) -> None:
-    path, proteins = folder / EXAMPLE_PROTEINS.name, EXAMPLE_PROTEINS.read_bytes()
-    if path.exists() and path.read_bytes() != proteins:
-        raise UserError(f"{path} is another file, and is left as it is. Name another folder.")
-    with replacing(path) as scratch:
-        scratch.write_bytes(proteins)
+    files = {
+        folder / source.name: source.read_bytes()
+        for source in EXAMPLE_PROTEINS.parent.iterdir()
+        if source.name.startswith(("example", "simulated"))
+    }
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content:
+            raise UserError(f"{path} is another file, and is left as it is. Name another folder.")
+    for path, content in files.items():
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+    proteins = str(folder / EXAMPLE_PROTEINS.name)
+    quoted = subprocess.list2cmdline([proteins]) if os.name == "nt" else shlex.quote(proteins)
     log.info(
-        f"Wrote {path}: Arabidopsis proteins from UniProt, under CC BY 4.0. Next, run:\n"
-        f"  rhizoflow predict {shlex.quote(str(path))} --partners 5 -o scores.tsv "
-        "--report shortlist.html"
+        f"Wrote {proteins}: Arabidopsis proteins from UniProt, under CC BY 4.0. Beside it are the "
+        "tutorial's table of names and its simulated annotation, GWAS and variants. Next, run:\n"
+        f"  rhizoflow predict {quoted} --partners 5 -o scores.tsv --report shortlist.html"
     )
