@@ -7,6 +7,9 @@ from pydantic import Field, PositiveInt, model_validator
 from rhizoflow.config.expression import ExpressionTable
 from rhizoflow.config.fields import AS_WRITTEN, ONE_OR_MORE, File, FileSection, Section
 
+_RULE_KEYS = ("tissues", "min_expression", "fold_change")
+_LONGEST_ABBREVIATION = 3  # letters
+
 
 class Source(FileSection):
     """Proteins of one class. A file's name alone is short for `{file: NAME}`."""
@@ -48,12 +51,20 @@ class SpeciesConfig(Section):
 
 
 class DatasetConfig(SpeciesConfig):
+    tissues: Annotated[list[str], ONE_OR_MORE] = []
+    """The tissues that the model is about, and that its pages name. A column of an expression
+    table is one if its name holds one of these words or phrases; without any, that is `root`. A
+    species takes these, `min_expression` and `fold_change` unless it has its own."""
     species: dict[str, SpeciesConfig] = {}
     """For several species, a section each, by name, with the keys above."""
     positives: Annotated[list[Source], ONE_OR_MORE] = []
     """Proteins of the positive class. Not needed with an expression table."""
     negatives: Annotated[list[Source], ONE_OR_MORE] = []
     """Proteins of the negative class. Without them, they are drawn from the proteome."""
+    positives_name: str = ""
+    """What the report calls the positives, such as `Arabidopsis root proteins`."""
+    negatives_name: str = ""
+    """What the report calls the negatives."""
     negatives_per_positive: PositiveInt = 3
     """How many negatives are drawn from a proteome or an expression table for each positive."""
     min_length: int = Field(11, ge=11)
@@ -70,6 +81,22 @@ class DatasetConfig(SpeciesConfig):
     test_fraction: float = Field(0.1, gt=0, le=0.5)
     """Share of each class that is held out for testing, unless the sources give the split."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _hand_down_the_rule_for_labels(cls, values: object) -> object:
+        if not isinstance(values, dict):
+            return values
+        if values.get("expression") and not values.get("tissues"):
+            values = values | {"tissues": SpeciesConfig().tissues}
+        if not isinstance(values.get("species"), dict):
+            return values
+        rule = {key: values[key] for key in _RULE_KEYS if values.get(key) not in (None, [])}
+        species = {
+            name: rule | section if isinstance(section, dict) else section
+            for name, section in values["species"].items()
+        }
+        return values | {"species": species}
+
     @property
     def species_sections(self) -> list[SpeciesConfig]:
         """Every place where a species' files can be named."""
@@ -77,14 +104,33 @@ class DatasetConfig(SpeciesConfig):
 
     @property
     def labelled_tissue(self) -> str:
-        """What the positives are specific to, if expression tables label them."""
-        sections = [section for section in self.species_sections if section.expression]
-        return ", ".join(dict.fromkeys(name for section in sections for name in section.tissues))
+        """What the positives belong to. Of the species' wordings, the commonest, then fullest."""
+        stated = [
+            section.tissues
+            for section in self.species.values()
+            if section.expression or section.tissues != SpeciesConfig().tissues
+        ]
+        wordings = [self.tissues] if self.tissues else stated
+        names = [", ".join(_without_abbreviations(words)) for words in wordings]
+        return max(names, key=lambda name: (names.count(name), len(name), name), default="")
+
+    @property
+    def has_expression(self) -> bool:
+        return any(section.expression for section in self.species_sections)
 
     @property
     def has_labels(self) -> bool:
-        has_expression = any(section.expression for section in self.species_sections)
-        return bool(self.positives or self.negatives or has_expression)
+        return bool(self.positives or self.negatives or self.has_expression)
+
+
+def _without_abbreviations(words: list[str]) -> list[str]:
+    """`Nod` beside `nodule` is one tissue, but `seed` beside `seedling` is another."""
+    longer = [word.casefold() for word in words if len(word) > _LONGEST_ABBREVIATION]
+    return [
+        word
+        for word in dict.fromkeys(words)
+        if word.casefold() in longer or not any(name.startswith(word.casefold()) for name in longer)
+    ]
 
 
 class UniProtConfig(Section):
