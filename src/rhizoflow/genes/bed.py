@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes.gene import Facts, Location
+from rhizoflow.genes.gene import LONGEST_INTRON, Facts, Location
 
 _POSITION = re.compile(r"\d{1,12}|\d{1,3}(,\d{3}){1,3}|\d(\.\d+)?[eE]\+?0?\d")  # R writes 1e+05
 _STRANDS = {"+": "+", "-": "-"}
@@ -41,19 +41,20 @@ def _cells(line: str) -> list[str]:
 def read_bed_genes(
     path: Path, lines: Iterable[tuple[int, str]]
 ) -> tuple[dict[str, Facts], list[str]]:
-    """By name, and the names that are on several chromosomes.
+    """By name, and the names that stand at several places.
 
     A name may be a gene's or a transcript's, so BED does not say what a gene is.
     """
     locations: dict[str, Location] = {}
-    scattered = []
+    repeated = []
     for location, name in bed_rows(path, lines):
         if name in ("", "."):
             continue
         earlier = locations.get(name, location)
-        if earlier.chromosome != location.chromosome:
-            scattered.append(name)
-        locations[name] = earlier.widened_to(location)
+        if earlier.is_within(LONGEST_INTRON, location):  # the rows may be a gene's exons
+            locations[name] = earlier.widened_to(location)
+        else:
+            repeated.append(name)
     if not locations:
         raise UserError(f"{path}: a BED file of genes needs their IDs in its fourth column.")
-    return {name: Facts(location=location) for name, location in locations.items()}, scattered
+    return {name: Facts(location=location) for name, location in locations.items()}, repeated

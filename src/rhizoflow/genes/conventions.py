@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rhizoflow.genes.identifiers import NCBI_PROTEIN
+from rhizoflow.genes.identifiers import LOCUS_CODE, NCBI_PROTEIN
 from rhizoflow.genes.spellings import transcripts_of, without_isoform_marks
 from rhizoflow.io.fasta import Record
 
@@ -27,7 +27,7 @@ class _Numbered(NamedTuple):
 
 def genes_by_convention(records: Sequence[Record]) -> list[str]:
     """A gene ID for each record."""
-    transcripts = transcripts_of([record.id for record in records])
+    transcripts = transcripts_of([_own_id(record.id) for record in records])
     genes = without_isoform_marks(transcripts)
     stems_by_mark: dict[str, dict[str, list[_Numbered]]] = defaultdict(lambda: defaultdict(list))
     for position, (record, gene) in enumerate(zip(records, genes, strict=True)):
@@ -42,6 +42,17 @@ def genes_by_convention(records: Sequence[Record]) -> list[str]:
                 for member in members:
                     genes[member.position] = stem
     return genes
+
+
+def _own_id(name: str) -> str:
+    """MSU, Phytozome and BioMart follow it with other IDs: `LOC_Os01g01010.1|13101.m00001`.
+
+    A first field of another form may be a species or a contig, which many genes share.
+    """
+    first, pipe, _ = name.partition("|")
+    if pipe and (LOCUS_CODE.search(first) or without_isoform_marks([first]) != [first]):
+        return first
+    return name
 
 
 def _counts_isoforms(mark: str, stems: list[list[_Numbered]]) -> bool:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+LONGEST_INTRON = 200_000  # parts of one ID that lie further apart are taken for two genes
+
 
 class Location(NamedTuple):
     """Counted from 1, with both ends included, as in GFF."""
@@ -15,8 +17,14 @@ class Location(NamedTuple):
     def __str__(self) -> str:
         return f"{self.chromosome}:{self.start:,}-{self.end:,}"
 
+    def is_within(self, distance: int, other: "Location") -> bool:
+        """Whether at most so many bases lie between the two."""
+        is_near = other.start - distance - 1 <= self.end and self.start - distance - 1 <= other.end
+        return is_near and other.chromosome == self.chromosome
+
     def widened_to(self, other: "Location") -> "Location":
-        if other.chromosome != self.chromosome:
+        is_inside = self.start <= other.start and other.end <= self.end
+        if is_inside or other.chromosome != self.chromosome:
             return self
         start, end = min(self.start, other.start), max(self.end, other.end)
         return Location(self.chromosome, start, end, self.strand)
@@ -37,7 +45,7 @@ class Isoform:
 @dataclass(frozen=True, slots=True)
 class Gene:
     id: str  # as the user's files write it
-    isoforms: tuple[Isoform, ...]
+    isoforms: tuple[Isoform, ...]  # none for a gene of the annotation that the FASTA lacks
     symbol: str = ""
     description: str = ""
     location: Location | None = None
@@ -63,7 +71,13 @@ class Facts(NamedTuple):
     def symbol(self) -> str:
         return self.symbols[0] if self.symbols else ""
 
+    def with_protein_aliases(self, aliases: tuple[str, ...]) -> "Facts":
+        """As `_replace`, which takes three times as long."""
+        return self._make((*self[:-1], aliases))
+
     def completed_by(self, weaker: "Facts") -> "Facts":
+        if weaker is NO_FACTS:
+            return self
         return Facts(
             self.gene or weaker.gene,
             self.symbols + weaker.symbols,
@@ -72,6 +86,9 @@ class Facts(NamedTuple):
             self.gene_aliases + weaker.gene_aliases,
             self.protein_aliases + weaker.protein_aliases,
         )
+
+
+NO_FACTS = Facts()
 
 
 def preference(isoform: Isoform) -> tuple[bool, int, str]:

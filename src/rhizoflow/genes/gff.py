@@ -1,40 +1,60 @@
 """GFF3 and GTF: trees of genes, their transcripts, and those transcripts' proteins."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from urllib.parse import unquote
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes.gene import Location
-from rhizoflow.genes.gff_attributes import GffRecord
+from rhizoflow.genes import gff_attributes as meaning
+from rhizoflow.genes.chromosomes import Chromosomes
+from rhizoflow.genes.gene import LONGEST_INTRON, Facts, Location
+from rhizoflow.genes.gff_attributes import Attributes
 from rhizoflow.io.files.archives import Content
-from rhizoflow.io.files.text import check_input, open_text
+from rhizoflow.io.files.text import MAX_LINE_BYTES, check_is_data, open_text
+
+MAX_FEATURES = 5_000_000  # genes and transcripts; wheat has a tenth as many
+TRANSCRIPT_KINDS = ("mRNA", "transcript")  # those that may code for a protein
 
 _COLUMNS = 9
+_BLOCK = 1 << 17  # characters; small enough for the processor's cache
 _DETAIL = re.compile(r"exon|intron|utr|codon|match|repeat|site", re.IGNORECASE)
+# Half of a GFF3's lines are exons and UTRs, which a pattern passes over faster than a loop.
+_LINE_BUT_EXON = re.compile(r"\n(?!\S*+\t[^\t]*+\t(?:exon|five_prime_UTR|three_prime_UTR)\t)(.+)")
 _SEQUENCES = ("chromosome", "region", "scaffold", "supercontig", "contig")
-_PROTEIN_TYPES = ("CDS", "protein", "polypeptide")
-_GTF_START = re.compile(r'\s*"?\w+ +[^=\s]')
-_GTF_ATTRIBUTE = re.compile(r'(\w+) +(?:"+([^"]*)"+|([^;\s]+))')
-_GFF3_PARENT = re.compile(r"Parent=([^;,\n]+)")
-_GTF_PARENT = re.compile(r'transcript_id "([^"]+)')
+_PROTEINS = ("CDS", "protein", "polypeptide")
+_DEEPEST_TREE = 5
+
+
+def _blocks(path: Path) -> Iterator[str]:
+    """Of whole lines, each with a line break before it. A file of any size is streamed."""
+    check_is_data(path, Content.ANNOTATION)
+    with open_text(path, Content.ANNOTATION) as text:
+        while block := text.read(_BLOCK):
+            rest = text.readline(MAX_LINE_BYTES)
+            if len(rest) == MAX_LINE_BYTES:
+                raise UserError(
+                    f"{path}: a line is past the limit of {MAX_LINE_BYTES // 10**6} MB."
+                )
+            yield f"\n{block}{rest}".removesuffix("\n")
+
+
+def _is_remark(line: str) -> bool:
+    """A comment, a browser's settings or an empty row, also as a spreadsheet saves them."""
+    text = line.lstrip(' \t"\ufeff')
+    return not text.strip() or text.startswith(("#", "track ", "browser "))
 
 
 def data_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """With their numbers; without comments, a browser's settings, or sequences at the end."""
-    check_input(path, wanted=Content.ANNOTATION)
-    with open_text(path, Content.ANNOTATION) as text:
-        for number, line in enumerate(text, start=1):
-            if line.startswith(("#", ">", "track ", "browser ")):
-                if line.startswith("##FASTA") or (line[0] == ">" and number > 1):
-                    return
-                if line[0] == ">":
-                    raise UserError(f"{path}: this is FASTA, not GFF3, GTF or BED.")
-            elif line.strip():
-                yield number, line
+    """With their numbers, and without remarks."""
+    lines = (line for block in _blocks(path) for line in block.split("\n")[1:])
+    for number, line in enumerate(lines, start=1):
+        if line.startswith(">"):
+            raise UserError(f"{path}: this is FASTA, not GFF3, GTF or BED.")
+        if not _is_remark(line):
+            yield number, line
 
 
 def _columns(line: str) -> list[str]:
@@ -48,110 +68,209 @@ def _is_detail(kind: str) -> bool:
 
 def is_gff(line: str) -> bool:
     columns = _columns(line)
-    return len(columns) >= 8 and columns[3].isdigit() and not columns[2].isdigit()
+    return len(columns) >= 8 and columns[3].strip().isdigit() and not columns[2].strip().isdigit()
 
 
-@dataclass
-class GffReader:
-    path: Path
-    features: dict[str, GffRecord] = field(default_factory=dict)
-    chromosome_aliases: dict[str, str] = field(default_factory=dict)
-    scattered: list[str] = field(default_factory=list)  # IDs that are on several chromosomes
+@dataclass(slots=True, eq=False)
+class Feature:
+    """A gene or a transcript. Lines come in any order, so a part's line can start one."""
 
-    def read(self, lines: Iterable[tuple[int, str]]) -> None:
-        for number, line in lines:
-            columns = _columns(line)
-            if len(columns) < _COLUMNS - 1:
-                raise UserError(
-                    f"{self.path}: line {number} has {len(columns)} of GFF's 9 columns. "
-                    "Is the file cut short?"
-                )
-            if len(columns) == _COLUMNS and not self._adds_nothing(columns[2], columns[8]):
-                self._read_feature(number, columns)
+    name: str
+    location: Location
+    kind: str = ""  # empty unless it has a line of its own
+    parent: "Feature | None" = None
+    facts: Facts | None = None  # what its own line says of a gene
+    facts_of_parts: Facts | None = None  # the first symbols or description among its parts
+    aliases: tuple[str, ...] = ()  # a transcript's other IDs, and those of its proteins
+    biotype: str = ""
+    has_cds: bool = False
+    is_repeated: bool = False  # its ID stands at another place too
 
-    def _adds_nothing(self, kind: str, text: str) -> bool:
-        """Nine lines in ten are parts of a transcript that is known, and need no parsing."""
-        is_detail = _is_detail(kind)
-        if not is_detail and kind != "CDS":
-            return False
-        if is_detail and 'transcript_id "' not in text:  # only GTF may lack a transcript's line
+    def add_aliases(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name != self.name and name not in self.aliases:
+                self.aliases += (name,)
+
+    def extend(self, location: Location) -> None:
+        """By a part, if no line of its own says where it lies."""
+        if not self.kind:
+            if self.location.is_within(LONGEST_INTRON, location):
+                self.location = self.location.widened_to(location)
+            else:
+                self.is_repeated = True
+
+    def state(self, kind: str, location: Location, attributes: Attributes) -> bool:
+        """Take a line of its own, and tell whether that is the first."""
+        if not self.kind:
+            self.kind, self.location = sys.intern(kind), location
             return True
-        parent = _GTF_PARENT.search(text) or _GFF3_PARENT.search(text)
-        transcript = self.features.get(parent[1]) if parent else None
-        return bool(transcript and transcript.attributes and (is_detail or transcript.is_coding))
-
-    def _read_feature(self, number: int, columns: list[str]) -> None:
-        chromosome, _, kind, start, end, _, strand, _, text = columns
-        if not (start.isdecimal() and end.isdecimal()):
-            raise UserError(f"{self.path}: line {number} has no whole numbers as start and end.")
-        first, last = sorted((int(start), int(end)))
-        location = Location(
-            chromosome.strip(" \ufeff"), first, last, strand if strand in ("+", "-") else ""
-        )
-        if _GTF_START.match(text):
-            self._read_gtf(kind, location, text)
-        elif "=" in text:
-            self._read_gff3(kind, location, _gff3_attributes(text))
-        elif kind == "gene":  # AUGUSTUS writes a bare ID
-            self._feature(text.strip(), "", location).is_gene = True
-
-    def _read_gff3(self, kind: str, location: Location, attributes: dict[str, str]) -> None:
-        name = attributes.get("ID", "")
-        parents = attributes.get("Parent") or attributes.get("Derives_from", "")
-        parent = parents.partition(",")[0]
-        if kind in _SEQUENCES:
-            self._name_chromosome(location.chromosome, attributes)
-        elif kind in _PROTEIN_TYPES and parent:
-            self._feature(parent, "", location).add_protein(attributes)
-        elif name:
-            is_gene = kind.endswith("gene")
-            if not (parent or is_gene):  # gffread writes no gene lines
-                parent = attributes.get("geneID") or attributes.get("gene_id", "")
-            feature = self._feature(name, "" if is_gene else parent, location)
-            feature.is_gene, feature.attributes = is_gene, feature.attributes or attributes
-            if kind in _PROTEIN_TYPES:
-                feature.add_protein(attributes)
-            if parent and not is_gene:
-                self._feature(parent, "", location).is_gene = True
-
-    def _read_gtf(self, kind: str, location: Location, text: str) -> None:
-        attributes = {name: quoted or bare for name, quoted, bare in _GTF_ATTRIBUTE.findall(text)}
-        gene_id, transcript_id = attributes.get("gene_id"), attributes.get("transcript_id")
-        if gene_id:
-            gene = self._feature(gene_id, "", location)
-            gene.is_gene, gene.attributes = True, gene.attributes or attributes
-        if transcript_id:
-            transcript = self._feature(transcript_id, gene_id or "", location)
-            if kind in ("transcript", "mRNA"):
-                transcript.attributes = attributes
-            elif kind == "CDS" and not transcript.is_coding:
-                transcript.add_protein(attributes)
-
-    def _feature(self, name: str, parent: str, location: Location) -> GffRecord:
-        """Lines come in any order, and a parent may have none, so any line can start a feature."""
-        feature = self.features.get(name)
-        if feature is None:
-            feature = self.features[name] = GffRecord(location)
-        elif feature.location.chromosome == location.chromosome:
-            feature.location = feature.location.widened_to(location)
+        is_in_pieces = "part" in attributes or "trans-splicing" in attributes.get("exception", "")
+        if is_in_pieces or self.location.is_within(0, location):
+            self.location = self.location.widened_to(location)
         else:
-            self.scattered.append(name)
-        if parent and parent != name:
-            feature.parent = parent
+            self.is_repeated = True
+        return False
+
+    @property
+    def root(self) -> "Feature":
+        feature = self
+        for _ in range(_DEEPEST_TREE):
+            if feature.parent is None:
+                break
+            feature = feature.parent
         return feature
 
-    def _name_chromosome(self, chromosome: str, attributes: dict[str, str]) -> None:
-        aliases = attributes.get("Alias", "").split(",")
-        if attributes.get("genome") == "chromosome":  # NCBI's scaffolds name a chromosome too
-            aliases.append(attributes.get("chromosome", ""))
-        self.chromosome_aliases.update(dict.fromkeys(filter(None, aliases), chromosome))
 
+class GffReader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.features: list[Feature] = []
+        self.chromosomes = Chromosomes()
+        self._by_name: dict[str, Feature] = {}
+        # A transcript's further parts add nothing, and are known by these without being parsed.
+        self._ending_of_cds = "\n"  # in GFF3
+        self._mark_of_parts = "\n"  # in GTF
+        self._awaits_cds = True
 
-def _gff3_attributes(text: str) -> dict[str, str]:
-    attributes = {}
-    for attribute in text.strip().strip('"').split(";"):
-        name, _, value = attribute.partition("=")
-        attributes[name.strip()] = (
-            " ".join(unquote(value).split()) if "%" in value else value.strip()
-        )
-    return attributes
+    def read(self) -> None:
+        for block in _blocks(self.path):
+            for line in self._telling_lines(block):
+                if not line.startswith(("#", ">")):
+                    self._read_line(line)
+                elif line.startswith(("##FASTA", ">")):
+                    return
+                else:
+                    self.chromosomes.read_comment(line)
+            if len(self.features) > MAX_FEATURES:
+                raise UserError(
+                    f"{self.path}: past the limit of {MAX_FEATURES:,} genes and transcripts."
+                )
+
+    def _telling_lines(self, block: str) -> Iterator[str]:
+        if 'transcript_id "' in block:  # GTF, which may have only exons to place a transcript
+            for line in block.split("\n"):
+                if self._mark_of_parts not in line or self._is_more_than_a_part(line):
+                    yield line
+        else:
+            for line in _LINE_BUT_EXON.findall(block):
+                if not (line.endswith(self._ending_of_cds) and "\tCDS\t" in line):
+                    yield line
+
+    def _is_more_than_a_part(self, line: str) -> bool:
+        kind = _columns(line)[2:3]
+        return self._awaits_cds if kind == ["CDS"] else not _is_detail("".join(kind))
+
+    def _read_line(self, line: str) -> None:
+        try:
+            chromosome, _, kind, start, end, _, strand, _, text = _columns(line)
+            first, last = int(start), int(end)
+        except ValueError:
+            self._pass_over(line)
+            return
+        if first > last:
+            first, last = last, first
+        chromosome, strand = sys.intern(chromosome.strip(" \ufeff")), strand.strip()
+        location = Location(chromosome, first, last, strand if strand in ("+", "-") else "")
+        kind = kind.strip()
+        if text.startswith("ID=") or ("=" in text and not meaning.is_gtf(text)):
+            self._read_gff3(kind, location, text)
+        elif meaning.is_gtf(text):
+            self._read_gtf(kind, location, meaning.gtf_attributes(text))
+        elif kind == "gene":  # AUGUSTUS writes a bare ID
+            self._read_gene(text.strip(), kind, location, {})
+
+    def _pass_over(self, line: str) -> None:
+        """A line that is no feature must be a remark, or lack only its attributes."""
+        count = len(_columns(line))
+        if _is_remark(line) or count == _COLUMNS - 1:
+            return
+        number = next(number for number, text in data_lines(self.path) if text == line)
+        problem = f"has {count} of GFF's 9 columns. Is the file cut short?"
+        if count == _COLUMNS:
+            problem = "has no whole numbers as start and end."
+        raise UserError(f"{self.path}: line {number} {problem}")
+
+    def _read_gff3(self, kind: str, location: Location, text: str) -> None:
+        if _is_detail(kind):
+            return
+        attributes = meaning.gff3_attributes(text)
+        name, parents = attributes.get("ID", ""), meaning.parents(attributes)
+        if kind in _SEQUENCES:
+            self.chromosomes.read_feature(location, attributes)
+        elif kind in _PROTEINS and parents:
+            for parent in parents:
+                self._add_protein(self._feature(parent, location), location, attributes)
+            if kind == "CDS" and self._by_name[parents[0]].kind:
+                # A protein's CDS lines differ at most in an ID of their own, which comes first.
+                has_id = text.startswith("ID=")
+                self._ending_of_cds = text[text.index(";") :] if has_id else f"\t{text}"
+        elif name and kind.endswith("gene"):
+            self._read_gene(name, kind, location, attributes)
+        elif name:
+            parent = parents[0] if parents else meaning.stated_gene(attributes)
+            gene = self._feature(parent, location) if parent and parent != name else None
+            transcript = self._read_transcript(name, gene, kind, location, attributes)
+            if kind in _PROTEINS:
+                self._add_protein(transcript, location, attributes)
+
+    def _read_gtf(self, kind: str, location: Location, attributes: Attributes) -> None:
+        gene_id, transcript_id = attributes.get("gene_id"), attributes.get("transcript_id")
+        gene = self._feature(gene_id, location) if gene_id else None
+        if gene and kind == "gene":
+            self._read_gene(gene.name, kind, location, attributes)
+            return
+        if gene and not gene.facts:
+            gene.facts = meaning.gene_facts(gene.name, attributes)
+            gene.biotype = meaning.biotype(attributes)
+        if transcript_id and kind in TRANSCRIPT_KINDS:
+            self._mark_of_parts, self._awaits_cds = f'transcript_id "{transcript_id}"', True
+            self._read_transcript(transcript_id, gene, kind, location, attributes)
+            return
+        transcript = self._transcript(transcript_id, gene, location) if transcript_id else gene
+        if transcript and kind == "CDS":
+            self._awaits_cds &= self._mark_of_parts != f'transcript_id "{transcript_id}"'
+            self._add_protein(transcript, location, attributes)
+        elif transcript:
+            transcript.extend(location)
+
+    def _read_gene(self, name: str, kind: str, location: Location, attributes: Attributes) -> None:
+        gene = self._feature(name, location)
+        if gene.state(kind, location, attributes):
+            gene.biotype = meaning.biotype(attributes)
+            gene.facts = meaning.gene_facts(name, attributes)
+
+    def _read_transcript(
+        self, name: str, gene: Feature | None, kind: str, location: Location, attributes: Attributes
+    ) -> Feature:
+        transcript = self._transcript(name, gene, location)
+        if transcript.state(kind, location, attributes):
+            transcript.add_aliases(meaning.transcript_ids(attributes))
+            named = gene or transcript
+            named.facts_of_parts = named.facts_of_parts or meaning.naming_facts(attributes)
+        return transcript
+
+    def _add_protein(self, transcript: Feature, location: Location, attributes: Attributes) -> None:
+        transcript.extend(location)
+        if not transcript.has_cds or "protein_id" in attributes:
+            transcript.add_aliases(meaning.protein_ids(attributes))
+            named = transcript.parent or transcript
+            named.facts_of_parts = named.facts_of_parts or meaning.naming_facts(attributes)
+        transcript.has_cds = True
+
+    def _transcript(self, name: str, gene: Feature | None, location: Location) -> Feature:
+        """One ID under two genes is two transcripts, as NCBI's `unknown_transcript_1` is."""
+        transcript = self._feature(name, location)
+        if transcript is gene:  # some GTFs give both one ID
+            return transcript
+        if gene and transcript.parent not in (None, gene):
+            transcript = self._new_feature(name, location)
+        transcript.parent = gene or transcript.parent
+        return transcript
+
+    def _feature(self, name: str, location: Location) -> Feature:
+        return self._by_name.get(name) or self._new_feature(name, location)
+
+    def _new_feature(self, name: str, location: Location) -> Feature:
+        feature = self._by_name[name] = Feature(name, location)
+        self.features.append(feature)
+        return feature

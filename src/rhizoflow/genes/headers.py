@@ -3,19 +3,20 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rhizoflow.genes.conventions import genes_by_convention
-from rhizoflow.genes.gene import Facts, Location
+from rhizoflow.genes.gene import NO_FACTS, Facts, Location
+from rhizoflow.genes.identifiers import NCBI_GENE_NUMBER
 from rhizoflow.genes.spellings import unwrapped, without_isoform_marks, without_prefix
 from rhizoflow.io.fasta import Record
 
-_NOTHING = Facts()
 _LONGEST_HEADER = 2000  # characters that are read; NCBI joins hundreds of titles in one
 _STRANDS = {"1": "+", "-1": "-", "FORWARD": "+", "REVERSE": "-", "+": "+", "-": "-"}
 
 _NCBI_TAG = re.compile(r"\[(\w+)=((?:[^\[\]]|\[[^\]]*\])*)\]")
 _NCBI_CHROMOSOME = re.compile(r"lcl\|(.+)_(?:prot|cds)_")
+_WAREHOUSE_TAG = re.compile(r"(\w+)=(.*?)(?= \w+=|$)")
 _UNIPROT = re.compile(r"(.*?) ?\bOS=(.+?)(?: OX=\d+)?(?: GN=(.+?))?(?: PE=\d.*)?")
 _TAIR_LOCATION = re.compile(r"(\w+):(\d+)-(\d+) (FORWARD|REVERSE)")
 _TAIR_FILLER = re.compile(r"no (symbol|full name) available|\d*")
@@ -34,13 +35,24 @@ _MOLECULE = re.compile(r"^\s*(pep( known| novel)?|protein|\[mRNA\])\s*$")
 _CREDIT = re.compile(r"\[(Source:[^\]]*|[A-Z][a-z]+ [a-z][^\]]*)\]$")  # a source or a species
 
 
-def read_headers(records: Sequence[Record]) -> list[Facts]:
-    headers = [_read_header(record) for record in records]
-    _group_uniprot_entries(records, headers)
-    untagged = [position for position, header in enumerate(headers) if not header.gene]
-    genes = genes_by_convention([records[position] for position in untagged])
-    for position, gene in zip(untagged, genes, strict=True):
-        headers[position] = Facts(gene, *headers[position][1:])
+def read_headers(records: Sequence[Record], annotated: Mapping[str, Facts]) -> list[Facts]:
+    """Each has a gene, unless the annotation states one for the record's ID.
+
+    Of such a gene's records only the first is read, since the others repeat it.
+    """
+    headers, seen, lacks_genes = [], set(), False
+    for record in records:
+        gene = annotated.get(record.id, NO_FACTS).gene
+        header = NO_FACTS if gene and gene in seen else _read_header(record)
+        headers.append(header)
+        seen.add(gene)
+        lacks_genes |= not (gene or header.gene)
+    if lacks_genes:
+        _group_uniprot_entries(records, headers)
+        untagged = [position for position, header in enumerate(headers) if not header.gene]
+        genes = genes_by_convention([records[position] for position in untagged])
+        for position, gene in zip(untagged, genes, strict=True):
+            headers[position] = Facts(gene, *headers[position][1:])
     return headers
 
 
@@ -51,12 +63,14 @@ def without_credit(description: str) -> str:
 def _read_header(record: Record) -> Facts:
     text = record.description[:_LONGEST_HEADER]
     if not text:
-        return _NOTHING
+        return NO_FACTS
     first_word = text.partition(" ")[0]
     if "~~" in first_word:
         return _transdecoder(first_word)
     if text.startswith("|"):
         return _tair(text)
+    if " OriGeneID=" in text:
+        return _genome_warehouse(text)
     if "OS=" in text and (entry := _UNIPROT.fullmatch(text)):
         return Facts(symbols=(entry[3],) if entry[3] else (), description=entry[1])
     if "=" in text and (tags := dict(_NCBI_TAG.findall(text))):
@@ -88,9 +102,26 @@ def _tair(text: str) -> Facts:
     return Facts("", real_symbols, description, location)
 
 
+def _genome_warehouse(text: str) -> Facts:
+    """It gives everything an accession. Papers and lists keep the submitter's IDs."""
+    tags = dict(_WAREHOUSE_TAG.findall(text))
+    location = None
+    chromosome, _, exons = tags.get("Position", "").partition(":")
+    if ends := list(map(int, re.findall(r"\d+", exons))):
+        strand = _STRANDS.get(exons.rpartition(":")[2].strip(), "")
+        location = Location(tags.get("OriSeqID", chromosome), min(ends), max(ends), strand)
+    return Facts(
+        gene=tags.get("OriGeneID", ""),
+        description=tags.get("product", ""),
+        location=location,
+        gene_aliases=tuple(_values(tags, ["Gene"])),
+        protein_aliases=tuple(_values(tags, ["OriID", "OriTrascriptID", "mRNA"])),  # so spelt
+    )
+
+
 def _ncbi(record: Record, tags: dict[str, str]) -> Facts:
     """`[gene=]` is a symbol, which two loci may share. It is the gene only as a last resort."""
-    reference = re.search(r"GeneID:(\d+)", tags.get("db_xref", ""))
+    reference = NCBI_GENE_NUMBER.search(tags.get("db_xref", ""))
     number = reference[1] if reference else tags.get("GeneID", "")
     untagged = record.description.partition("[")[0].strip()
     symbol = tags.get("gene") or (untagged if "GeneID" in tags else "")
@@ -113,7 +144,7 @@ def _ncbi(record: Record, tags: dict[str, str]) -> Facts:
 def _tagged(record_id: str, text: str) -> Facts:
     """Ensembl's `gene:X`, Phytozome's `locus=X` and the like; else the text is a description."""
     if ":" not in text and "=" not in text:
-        return Facts(description=without_credit(text))
+        return Facts(description=without_credit(text.removeprefix("protein|")))  # as MSU starts it
     words, description = f" {text}", ""  # patterns that start with a space are found fastest
     if described := _TAGGED_DESCRIPTION.search(words):
         description = described[1] or described[2] or ""

@@ -3,21 +3,24 @@
 import re
 from collections.abc import Callable
 
+from rhizoflow.io.tables.lines import is_code
+
 # The gene that a name stands for, or "" if it is unknown.
 GeneFinder = Callable[[str], str]
 
 UNIPROT_ACCESSION = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
 NCBI_PROTEIN = re.compile(r"(?:[ANWXY]P_\d+|[A-Z]{3}\d{5}(?:\d\d)?)\.\d+")  # ends in a version
+NCBI_GENE_NUMBER = re.compile(r"GeneID:(\d+)")
 LOCUS_CODE = re.compile(r"\d[Gg]\d{5}|[Gg]\d{6}")  # within an ID: a chromosome, G and a number
-# A gene, transcript or protein of Arabidopsis (TAIR), rice (RAP-DB) or maize (5b), in upper case.
+# In upper case, an ID of Arabidopsis (TAIR), rice (RAP-DB) or maize (5b or v5).
 REFERENCE_ID = re.compile(
     r"AT[1-5CM]G\d{5}|OS\d\d[GT]\d{7}|GRMZM\dG\d{6}|[A-Z]{2}\d{6}\.\d+_FG[PT]?\d{3}"
+    r"|ZM00001EB\d{6}"
 )
 
 _ACCESSION = re.compile(rf"(?:UNIPROTKB:)?(?:SP\||TR\|)?((?:{UNIPROT_ACCESSION})(?:-\d+)?)(\|.*)?")
 _WRAPPING = "\"'\u201c\u201d\u2018\u2019[]>"  # quotes, brackets and the mark of a FASTA header
 _JOINT = re.compile(r"[|/&()\[\]]|(?<=\d{4})-(?=[A-Z][A-Za-z])")  # a dash joins two neighbours
-_LETTERS_AND_DIGITS = re.compile(r"(?=\S*\d)(?![\d.,+-]+([eE][-+]?\d+)?$)\S*[A-Za-z]\S*")
 _PLACE = re.compile(r"chr(om(osome)?)?[_.]?\d+[A-D]?|\S+:[\d,]+(-|\.\.)[\d,]+\S*", re.IGNORECASE)
 
 
@@ -29,11 +32,11 @@ def accession_in(name: str) -> str:
 
 def words_in(text: str) -> list[str]:
     """Of a cell that may list several IDs, as UniProt's do."""
-    return re.findall(r"[^\s;,/]+", text)
+    return re.findall(r"[^\s;,/']+", text)
 
 
 def looks_like_id(text: str) -> bool:
-    return bool(_LETTERS_AND_DIGITS.fullmatch(text)) and not _PLACE.fullmatch(text)
+    return is_code(text) and not _PLACE.fullmatch(text)
 
 
 def shape_of(name: str) -> str:
@@ -77,9 +80,3 @@ def names_in(cell: str, find_gene: GeneFinder = no_gene) -> list[str]:
 def gene_in(cell: str, find_gene: GeneFinder) -> str:
     """The first known gene of a cell."""
     return next(filter(None, map(find_gene, names_in(cell, find_gene))), "")
-
-
-def is_id_heading(text: str) -> bool:  # until io has switched
-    from rhizoflow.genes import headings
-
-    return headings.is_id_heading(text)

@@ -10,6 +10,7 @@ from rhizoflow.genes.spellings import gene_of, genes_of, spelling, spellings
 
 _Table = dict[str, list[Isoform]]
 _LAST_NUMBER = re.compile(r"(?<=\w)\.\d+$")
+_NEWICK_MARK = re.compile(r"[:,()]")
 _DATABASE_TAG = re.compile(r"\b[a-z]{2,3}\|")
 _VERSIONED_ACCESSION = re.compile(r"((?:[A-Z]{2}_|[A-Z]{3,7})\d{5,})\.\d+")
 
@@ -51,8 +52,9 @@ class NameIndex:
         return (
             self._gene_spellings.get(spelt)
             or self._isoform_spellings.get(spelt)
-            or self._gene_stems.get(stem)  # an isoform that the file lacks
             or self._parts_of_ids.get(spelt)
+            or self._gene_stems.get(stem)  # an isoform that the file lacks
+            or self._as_orthofinder_writes.get(spelt)
             or self._numbered_genes.get(_LAST_NUMBER.sub("", spelt), [])
         )
 
@@ -79,15 +81,32 @@ class NameIndex:
 
     @cached_property
     def _parts_of_ids(self) -> _Table:
-        """Each field of `gi|123|ref|NP_001.1|`, and an accession without its version."""
-        parts = []
+        """Each field of `gi|123|ref|NP_001.1|` with its gene, and unversioned accessions."""
+        parts, piped = [], []
         for isoform in self._isoforms.values():
-            fields = _DATABASE_TAG.sub("", isoform.id).split("|") if "|" in isoform.id else []
-            parts += [(field.upper(), isoform) for field in fields]
+            fields = []
+            if "|" in isoform.id:
+                fields = _DATABASE_TAG.sub("", isoform.id).split("|")
+                piped += [(field, isoform) for field in fields]
             for name in (isoform.id, *isoform.aliases, *fields):
                 if accession := _VERSIONED_ACCESSION.fullmatch(name):
                     parts.append((accession[1], isoform))
+        for spelt in (spellings, genes_of):
+            names = spelt([field for field, _ in piped])
+            parts += zip(names, (isoform for _, isoform in piped), strict=True)
         return _table(parts)
+
+    @cached_property
+    def _as_orthofinder_writes(self) -> _Table:
+        """It writes `_` for the characters that have a meaning in a tree."""
+        changed = [
+            (_NEWICK_MARK.sub("_", name), isoform)
+            for isoform in self._isoforms.values()
+            for name in (isoform.id, isoform.gene, *isoform.aliases)
+            if _NEWICK_MARK.search(name)
+        ]
+        spelt = spellings([name for name, _ in changed])
+        return _table(zip(spelt, (isoform for _, isoform in changed), strict=True))
 
     @cached_property
     def _numbered_genes(self) -> _Table:

@@ -10,8 +10,8 @@ from rhizoflow.genes.headings import ROWS_ABOVE_DATA
 from rhizoflow.genes.identifiers import GeneFinder, gene_in, looks_like_id, names_in, no_gene
 from rhizoflow.genes.layout import find_layout, refuse_other_formats, refuse_rivals
 from rhizoflow.genes.name_columns import by_cells, by_headings
-from rhizoflow.io.tables.formulas import unguarded
 from rhizoflow.io.tables.numbers import MISSING, is_number, readings, whole_numbers
+from rhizoflow.io.tables.results import unguarded
 from rhizoflow.io.tables.rows import Row, has_id, read_rows
 
 log = logging.getLogger(__name__)

@@ -8,13 +8,17 @@ from rhizoflow.genes.gene import Facts
 from rhizoflow.genes.headers import without_credit
 from rhizoflow.genes.headings import ACCESSION, DESCRIPTION, SYMBOL, columns_headed, plain
 from rhizoflow.genes.identifiers import LOCUS_CODE, words_in
-from rhizoflow.io.tables.formulas import unguarded
 from rhizoflow.io.tables.numbers import MISSING, is_number
+from rhizoflow.io.tables.results import unguarded
 from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row, cell_at
 
 _PHRASE = re.compile(r"\w [A-Za-z]{4}|[a-z]{4} \w|^[A-Za-z][a-z]{7,}$")
 _BETWEEN_SYMBOLS = re.compile(r"\s*(?:\||[,;](?!\d))\s*")  # PIP1;2 is one symbol
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?-[A-Z][a-z]{2}")  # what Excel makes of SEP2
+_MERCATOR_SOURCE = re.compile(
+    r"^mercator[\w.]*: ?| & (?:prot-scriber|swissprot|original description): ?"
+)
+_MERCATOR_BLANKS = ("", "none", "no annotation", "not classified", "not assigned")
 _DISTINCT_SHARE = 0.9  # of a column's symbols; words such as UP and DOWN repeat
 
 
@@ -45,6 +49,8 @@ class NameColumns(NamedTuple):
 
     def _description(self, row: Row, column: int) -> str:
         description = without_credit(_text(row, column))
+        if description.startswith("mercator"):
+            return _mercators_best(description)
         is_uniprots = cell_at(self.headings, column) == "protein names"
         return recommended_name(description) if is_uniprots else description
 
@@ -54,6 +60,8 @@ def by_headings(headings: Sequence[str], body: Sequence[Row], id_column: int) ->
     # UniProt's `Gene Names` lists the symbols together with the ID.
     if cell_at(words, id_column) not in ("", "gene names"):
         words[id_column] = ""
+    if "bincode" in words:  # Mercator's `NAME` is that of a functional class
+        words = ["" if word == "name" else word for word in words]
     symbols, descriptions = columns_headed(words, SYMBOL), columns_headed(words, DESCRIPTION)
     for column in set(symbols) & set(descriptions):  # `name` may head either
         (symbols if _mostly(_is_phrase, body, column) else descriptions).remove(column)
@@ -80,6 +88,12 @@ def recommended_name(protein_names: str) -> str:
     return re.sub(rf"( {nested})*( \[(Cleaved into|Includes): .*)?$", "", protein_names, count=1)
 
 
+def _mercators_best(description: str) -> str:
+    """The first part that says something, of `mercator4v6.0: ... & prot-scriber: ...`."""
+    texts = _MERCATOR_SOURCE.split(description)
+    return next((text for text in texts if text not in _MERCATOR_BLANKS), "")
+
+
 def _uniprot_symbols(cell: str) -> list[str]:
     """UniProt lists symbols, with full names among them, then the locus, then clones' names."""
     symbols: list[str] = []
@@ -94,6 +108,8 @@ def _uniprot_symbols(cell: str) -> list[str]:
 
 def _text(row: Row, column: int) -> str:
     cell = row.cell(column)
+    if cell[:1] == cell[-1:] == "'":  # as Mercator and MapMan write text
+        cell = cell[1:-1]
     is_blank = not cell.strip("-.") or cell.lower() in MISSING
     return "" if is_blank else unguarded(" ".join(cell.split()))
 

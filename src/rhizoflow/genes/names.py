@@ -1,17 +1,18 @@
 """Tables that give genes other names: symbols and descriptions, or STRING's aliases."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.gene import Facts
 from rhizoflow.genes.headings import ROWS_ABOVE_DATA, is_id_heading
-from rhizoflow.genes.identifiers import words_in
+from rhizoflow.genes.identifiers import REFERENCE_ID, words_in
 from rhizoflow.genes.index import NameIndex
 from rhizoflow.genes.layout import sample_of
 from rhizoflow.genes.name_columns import NameColumns, by_cells, by_headings
-from rhizoflow.genes.spellings import gene_of
+from rhizoflow.genes.spellings import gene_of, without_isoform_marks
 from rhizoflow.io.files.text import check_is_data
 from rhizoflow.io.tables.rows import Row, read_rows, tabbed_rows
 
@@ -20,10 +21,17 @@ log = logging.getLogger(__name__)
 _ENOUGH_GENES = 10  # to tell which column holds them
 
 
-def read_names(path: Path, index: NameIndex) -> dict[str, Facts]:
-    """By gene ID. A gene's first row gives its description and its main symbol."""
+class Names(NamedTuple):
+    by_gene: dict[str, Facts]
+    are_of_relatives: bool  # of a reference species' genes, by their IDs in upper case
+
+
+def read_names(path: Path, index: NameIndex) -> Names:
+    """A gene's first row gives its description and its main symbol."""
     rows = read_rows(path)
-    id_column, gene_by_word = _find_ids(rows, index)
+    id_column, gene_by_word = _find_ids(rows, index.genes_by_id)
+    if are_of_relatives := not gene_by_word:
+        id_column, gene_by_word = _find_ids(rows, _reference_genes)
     if not gene_by_word:
         examples = some_of(rows[len(rows) // 2].cells, 3)
         raise UserError(f"{path}: no column holds the proteome's gene IDs. A row has {examples}.")
@@ -39,15 +47,25 @@ def read_names(path: Path, index: NameIndex) -> dict[str, Facts]:
         for gene in _genes(row.cell(id_column), gene_by_word):
             facts = columns.facts(row, is_id=lambda word: word in gene_by_word)
             facts_by_gene[gene] = facts_by_gene.get(gene, Facts()).completed_by(facts)
-    log.info(f"{path.name}: its {len(rows):,} rows name {len(facts_by_gene):,} of these genes")
-    return facts_by_gene
+    which = "of these genes"
+    if are_of_relatives:
+        which = "genes of a reference species and none of the proteome, so it names their relatives"
+    log.info(f"{path.name}: its {len(rows):,} rows name {len(facts_by_gene):,} {which}")
+    return Names(facts_by_gene, are_of_relatives)
 
 
-def _find_ids(rows: Sequence[Row], index: NameIndex) -> tuple[int, dict[str, str]]:
+def _reference_genes(words: Collection[str]) -> dict[str, str]:
+    ids = {word: found[0] for word in words if (found := REFERENCE_ID.match(word.upper()))}
+    return dict(zip(ids, without_isoform_marks(ids.values()), strict=True))
+
+
+def _find_ids(
+    rows: Sequence[Row], genes_by_id: Callable[[Collection[str]], dict[str, str]]
+) -> tuple[int, dict[str, str]]:
     """The column that names the most genes, and the gene of each ID in it."""
 
     def look_up(column: int, sample: Sequence[Row]) -> dict[str, str]:
-        return index.genes_by_id(set(words_in("\n".join(row.cell(column) for row in sample))))
+        return genes_by_id(set(words_in("\n".join(row.cell(column) for row in sample))))
 
     # A few proteins may be all that a long table finds, and then a sample misses them.
     for sample in (sample_of(rows), rows):

@@ -2,25 +2,27 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from rhizoflow.errors import some_of
 from rhizoflow.genes.annotation import Annotation, read_annotation
-from rhizoflow.genes.gene import Facts, Gene, Isoform, Location
+from rhizoflow.genes.chromosomes import Chromosomes
+from rhizoflow.genes.gene import LONGEST_INTRON, Facts, Gene, Isoform
 from rhizoflow.genes.headers import read_headers
 from rhizoflow.genes.identifiers import NCBI_PROTEIN
 from rhizoflow.genes.index import NameIndex
 from rhizoflow.genes.names import read_names, read_string_aliases
-from rhizoflow.genes.spellings import gene_of
+from rhizoflow.genes.spellings import gene_of, genes_of, without_isoform_marks
 from rhizoflow.io.fasta import Record, read_fasta
 
 log = logging.getLogger(__name__)
 
 NOT_FOUND = "ID not found"
+NO_PROTEIN = "in the annotation, but no protein in the FASTA"
 
 
 class Match(NamedTuple):
@@ -36,20 +38,53 @@ class Proteome:
 
     def __init__(self, records: Iterable[Record], annotation: Annotation | None = None) -> None:
         records = list(records)
-        facts = read_headers(records)
+        facts = read_headers(records, annotation.facts_by_name if annotation else {})
         if annotation:
             facts = annotation.describe(records, facts)
-        self.chromosome_aliases = annotation.chromosome_aliases if annotation else {}
+        chromosomes = annotation.chromosomes if annotation else Chromosomes()
+        self.chromosome_aliases, self.chromosome_lengths = chromosomes.aliases, chromosomes.lengths
+        self.names_of_relatives: dict[str, Facts] = {}
         self.isoforms = list(map(_isoform, records, facts))  # one for each record, in their order
         del records  # their headers are a fifth of the memory
         self.by_id: dict[str, Isoform] = {}
-        members = defaultdict(list)
+        members: dict[str, tuple[list[Isoform], list[Facts]]] = defaultdict(lambda: ([], []))
         for isoform, about in zip(self.isoforms, facts, strict=True):
             if self.by_id.setdefault(isoform.id, isoform) is isoform:
-                members[isoform.gene].append((isoform, about))
-        self.genes = {name: _gene(name, isoforms) for name, isoforms in members.items()}
+                isoforms, descriptions = members[isoform.gene]
+                isoforms.append(isoform)
+                descriptions.append(about)
+        scattered: list[str] = []
+        self.genes = {name: _gene(name, *member, scattered) for name, member in members.items()}
+        if scattered:
+            log.warning(
+                f"The proteins of {some_of(dict.fromkeys(scattered))} lie at several places. "
+                "The first place is used."
+            )
         self._index = NameIndex(self.genes, self.by_id)
         self._genes_by_alias: dict[str, set[str]] = defaultdict(set)
+        coding = annotation.coding if annotation else {}
+        self._unmatched = {
+            name: about
+            for name, about in coding.items()
+            if name not in self.genes and (about.gene or name not in self.by_id)
+        }
+
+    @cached_property
+    def genes_without_protein(self) -> list[Gene]:
+        """The annotation's protein-coding genes that no record belongs to."""
+        # BED, and a GFF without genes, may name another transcript of a gene that has a record.
+        unstated = [name for name, about in self._unmatched.items() if not about.gene]
+        matched = self._index.genes_by_id(unstated)
+        gene_by_name = dict(zip(unstated, without_isoform_marks(unstated), strict=True))
+        members = defaultdict(list)
+        for name, about in self._unmatched.items():
+            if name not in matched:
+                members[gene_by_name.get(name, name)].append(about)
+        return [_gene(name, (), facts, []) for name, facts in members.items()]
+
+    @cached_property
+    def _spellings_without_protein(self) -> set[str]:
+        return set(genes_of([gene.id for gene in self.genes_without_protein]))
 
     @property
     def hides_genes(self) -> bool:
@@ -60,7 +95,11 @@ class Proteome:
 
     def add_names(self, path: Path) -> None:
         """Take symbols and descriptions from a table. The former symbols can still be found."""
-        for name, facts in read_names(path, self._index).items():
+        names = read_names(path, self._index)
+        if names.are_of_relatives:
+            self.names_of_relatives |= names.by_gene
+            return
+        for name, facts in names.by_gene.items():
             gene = self.genes[name]
             symbol = facts.symbol or gene.symbol
             known = (*facts.symbols, gene.symbol, *gene.synonyms, *facts.gene_aliases)
@@ -89,7 +128,10 @@ class Proteome:
         aliased = self._genes_by_alias.get(gene_of(name), set())
         if len(aliased) > 1:
             return Match(None, f"an alias of {len(aliased)} genes")
-        return Match(self.genes[min(aliased)].protein) if aliased else Match(None, NOT_FOUND)
+        if aliased:
+            return Match(self.genes[min(aliased)].protein)
+        is_annotated = self._unmatched and gene_of(name) in self._spellings_without_protein
+        return Match(None, NO_PROTEIN if is_annotated else NOT_FOUND)
 
     def gene_named(self, name: str) -> str:
         isoform = self.find(name).isoform
@@ -126,16 +168,27 @@ def _isoform(record: Record, about: Facts) -> Isoform:
     return Isoform(record.id, about.gene, record.sequence, record.key, record.problem, aliases)
 
 
-def _gene(name: str, members: list[tuple[Isoform, Facts]]) -> Gene:
-    about = reduce(Facts.completed_by, (facts for _, facts in members))
-    places = [facts.location for _, facts in members if facts.location]
-    location = reduce(Location.widened_to, places) if places else None
+def _gene(
+    name: str, isoforms: Sequence[Isoform], facts: Sequence[Facts], scattered: list[str]
+) -> Gene:
+    """Its name is added to `scattered` if its proteins lie too far apart to be isoforms."""
+    about, *others = facts
+    location = about.location
+    for other in others:
+        if other[:-1] == facts[0][:-1]:  # all but the protein's aliases, as is usual
+            continue
+        about = about.completed_by(other)
+        if not (location and other.location):
+            location = location or other.location
+        elif location.is_within(LONGEST_INTRON, other.location):
+            location = location.widened_to(other.location)
+        else:
+            scattered.append(name)
     synonyms = _others(about.symbols + about.gene_aliases, about.symbol)
-    isoforms = tuple(isoform for isoform, _ in members)
-    return Gene(name, isoforms, about.symbol, about.description, location, synonyms)
+    return Gene(name, tuple(isoforms), about.symbol, about.description, location, synonyms)
 
 
 def _others(names: tuple[str, ...], *main_names: str) -> tuple[str, ...]:
     if not names:
         return ()
-    return tuple(name for name in dict.fromkeys(names) if name and name not in main_names)
+    return tuple([name for name in dict.fromkeys(names) if name and name not in main_names])

@@ -96,7 +96,7 @@ def test_bed_of_genes_or_transcripts_counts_from_0(tmp_path, bed):
 def test_an_id_on_two_chromosomes_is_reported(tmp_path, caplog, annotation):
     proteome = proteome_of(tmp_path, ["P1"], annotation + annotation.replace("Chr1", "Chr2"))
     assert proteome.genes["P1"].location[:3] == ("Chr1", 1, 9)
-    assert "P1 on several chromosomes" in caplog.text
+    assert "P1 at several places" in caplog.text
 
 
 def test_proteins_that_it_lacks_are_counted(tmp_path, caplog):

@@ -40,7 +40,7 @@ def test_uniprots_accessions_find_their_gene(tmp_path):
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
-        ("gene\tsymbol\nOs01g0100100\tA1\n", "no column holds the proteome's gene IDs"),
+        ("gene\tsymbol\nSolyc01g005000\tA1\n", "no column holds the proteome's gene IDs"),
         ("gene\tleaf\troot\nAT1G01010\t1\t2\n", "write `symbol` or `description`"),
     ],
 )

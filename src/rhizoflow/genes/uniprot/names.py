@@ -14,12 +14,18 @@ from rhizoflow.io.downloads.web import BadReply
 
 log = logging.getLogger(__name__)
 
-# Each species' taxon, and the field that holds a gene's ID where the gene names do not.
-_SPECIES = {
-    "arabidopsis": (3702, "xref_araport"),
-    "rice": (39947, "xref_ensemblplants"),  # transcripts, such as Os01t0100100-01
-    "maize": (4577, "xref_paxdb"),  # the other fields have moved on to later assemblies
-}
+_TAXA = {"arabidopsis": 3702, "rice": 39947, "maize": 4577}
+# Gene names often lack a gene's ID. Ensembl has transcripts of rice and of maize v5, and only PaxDb
+# still has maize 5b.
+_CROSS_REFERENCES = ("xref_araport", "xref_ensemblplants", "xref_paxdb")
+_FIELDS = (
+    "accession",
+    "reviewed",
+    "gene_primary",
+    "gene_names",
+    "protein_name",
+    *_CROSS_REFERENCES,
+)
 _REFERENCE_PROTEOME = "keyword:KW-1185"
 # Unreviewed entries often give some other ID as the gene's name.
 _OTHER_ID = re.compile(r"\d+|LOC\d+|LOC_OS.*|ZEAMMB73_.*|ZM\d{5}.*")
@@ -33,7 +39,7 @@ class _Entry(NamedTuple):
     primary_names: str
     gene_names: str  # with the ordered locus names and ORF names
     protein_names: str
-    cross_references: str
+    cross_references: str  # a cell for each database
 
 
 def download_names(api_url: str) -> None:
@@ -41,21 +47,20 @@ def download_names(api_url: str) -> None:
     api = UniProtApi(api_url)
     for species in unnamed_species():
         log.info(f"Downloading UniProt's names for the genes of {species}")
-        taxon, cross_reference = _SPECIES[species]
         rows = api.search(
-            f"organism_id:{taxon} AND (reviewed:true OR {_REFERENCE_PROTEOME})",
+            f"organism_id:{_TAXA[species]} AND (reviewed:true OR {_REFERENCE_PROTEOME})",
             _split_table,
             format="tsv",
-            fields=f"accession,reviewed,gene_primary,gene_names,protein_name,{cross_reference}",
+            fields=",".join(_FIELDS),
         )
-        names = _best_names(_Entry(*row.split("\t")) for row in rows)
+        names = _best_names(_Entry(*row.split("\t", len(_Entry._fields) - 1)) for row in rows)
         save_names(species, names)
         log.info(f"UniProt {api.release} names {len(names):,} genes of {species}")
 
 
 def _split_table(text: str) -> list[str]:
     lines = [line for line in text.split("\n") if line]
-    if not lines or any(line.count("\t") != len(_Entry._fields) - 1 for line in lines):
+    if not lines or any(line.count("\t") != len(_FIELDS) - 1 for line in lines):
         raise BadReply("the reply is not a table of names")
     return lines[1:]
 
@@ -80,10 +85,10 @@ def _genes_and_symbols(entry: _Entry) -> Iterator[tuple[str, str]]:
         for gene in _gene_ids(group):
             yield gene, symbol
     # A cross-reference does not say which of several genes it belongs to.
-    referenced = _gene_ids(entry.cross_references)
-    is_one_gene = len(groups) == len(referenced) == len(symbols) == 1
-    for gene in referenced:
-        yield gene, next(iter(symbols)) if is_one_gene else ""
+    for referenced in map(_gene_ids, entry.cross_references.split("\t")):
+        is_one_gene = len(groups) == len(referenced) == len(symbols) == 1
+        for gene in referenced:
+            yield gene, next(iter(symbols)) if is_one_gene else ""
 
 
 def _is_symbol(name: str) -> bool:

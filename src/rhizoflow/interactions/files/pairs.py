@@ -10,8 +10,8 @@ from rhizoflow.genes.layout import refuse_other_formats
 from rhizoflow.interactions.files.columns import PairColumns, find_pair_columns
 from rhizoflow.interactions.files.databases import database_rows
 from rhizoflow.interactions.files.rows import LOW_SCORE, NOT_PROTEINS, Names, PairRow
-from rhizoflow.io.tables.formulas import unguarded
 from rhizoflow.io.tables.numbers import is_number, readings
+from rhizoflow.io.tables.results import unguarded
 from rhizoflow.io.tables.rows import Row, read_rows
 from rhizoflow.io.tables.workbooks import is_workbook
 
