@@ -63,8 +63,6 @@ def test_each_species_genes_get_their_best_entry(server):
 
 def test_fetch_gets_a_projects_files_though_the_names_fail(server, tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
-    for shipped in ("SHIPPED_MODEL", "SHIPPED_PAIR_MODEL"):
-        monkeypatch.setattr(projects, shipped, tmp_path / "no-model")
     (tmp_path / "config.yaml").write_text(
         f"dataset: {{}}\nuniprot: {{api: '{server.url}'}}\n"
         f"predict: {{proteins: '{server.url}/new.fasta', model: no-model}}\n"
@@ -81,8 +79,7 @@ def test_fetch_gets_a_projects_files_though_the_names_fail(server, tmp_path, mon
 def test_fetch_gets_the_names_though_a_model_fails(server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "model.json").write_text("")
-    for shipped in ("SHIPPED_MODEL", "SHIPPED_PAIR_MODEL"):
-        monkeypatch.setattr(projects, shipped, tmp_path)
+    (tmp_path / "config.yaml").write_text("dataset: {}\npredict: {proteins: model.json, model: .}")
     with pytest.raises(UserError, match="damaged"):
         projects.fetch_all(server.url)
     assert unnamed_species() == []
