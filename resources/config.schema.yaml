@@ -246,9 +246,15 @@ $defs:
         - items: {}
           type: array
         - {additionalProperties: true, type: object}
-        default: [root]
-        description: The target tissues. A column is one if its name holds one of
-          these words or phrases.
+        default: []
+        description: 'The tissues that the model is about, and that its pages name.
+          A column of an expression
+
+          table is one if its name holds one of these words or phrases; without any,
+          that is `root`. A
+
+          species takes these, `min_expression` and `fold_change` unless it has its
+          own.'
         title: Tissues
       min_expression: {default: 5, description: 'What a positive must reach in a target
           tissue, and a negative in another tissue.', minimum: 0, title: Min Expression,
@@ -282,6 +288,10 @@ $defs:
         description: Proteins of the negative class. Without them, they are drawn
           from the proteome.
         title: Negatives
+      positives_name: {default: '', description: 'What the report calls the positives,
+          such as `Arabidopsis root proteins`.', title: Positives Name, type: string}
+      negatives_name: {default: '', description: What the report calls the negatives.,
+        title: Negatives Name, type: string}
       negatives_per_positive: {default: 3, description: How many negatives are drawn
           from a proteome or an expression table for each positive., exclusiveMinimum: 0,
         title: Negatives Per Positive, type: integer}
@@ -828,12 +838,14 @@ properties:
       string_sequences: null
       supported_genes: null
       expression: []
-      tissues: [root]
+      tissues: []
       min_expression: 5.0
       fold_change: 4.0
       species: {}
       positives: []
       negatives: []
+      positives_name: ''
+      negatives_name: ''
       negatives_per_positive: 3
       min_length: 11
       max_length: 1000
