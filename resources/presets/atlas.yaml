@@ -1,6 +1,8 @@
 # An atlas: it scores a protein by what was measured for its relatives in several species.
 # As it stands this runs a small example with SIMULATED species and expression. Name your own files.
 atlas:
+  # Take this line out when you name real data.
+  simulated: true
   tissue: root
   # OrthoFinder's Orthogroups.tsv, or a table of species, gene and orthogroup.
   # Without it, MMseqs2 clusters the proteomes.

@@ -59,6 +59,9 @@ class AtlasConfig(Section):
     """Identity at which MMseqs2 then joins a protein to a family."""
     sources: Annotated[list[str], ONE_OR_MORE] = []
     """What a user of the model should cite. The page of `predict` lists them."""
+    simulated: bool = False
+    """The data are simulated. The report then says at its head that the model predicts nothing
+    real."""
 
     @property
     def judged_species(self) -> list[str]:
