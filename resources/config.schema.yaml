@@ -41,6 +41,10 @@ $defs:
         description: What a user of the model should cite. The page of `predict` lists
           them.
         title: Sources
+      simulated: {default: false, description: 'The data are simulated. The report
+          then says at its head that the model predicts nothing
+
+          real.', title: Simulated, type: boolean}
     title: AtlasConfig
     type: object
   AtlasSpecies:
@@ -948,6 +952,7 @@ properties:
       orthogroups: null
       family_identity: 0.4
       sources: []
+      simulated: false
   predict:
     $ref: '#/$defs/PredictConfig'
     default:
