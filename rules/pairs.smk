@@ -52,6 +52,7 @@ rule evaluate_pairs:
                 category="Interactions",
             )
         ),
+        audit=update("results/ppi/audit.tsv"),
         provenance=update("results/ppi/provenance.json"),
         model=update("results/ppi/model/model.json"),
         weights=update("results/ppi/model/weights.safetensors"),

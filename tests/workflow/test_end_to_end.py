@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import astuple
 
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -91,6 +92,8 @@ def test_the_report_is_one_offline_page(project):
         "composition-only",
         "shuffled-labels",
         ">decoy-positives<",
+        "Arabidopsis root proteins against Arabidopsis leaf proteins",
+        "results/model",
         "psiblast 2.",
     ):
         assert words in page
@@ -115,6 +118,18 @@ def test_the_exported_model_scores_as_it_was_evaluated(project):
     expected = load_protein_model(folder).calibration.probability(log_odds(tested["probability"]))
     assert table.loc[tested["id"], "probability"].tolist() == pytest.approx(expected, abs=1e-4)
     assert (table["trained_as"] == "").all()
+
+
+def test_the_model_folder_has_the_verdict_and_the_calls_that_predict_makes(project):
+    model = load_protein_model(project.folder / "results/model")
+    assert str(model.verdict) in " ".join(project.terminal)
+    assert (model.tissue, model.is_specific) == ("root", False)
+    tested = project.table("dataset/proteins.tsv").query("split == 'test'").set_index("id")
+    records = project.read("example/positives.fasta") + project.read("example/negatives.fasta")
+    project.write("tested.fasta", [record for record in records if record[0] in tested.index])
+    table = rhizoflow.predict(project.folder / "tested.fasta", project.folder / "results/model")
+    calls = table["call"].groupby(table["id"].map(tested["label"]))
+    assert astuple(model.test_calls) == (*calls.agg(["size", "sum"]).loc[[1, 0]].to_numpy().flat,)
 
 
 def test_a_moved_model_asks_for_its_own_database(project, tmp_path):

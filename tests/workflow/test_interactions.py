@@ -73,6 +73,13 @@ def test_a_difference_is_given_only_on_the_papers_own_dataset(project):
     assert "<script" not in page
 
 
+def test_the_verdict_is_in_the_model_and_the_report_counts_only_its_own_negatives(project):
+    page = (project.folder / "results/ppi/report.html").read_text()
+    assert load_pair_model(project.model).verdict.headline in page
+    assert "381 interacting pairs from 381 others" in page
+    assert "The papers' methods use 381 negatives of their own" in page
+
+
 def test_predict_pairs_gives_every_row_and_one_score_for_either_order(project, tmp_path):
     a, b = project.table("ppi/dataset/pairs.tsv").query("dataset == 'example'").iloc[0, 1:3]
     proteins = tmp_path / "in.fasta"

@@ -14,7 +14,8 @@ LENGTH_ONLY = "length-only"
 COMPOSITION_ONLY = "composition-only"
 SHUFFLED = "shuffled-labels"
 DECOYS = "decoy-positives"
-CONTROLS = (LENGTH_ONLY, COMPOSITION_ONLY, SHUFFLED, DECOYS)
+DEGREE_ONLY = "degree-only"  # of pairs
+CONTROLS = (LENGTH_ONLY, COMPOSITION_ONLY, SHUFFLED, DECOYS, DEGREE_ONLY)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """The metrics of any classifier, from its table of held-out predictions."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,8 @@ BOOTSTRAPS = 500
 _INTERVAL = (0.025, 0.975)
 _EXPERIMENT = ["experiment", "evaluation"]
 _FIT = ["resample", "fold"]
+_GROUPS = ["group", "group_1", "group_2"]  # a protein has one, and a pair two
+_WEIGHTS_AT_ONCE = 2_000_000  # keeps the bootstrap of a large network within about 200 MB
 
 
 def counts_by_score(
@@ -92,15 +96,26 @@ def paired_difference(first: pd.DataFrame, second: pd.DataFrame, seed: int) -> p
 
 def _group_weights(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
     """A column a group, and a row a draw. The first row takes each group once."""
-    names = predictions["group"].drop_duplicates().sort_values()
+    names = predictions.filter(_GROUPS).stack().drop_duplicates().sort_values()
     weights = np.random.default_rng(seed).poisson(size=(1 + BOOTSTRAPS, len(names))).astype(np.int8)
     weights[0] = 1
     return pd.DataFrame(weights, columns=names)
 
 
+def _row_weights(fit: pd.DataFrame, weights: pd.DataFrame) -> Iterator[np.ndarray]:
+    """Some draws at a time. A pair that joins two groups has the product of their weights."""
+    groups = [weights.columns.get_indexer(fit[column]) for column in fit.filter(_GROUPS)]
+    first, second = groups[0], groups[-1]
+    step = max(_WEIGHTS_AT_ONCE // len(fit), 1)
+    for start in range(0, len(weights), step):
+        draws = weights.to_numpy()[start : start + step].astype(np.int16)
+        yield draws[:, first] * np.where(first == second, 1, draws[:, second])
+
+
 def _bootstrap(predictions: pd.DataFrame, weights: pd.DataFrame) -> pd.DataFrame:
     """For each draw, each metric's mean over fits."""
     by_fit = [
-        _of_fit(fit, weights[fit["group"]].to_numpy()) for _, fit in predictions.groupby(_FIT)
+        np.vstack([_of_fit(fit, block) for block in _row_weights(fit, weights)])
+        for _, fit in predictions.groupby(_FIT)
     ]
     return pd.DataFrame(np.ma.masked_invalid(by_fit).mean(axis=0).filled(np.nan), columns=METRICS)

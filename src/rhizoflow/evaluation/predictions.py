@@ -12,8 +12,8 @@ TEST_IMBALANCED = "test-imbalanced"
 TEST_BETWEEN = "test-between-classes"
 
 _TEXT_COLUMNS = (
-    *("dataset", "experiment", "evaluation", "split", "species", "group"),
-    *("id", "protein_a", "protein_b", "stars", "go_terms"),
+    *("dataset", "experiment", "evaluation", "split", "species", "group", "group_1", "group_2"),
+    *("id", "protein_a", "protein_b", "stars", "go_terms", "source"),
     *("gene", "family"),
 )
 

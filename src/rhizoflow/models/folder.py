@@ -29,6 +29,7 @@ from rhizoflow.models.manifest import (
 from rhizoflow.models.neighbours import ProteinMap
 from rhizoflow.models.registry import MODELS
 from rhizoflow.models.spec import ModelSpec
+from rhizoflow.models.verdict import CallsOnTest, Verdict
 
 MODEL_FORMAT = 1
 _KEY_PREFIX = 16  # enough to recognise a training protein, at half the size
@@ -39,11 +40,14 @@ class TrainedManifest(Manifest):
     model: ModelSpec
     calibration: Calibration
     extraction: Extraction
-    # Release 0.1.0 wrote none of these. All its versions were 1.
+    # Earlier folders lack some of these. One without versions had 1 for all.
     training_sha256: str | None = None
     model_versions: dict[str, int] = field(default_factory=dict)
     tissue: str = ""
     sources: tuple[str, ...] = ()
+    is_specific: bool = True
+    verdict: Verdict | None = None
+    test_calls: CallsOnTest | None = None
 
 
 class TrainingProtein(NamedTuple):
@@ -72,8 +76,11 @@ class ExportedModel(Generic[Overview]):
     extraction: Extraction
     training: list[TrainingProtein]
     overview: Overview  # of the training data, to say what a query resembles or repeats
-    tissue: str = ""  # that the positives are specific to, if expression labelled them
+    tissue: str = ""  # that the positives belong to
     sources: tuple[str, ...] = ()  # to cite
+    is_specific: bool = True  # expression labelled the positives as specific to the tissue
+    verdict: Verdict | None = None  # earlier folders have none
+    test_calls: CallsOnTest | None = None
 
     def save(self, folder: Path) -> None:
         arrays = join_states([self.overview._asdict(), *self.members])
@@ -89,6 +96,9 @@ class ExportedModel(Generic[Overview]):
             model_versions=self.spec.versions,
             tissue=self.tissue,
             sources=self.sources,
+            is_specific=self.is_specific,
+            verdict=self.verdict,
+            test_calls=self.test_calls,
         )
         write_json(folder / MANIFEST, manifest)
 
@@ -130,6 +140,9 @@ def _load(folder: Path, overview_type: type[Overview]) -> ExportedModel[Overview
         overview,
         manifest.tissue,
         manifest.sources,
+        manifest.is_specific,
+        manifest.verdict,
+        manifest.test_calls,
     )
 
 

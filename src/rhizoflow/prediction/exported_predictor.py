@@ -48,13 +48,16 @@ class ExportedPredictor(Predictor):
     ) -> None:
         self.model = load_protein_model(folder)
         self._store, self._feature_paths, self._allowance = store, feature_paths, allowance
-        calibration = self.model.calibration
+        calibration, tested = self.model.calibration, self.model.test_calls
         self.facts = ModelFacts(
             kind=self.model.spec.name,
             tissue=self.model.tissue,
             prevalence=calibration.prevalence,
-            calls=CallRecord(calibration.false_positive_rate),
+            calls=CallRecord((tested or calibration).false_positive_rate),
             species=sorted({protein.species for protein in self.model.training} - {""}),
+            verdict=self.model.verdict,
+            test_calls=tested,
+            is_specific=self.model.is_specific,
         )
         imports = {kind: signature(path) for kind, path in feature_paths.imports.items()}
         settings: dict[str, JsonValue] = {

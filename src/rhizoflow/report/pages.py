@@ -11,7 +11,7 @@ from rhizoflow import __version__
 from rhizoflow.io.files.atomic import write_text
 
 
-def _number(value: object, pattern: str = ".3f") -> str:
+def number(value: object, pattern: str = ".3f") -> str:
     return "" if pd.isna(value) else format(value, pattern)
 
 
@@ -31,5 +31,5 @@ def write_page(path: Path, template: str, **values: object) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": _number, "svg_address": _svg_address, "yaml": _yaml}
+    environment.filters |= {"number": number, "svg_address": _svg_address, "yaml": _yaml}
     write_text(path, environment.get_template(template).render(version=__version__, **values))

@@ -7,12 +7,14 @@ from pathlib import Path
 import pandas as pd
 
 from rhizoflow.dataset.proteins import Dataset
-from rhizoflow.evaluation.audit import audit_table, calls_table
+from rhizoflow.evaluation.audit import audit_table, calls_table, overall_calls
 from rhizoflow.evaluation.metrics import metrics_by_fit, summarise
-from rhizoflow.evaluation.pairs.study import PairStudy, pair_metrics
+from rhizoflow.evaluation.pairs.experiments import pair_datasets
+from rhizoflow.evaluation.pairs.study import PairStudy, pair_audit, pair_metrics
 from rhizoflow.evaluation.predictions import read_evaluation_table
 from rhizoflow.evaluation.protein_study import ProteinStudy
 from rhizoflow.evaluation.study import Study
+from rhizoflow.evaluation.verdict import judge_pairs, judge_proteins
 from rhizoflow.features.source import PSSM, FeatureSource, StoredFeatures
 from rhizoflow.io.files.atomic import write_json
 from rhizoflow.io.tables.results import write_table
@@ -29,13 +31,22 @@ def write_results(project: Project, paths: Mapping[str, Path]) -> None:
         experiments, project.protein_folds, project.fit_keys, store, dataset, features
     )
     predictions, model = _write_predictions(study, project, paths["predictions"])
-    replace(model, tissue=project.config.dataset.labelled_tissue).save(paths["model"].parent)
-
-    main = experiments[0]
+    config, main = project.config, experiments[0]
     write_table(paths["metrics"], summarise(metrics_by_fit(predictions)))
-    compared = [entry.label for entry in project.config.compare]
-    write_table(paths["audit"], audit_table(predictions, main.name, project.config.seed, compared))
-    write_table(paths["calls"], calls_table(predictions, main.name, model.calibration, dataset))
+    audit = audit_table(
+        predictions, main.name, config.seed, [entry.label for entry in config.compare]
+    )
+    write_table(paths["audit"], audit)
+    calls = calls_table(predictions, main, model.calibration, dataset)
+    write_table(paths["calls"], calls)
+    replace(
+        model,
+        tissue=config.dataset.labelled_tissue,
+        is_specific=config.dataset.has_expression,
+        verdict=judge_proteins(audit, config),
+        test_calls=overall_calls(calls),
+    ).save(paths["model"].parent)
+
     used = {key for fit in project.protein_folds.of(main) for key in fit.proteins}
     searched = used if PSSM in main.model.features else set()
     write_table(paths["pssm_hits"], _pssm_hits(dataset, features, searched))
@@ -46,8 +57,12 @@ def write_pair_results(project: Project, paths: Mapping[str, Path]) -> None:
     experiments, sets = project.pair_experiments, project.pair_sets
     study = PairStudy(experiments, project.pair_folds, project.fit_keys, project.store, sets)
     predictions, model = _write_predictions(study, project, paths["predictions"])
-    replace(model, sources=tuple(project.config.ppi.sources)).save(paths["model"].parent)
+    config = project.config
     write_table(paths["metrics"], pair_metrics(predictions))
+    audit = pair_audit(predictions, config.ppi.model, config.seed)
+    write_table(paths["audit"], audit)
+    verdict = judge_pairs(audit, config, pair_datasets(config)[0])
+    replace(model, sources=tuple(config.ppi.sources), verdict=verdict).save(paths["model"].parent)
     write_json(paths["provenance"], provenance_of(sets, project))
 
 

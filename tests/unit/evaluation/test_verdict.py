@@ -5,7 +5,7 @@ from scipy.special import expit
 
 from rhizoflow.evaluation.audit import audit_table
 from rhizoflow.evaluation.metrics import paired_difference, with_intervals
-from rhizoflow.evaluation.verdict import judge
+from rhizoflow.evaluation.verdict import DOES_NOT_HOLD, judge
 
 LABELS = np.arange(200) % 2
 NOISE = np.random.default_rng(0).normal(size=(2, 200))
@@ -54,7 +54,7 @@ def test_the_verdict_follows_the_leads(aurocs, tone, words):
 def test_it_names_the_tissue_and_no_model_that_did_worse():
     verdict = judge(audit({"main": 0.8, "kernel": 0.7}), "main", "seed")
     assert "specific to seed" in verdict.reason
-    assert not verdict.better_models
+    assert not verdict.remarks
 
 
 def test_pairing_shows_a_lead_that_overlapping_intervals_hide():
@@ -76,4 +76,39 @@ def test_the_audit_has_the_lead_over_controls_and_compared_models():
     table = pd.concat(predictions(name, values) for name, values in scores.items())
     verdict = judge(audit_table(table, "main", 1, ["kernel"]), "main")
     assert verdict.headline == "Not shown to beat the controls"
-    assert "kernel did better" in verdict.better_models[0]
+    assert "kernel did better" in verdict.remarks[0]
+
+
+def with_test_split(model, margin, control=0.5):
+    tested = audit({"main": model, "composition-only": control})
+    tested = tested.assign(evaluation="test-imbalanced", proteins=40)
+    tested = tested.assign(low=tested["mean"] - margin, high=tested["mean"] + margin)
+    return judge(pd.concat([audit({"main": 0.86}), tested]), "main")
+
+
+def test_a_test_that_contradicts_the_score_spoils_the_verdict_and_a_small_one_does_not():
+    at_chance = with_test_split(0.54, 0.1)
+    assert (at_chance.tone, at_chance.headline) == ("doubtful", DOES_NOT_HOLD)
+    assert at_chance.remarks == (
+        "On the test split, its AUROC is 0.54 (0.44 to 0.64), on 40 proteins.",
+    )
+    assert with_test_split(0.7, 0.05, control=0.9).headline == DOES_NOT_HOLD
+    assert with_test_split(0.7, 0.25).tone == "good"
+
+
+def test_pairs_of_few_families_have_a_wider_interval_than_independent_ones():
+    family = np.arange(200) // 20
+    alone = predictions("", LABELS * NOISE[1][family] + NOISE[0])
+    pairs = alone.drop(columns="group").assign(group_1=family, group_2=family // 2 + 100)
+    narrow, wide = (
+        with_intervals(rows, 1).set_index("metric").loc["auroc"] for rows in (alone, pairs)
+    )
+    assert wide["mean"] == narrow["mean"]
+    assert wide["high"] - wide["low"] > 1.5 * (narrow["high"] - narrow["low"])
+
+
+def test_the_bootstrap_is_the_same_in_blocks(monkeypatch):
+    rows = predictions("", LABELS + NOISE[0])
+    whole = with_intervals(rows, 1)
+    monkeypatch.setattr("rhizoflow.evaluation.metrics._WEIGHTS_AT_ONCE", 200 * 37)
+    pd.testing.assert_frame_equal(with_intervals(rows, 1), whole)

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 from rhizoflow.config.project import Config
 from rhizoflow.errors import UserError
+from rhizoflow.evaluation.experiments import DEGREE_ONLY as DEGREE_ONLY
 from rhizoflow.evaluation.experiments import Experiment, Protocol
 from rhizoflow.evaluation.specs import language_features
 from rhizoflow.models.spec import ModelSpec, PenaltySettings
 
 PAIR_KERNEL = "pair-kernel"
-DEGREE_ONLY = "degree-only"
 
 
 @dataclass(frozen=True)

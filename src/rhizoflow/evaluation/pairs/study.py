@@ -8,6 +8,7 @@ import pandas as pd
 
 from rhizoflow.dataset.splits import Item
 from rhizoflow.errors import UserError
+from rhizoflow.evaluation.audit import audit_table
 from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.evaluation.fits import CV
 from rhizoflow.evaluation.metrics import metrics_by_fit, summarise
@@ -28,13 +29,20 @@ class PairStudy(Study[TrainingPairs]):
 
     def _identify(self, experiment: Experiment) -> pd.DataFrame:
         assert isinstance(experiment, PairExperiment)
-        pairs = self.sets.by_name[experiment.dataset].kept(experiment.protocol.negatives)
-        rows = [(experiment.dataset, pair.key, pair.protein_a, pair.protein_b) for pair in pairs]
-        return pd.DataFrame(rows, columns=["dataset", "key", "protein_a", "protein_b"])
+        pair_set = self.sets.by_name[experiment.dataset]
+        rows = []
+        for pair in pair_set.kept(experiment.protocol.negatives):
+            groups = sorted(pair_set.in_use[key].group for key in proteins_in(pair.key))
+            rows.append((experiment.dataset, pair.key, pair.protein_a, pair.protein_b, *groups))
+        return pd.DataFrame(
+            rows, columns=["dataset", "key", "protein_a", "protein_b", "group_1", "group_2"]
+        )
 
     def _arrange(self, scored: pd.DataFrame) -> pd.DataFrame:
         fit = ["dataset", "experiment", "evaluation", "resample", "fold"]
-        return scored[[*fit, "protein_a", "protein_b", "label", "probability"]]
+        return scored[
+            [*fit, "protein_a", "protein_b", "label", "probability", "group_1", "group_2"]
+        ]
 
     def _held_out(self, predictions: pd.DataFrame) -> pd.DataFrame:
         main = self._main
@@ -81,3 +89,13 @@ class PairStudy(Study[TrainingPairs]):
 def pair_metrics(predictions: pd.DataFrame) -> pd.DataFrame:
     datasets = predictions.groupby("dataset", sort=False)
     return stack_datasets({name: summarise(metrics_by_fit(rows)) for name, rows in datasets})
+
+
+def pair_audit(predictions: pd.DataFrame, main: str, seed: int) -> pd.DataFrame:
+    """The proteins' audit, of each dataset's pairs."""
+    pairs = predictions.assign(
+        species="", id=predictions.groupby(["protein_a", "protein_b"]).ngroup()
+    )
+    datasets = pairs.groupby("dataset", sort=False)
+    audit = stack_datasets({name: audit_table(rows, main, seed) for name, rows in datasets})
+    return audit.drop(columns="species").rename(columns={"proteins": "pairs"})

@@ -1,7 +1,7 @@
 import pandas as pd
 
 from rhizoflow.dataset.proteins import DECOY, KEPT, NOT_DRAWN
-from rhizoflow.report.layout import funnel, one_row_a_protein
+from rhizoflow.report.funnel import funnel, one_row_a_protein
 
 
 def test_a_protein_with_two_records_counts_once():
@@ -15,9 +15,9 @@ def test_a_protein_with_two_records_counts_once():
         ],
         columns=["species", "id", "label", "status", "split"],
     )
-    steps = funnel(one_row_a_protein(records), [], "proteins")
-    assert {step.name: step.counts for step in steps} == {
-        "proteins": [2, 1, 0],
-        DECOY: [0, 1, 0],
-        KEPT: [2, 0, 0],
-    }
+    rows = funnel(one_row_a_protein(records), "proteins").rows
+    assert [[cell.text for cell in row.cells] for row in rows] == [
+        ["proteins", "2", "1"],
+        [DECOY, "0", "1"],
+        [KEPT, "2", "0"],
+    ]
