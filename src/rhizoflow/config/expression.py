@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from rhizoflow.config.fields import ONE_OR_MORE, File, FileSection
 
-Unit = Literal["tpm", "log2", "log10", "ln", "counts"]
+Unit = Literal["tpm", "log2", "log10", "ln", "counts", "log2-counts"]
 Numbered = Literal["replicates", "tissues"]
 
 
@@ -12,6 +12,8 @@ class ExpressionTable(FileSection):
     """A file's name alone is short for `{file: NAME}`."""
 
     file: File
+    samples: File | None = None
+    """A sample sheet, with the columns `sample` and `tissue`."""
     unit: Unit | None = None
     """`tpm` takes the values as they are, and also stands for FPKM and CPM."""
     numbered: Numbered | None = None

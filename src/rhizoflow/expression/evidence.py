@@ -1,115 +1,103 @@
-"""Columns whose numbers show that they hold no tissue's expression, whatever their headings."""
+"""What a column's numbers say about it, whatever its heading."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from rhizoflow.expression.headings import UNITS, without, words_of
-
 ENOUGH_GENES = 20  # fewer show nothing
-RELATED = 0.5  # in rank. Any two organs of a plant are, since most genes are high or low in both
 
 _GENES_SAMPLED = 2000
-_GENES_SUMMARISED = 60
-_SUMMARIES: dict[str, Callable[..., np.ndarray]] = {
-    "mean": np.mean,
-    "sum": np.sum,
-    "maximum": np.max,
-    "minimum": np.min,
-    "median": np.median,
-    "standard deviation": lambda values, axis: np.asarray(np.std(values, axis, ddof=1)),
-}
+_RELATED = 0.3  # in rank. Real organs reach 0.7, since most genes are high or low in all of them
+_NEAR = 0.5  # of the usual distance between tissues. Replicates are nearer
+_FAR = 0.75  # and two samples of one organ are seldom further apart
+_TWOFOLD = np.log(2)  # what the typical gene of two replicates does not differ by
 
 
-def sample_of(values: np.ndarray) -> np.ndarray:
-    """Rows from all over the table, with 0 for what is unmeasured."""
-    return np.asarray(np.nan_to_num(values[:: len(values) // _GENES_SAMPLED + 1]))
+class Evidence:
+    def __init__(self, values: np.ndarray) -> None:
+        """`values` are genes by columns. A sample is taken, of rows without gaps if it can be."""
+        is_whole = ~np.isnan(values).any(axis=1)
+        rows = np.flatnonzero(is_whole | (is_whole.sum() < 5 * ENOUGH_GENES))
+        self._values = np.nan_to_num(values[rows[:: len(rows) // _GENES_SAMPLED + 1]])
+
+    @cached_property
+    def _correlations(self) -> np.ndarray:
+        return np.asarray(pd.DataFrame(self._values).rank().corr().fillna(0))
+
+    @cached_property
+    def distances(self) -> np.ndarray:
+        """The root mean square of each two columns' log ratios. NaN if there are too few genes."""
+        logs = np.log1p(np.maximum(self._values, 0))
+        products = logs.T @ logs / (len(logs) if len(logs) >= ENOUGH_GENES else np.nan)
+        squares = np.diag(products)[:, None] + np.diag(products) - 2 * products
+        return np.asarray(np.sqrt(np.maximum(squares, 0)))
+
+    def largest_first(self) -> list[int]:
+        return [int(column) for column in np.argsort(-self._values.sum(axis=0))]
+
+    def relatedness(self, columns: Sequence[int]) -> float:
+        """Their usual rank correlation. 0 for a list of chosen genes, in which it tells nothing."""
+        usual = float(np.median(_pairs(self._correlations, columns))) if len(columns) > 1 else 0
+        return usual if usual > _RELATED else 0
+
+    def against_tissue(self, column: int, tissues: Sequence[int]) -> str:
+        """What shows that it is not a tissue as those others are, if anything does."""
+        own, others = self._values[:, [column]], self._values[:, tissues]
+        if len(own) < ENOUGH_GENES or not tissues:
+            return ""
+        if (own < 0).any() and (others >= 0).all():
+            return "it alone has negative values"
+        if not (own % 1).any() and ((others % 1 != 0).sum(axis=0) > ENOUGH_GENES).all():
+            return "it alone has only whole numbers"
+        usual = self.relatedness(tissues)
+        if usual and np.median(self._correlations[column, tissues]) < usual / 2:
+            return "it does not follow the other columns"
+        # A tissue is the highest for some genes, and below each other tissue for some. A mean, an
+        # error, a sum or a bound is not.
+        rounding = 0.06 + 0.01 * np.abs(own)
+        is_above, is_below = own > others + rounding, own < others - rounding
+        if (~is_below.any(axis=0) & ((is_above & (others > 0)).sum(axis=0) >= ENOUGH_GENES)).any():
+            return "it is never below one of the other columns"
+        if len(own) >= 10 * len(tissues) and is_below.any() and not is_above.all(axis=1).any():
+            return "it is the highest for no gene"
+        return ""
+
+    def pairs_alike(self, columns: Sequence[int]) -> np.ndarray:
+        """For each two of them, whether they are as near as replicates."""
+        return _pairs(self.distances, columns) < _NEAR * self._distance_to_rest(columns)
+
+    def pairs_unlike(self, columns: Sequence[int]) -> np.ndarray:
+        """For each two of them, whether they are as far apart as organs."""
+        least = np.maximum(_FAR * self._distance_to_rest(columns), _TWOFOLD)
+        return np.asarray(_pairs(self.distances, columns) > least)
+
+    def is_nearest(self, column: int, targets: Sequence[int], rivals: Sequence[int]) -> bool:
+        """Whether it is much nearer to one of the targets than any rival is."""
+        to_targets = self.distances[targets].min(axis=0)
+        return bool(rivals) and to_targets[column] < _FAR * to_targets[rivals].min()
+
+    def _distance_to_rest(self, columns: Sequence[int]) -> float:
+        between = np.delete(self.distances[columns], columns, axis=1)
+        return float(np.median(between)) if between.size else np.nan
 
 
-def relatedness(sample: np.ndarray) -> np.ndarray:
-    """Each column's rank correlation with the mean rank of the others."""
-    ranks = pd.DataFrame(sample).rank().to_numpy()
-    ranks = ranks - ranks.mean(axis=0)
-    others = ranks.sum(axis=1, keepdims=True) - ranks
-    scale = np.linalg.norm(ranks, axis=0) * np.linalg.norm(others, axis=0)
-    return np.asarray((ranks * others).sum(axis=0) / np.maximum(scale, 1e-9))
+def _pairs(square: np.ndarray, columns: Sequence[int]) -> np.ndarray:
+    return np.asarray(square[np.ix_(columns, columns)][np.triu_indices(len(columns), 1)])
 
 
-def properties_of_genes(sample: np.ndarray) -> dict[int, str]:
-    """IDs, ranks, lengths and coordinates."""
-    reasons: dict[int, str] = {}
-    is_related = relatedness(sample) >= RELATED
-    fractions = (sample % 1 != 0).sum(axis=0)
-    upper_quartiles = np.quantile(sample, 0.75, axis=0)
-    for column in np.flatnonzero(2 * np.count_nonzero(sample, axis=0) > len(sample)).tolist():
-        filled = sample[:, column][sample[:, column] != 0]
-        distinct_share = len(np.unique(filled)) / len(filled)
-        is_whole = fractions[column] == 0
-        # Rounded tables keep fractions below 1, so a tissue would have shown some by now.
-        lacks_fractions = is_whole and fractions.max() >= ENOUGH_GENES / 2
-        is_serial = is_whole and len(filled) >= ENOUGH_GENES and (np.diff(filled) > 0).all()
-        usual = np.delete(upper_quartiles, column).min()
-        is_far_above = len(filled) > 2 and np.quantile(filled, 0.1) > max(200, 5 * usual)
-        if is_serial or (lacks_fractions and (distinct_share == 1 or not is_related[column])):
-            reasons[column] = "whole numbers, such as IDs or lengths"
-        elif is_far_above and distinct_share > 0.5 and not is_related[column]:
-            reasons[column] = "far above the expression, and unrelated to it"
-    return reasons
+def has_gaps_of_a_join(values: np.ndarray, is_blank: np.ndarray) -> bool:
+    """A study leaves the same genes blank in all its columns, and they are ordinary in the other.
 
-
-def summaries(sample: np.ndarray) -> dict[int, str]:
-    """Columns that are computed from others, give or take rounding."""
-    varied = sample[np.ptp(sample, axis=1) > 4]
-    varied = varied[:: len(varied) // _GENES_SUMMARISED + 1]
-    reasons: dict[int, str] = {}
-    for column, values in enumerate(varied.T):
-        if len(np.unique(values)) < ENOUGH_GENES / 2:
-            continue
-        rounding = (0.051 if (values % 1).any() else 0.51) + 0.002 * np.abs(values)
-        for sources in _possible_sources(varied, column):
-            is_copy = (values == sources.T).all(axis=1).any()
-            for name, summarise in _SUMMARIES.items() if not is_copy else ():
-                if (np.abs(summarise(sources, axis=1) - values) <= rounding).all():
-                    reasons.setdefault(column, f"the {name} of other columns")
-    return reasons
-
-
-def _possible_sources(values: np.ndarray, column: int) -> list[np.ndarray]:
-    """All other columns, or all but a block at either end, where several summaries may stand."""
-    width, most = values.shape[1], len(_SUMMARIES)
-    sources = [np.delete(values, column, axis=1)]
-    sources += [values[:, :end] for end in range(max(width - most, 3), column + 1)]
-    sources += [values[:, start:] for start in range(column + 1, min(most, width - 3) + 1)]
-    return [columns for columns in sources if columns.shape[1] > 1]
-
-
-def bounds(headings: Sequence[str], sample: np.ndarray) -> dict[int, str]:
-    """Several tissues have a second column with one suffix, always above them or always below."""
-    column_of = {without(words_of(name), UNITS): column for column, name in enumerate(headings)}
-    pairs_by_suffix: dict[tuple[str, ...], list[tuple[int, int]]] = defaultdict(list)
-    for words, column in column_of.items():
-        for cut in range(1, len(words)):
-            if words[:cut] in column_of and not words[-1].isdigit():
-                pairs_by_suffix[words[cut:]].append((column, column_of[words[:cut]]))
-    reasons: dict[int, str] = {}
-    for pairs in pairs_by_suffix.values():
-        suffixed, plain = (list(columns) for columns in zip(*pairs, strict=True))
-        signs = np.sign(sample[:, suffixed] - sample[:, plain])
-        differing = np.count_nonzero(signs)
-        if len(pairs) > 1 and differing >= 2 * ENOUGH_GENES and abs(signs.sum()) == differing:
-            reasons |= dict.fromkeys(suffixed, "a bound or an error of its tissue")
-    return reasons
-
-
-def strangers(sample: np.ndarray) -> list[int]:
-    """Columns that do not follow the others, in a table whose other columns follow each other."""
-    if len(sample) < 2 * ENOUGH_GENES or sample.shape[1] < 3:
-        return []
-    related = relatedness(sample)
-    is_stranger = related < RELATED / 2
-    if (~is_stranger).sum() < 2 or np.median(relatedness(sample[:, ~is_stranger])) < RELATED:
-        return []
-    is_filled = 2 * np.count_nonzero(sample, axis=0) > len(sample)
-    return [int(column) for column in np.flatnonzero(is_stranger & is_filled)]
+    Genes that are blank for being unexpressed are mostly low elsewhere, and differ by column.
+    """
+    counts = is_blank.sum(axis=0)
+    for column in np.flatnonzero(np.minimum(counts, len(values) - counts) >= ENOUGH_GENES):
+        blank = is_blank[:, column]
+        is_mate = (is_blank == blank[:, None]).all(axis=0)
+        elsewhere = pd.DataFrame(values[:, ~is_mate]).mean(axis=1)
+        is_study = is_mate.sum() > 1 or not counts.min()
+        if is_study and 0.5 < elsewhere[blank].median() / elsewhere[~blank].median() < 2:
+            return True
+    return False

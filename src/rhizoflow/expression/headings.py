@@ -1,143 +1,201 @@
-"""Columns whose headings say that they hold no tissue's expression."""
+"""What a heading says about its column. Alone, it never decides that one is left out or merged."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
+from rhizoflow.genes.headings import is_id_heading
+
+# Words part at any other character, and at the humps of `RootTip` and `CKRoot`.
 _WORD = re.compile(r"[^\W\d_]+|\d+")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
-
-_PARTS = "tip|hair|cap|zone|apex|meristem|cortex|whole|primary|lateral|crown|seminal|young|mature"
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z])(?=[A-Z][a-z]{2})")
 
 
 @cache
 def words_of(text: str) -> tuple[str, ...]:
     """In lower case and the singular: `RootTips_2` gives root, tip, 2."""
-    words = _WORD.findall(_CAMEL_HUMP.sub(" ", text).lower().replace("leaves", "leaf"))
+    words = _WORD.findall(_HUMP.sub(" ", text).lower().replace("leaves", "leaf"))
     return tuple(word.removesuffix("s") or word for word in words)
 
 
-def vocabulary(text: str) -> frozenset[str]:
+def _vocabulary(text: str) -> frozenset[str]:
     return frozenset(words_of(text))
 
 
-_NEGATIONS = vocabulary("non not no without minus except excluding")
 UNITS = ("tpm", "fpkm", "rpkm", "cpm", "rpm")  # the best first
-ORGANS = vocabulary(
-    "root leaf shoot stem flower fruit seed seedling pollen anther pistil petal sepal stamen "
-    "carpel ovule silique embryo endosperm internode node nodule tassel ear silk husk pod tuber "
-    "cotyledon hypocotyl meristem inflorescence panicle spike spikelet grain kernel bud callus "
-    "xylem phloem petiole rosette sperm egg"
+_WHOLE_ORGANS = _vocabulary("root leaf shoot stem flower fruit seed nodule")
+_ORGANS = _WHOLE_ORGANS | _vocabulary(
+    "seedling pollen anther pistil petal sepal stamen carpel ovule silique embryo endosperm node "
+    "internode tassel ear silk husk pod tuber cotyledon hypocotyl epicotyl meristem inflorescence "
+    "panicle spike spikelet grain kernel bud callus xylem phloem petiole rosette sperm egg"
 )
-
-
-def without(words: tuple[str, ...], unwanted: Sequence[str] | frozenset[str]) -> tuple[str, ...]:
-    return tuple(word for word in words if word not in unwanted)
-
-
-def names_tissue(heading: str, tissue: str) -> bool:
-    """`RootTip`, `roottip` and `Lateral roots` name the root. `non-root` and `rootstock` do not."""
-    words = words_of(heading)
-    spelling = re.compile(f"({_PARTS})?{re.escape(''.join(words_of(tissue)))}({_PARTS})?")
-    for start in range(len(words)):
-        phrases = ("".join(words[start:end]) for end in range(start + 1, len(words) + 1))
-        is_negated = start > 0 and words[start - 1] in _NEGATIONS
-        if not is_negated and any(map(spelling.fullmatch, phrases)):
-            return True
-    return False
-
-
-# Each of these words tells by itself.
-_COMPARISONS = vocabulary(
+# What is written onto an organ's name, as in `taproot` and `roottip`.
+_PARTS = "tip|hair|cap|zone|apex|meristem|cortex|whole|primary|lateral|crown|seminal|tap|young"
+_NEGATIONS = _vocabulary("non not no without minus except excluding")
+_STATISTICS = _vocabulary(
     "ratio fold foldchange logfc lfc pvalue pval qvalue qval padj fdr zscore tau specificity "
     "enrichment versus percentile rank conf stdev stderr variance entrez entrezgene entrezid"
 )
-_COMPARISON_PHRASES = re.compile(r"\b(log \d+ fc|[pq] value|z score|\w+ v \w+)\b")
-_LOG_BASE = re.compile(r"log \d+")
-# These tell when a heading has no other word: `mean TPM` is no tissue, but `leaf mean` is.
-_PROPERTIES = vocabulary(
-    "id chr chrom chromosome start end stop position pos strand length len width size bp kb aa "
-    "gc exons introns isoforms coverage index row number no taxid tss score stat"
+# These also occur in tissues' headings, as in `Glycine max` and `leaf SD`, which is a short day.
+_MEASURES = _vocabulary(
+    "id chr chrom chromosome start end stop position strand length len width size gc exon index "
+    "number score stat max maximum min minimum sum total sd std se sem err error var cv ci lo hi "
+    "lower upper fc log count reads percent pct share fraction unnamed"
 )
-_SUMMARIES = vocabulary(
-    "mean average avg ave median max maximum min minimum sum total sd std se sem var cv fc"
+_CENTRES = _vocabulary("mean average avg median")
+_FILLERS = _vocabulary(
+    "gene transcript effective eff est num raw base all of sample expression content rep"
 )
-_FILLERS = vocabulary(
-    "gene transcript protein cds effective eff base all overall across of in per other tissues "
-    "samples expression expr level value content percent count num n log name ncbi"
-) | set(UNITS)
-# These tell beside the tissue's own column: `leaf SD` beside `leaf LD` is a short day.
-_MEASURES = vocabulary(
-    "sd std se sem err error var cv ci lo hi low high lower upper min max sum total 95 n fc z p q "
-    "log 2 10 counts reads raw num est length percent pct share fraction score status"
+_ACCESSION = re.compile(r"[sedc]r[rxs]\d{4,}|gsm\d{4,}|sam[ned][a-z]?\d{4,}", re.IGNORECASE)
+
+_START = r"(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"  # of a word
+_UNIT = re.compile(rf"{_START}({'|'.join(UNITS)})(?![a-z])|([._]sorted)?\.bam$", re.IGNORECASE)
+_REPLICATE = re.compile(
+    rf"{_START}((bio(logical)?|tech(nical)?)?[ _.-]?rep(l|licate)?[ _.#-]*(\d+|[a-f]|i+)|br\d)"
+    r"(?![a-z\d])",
+    re.IGNORECASE,
 )
-_AMBIGUOUS_MEASURES = vocabulary("2 10 95 n p low high lower upper total")
-_QUANTITIES = vocabulary("log num est raw reads counts") | set(UNITS)
-_CENTRES = vocabulary("mean average avg median")
+_MADE_UNIQUE = re.compile(r"\.+\d+$")  # what R and pandas add to a repeated heading
+_TIMES = "zone|stage|day|week|hour|time|section|segment|layer|position|phase|da[pisfg]"
+# A stage, an age or a range is matched first, so that its number is not taken for a counter.
+_COUNTER = re.compile(
+    rf"(?P<stage>\d+([.-]\d+)?[ _-]?({_TIMES}|[dhw]|hr|[dh]p[ait]|min|[cmu]m)s?(?![a-z])"
+    rf"|{_START}v[12]?\d(?!\d)|(?<!\d)([3-9]|\d\d)[_-]([4-9]|\d\d)(?!\d))"
+    rf"|{_START}(?P<series>{_TIMES})[ _-]?(?P<member>\d+)"
+    rf"|{_ACCESSION.pattern}|({_START}[a-z])?\d+|{_START}([a-f]|i+|iv)(?![a-z\d])",
+    re.IGNORECASE,
+)
 
 
-def ruled_out_by_heading(headings: Sequence[str]) -> dict[int, str]:
-    """Why each such column is left out, by its position."""
-    reasons = {}
-    tissues = {without(words_of(heading), _CENTRES | set(UNITS)) for heading in headings}
-    replicate_counts = Counter(map(_without_replicate, map(words_of, headings)))
-    replicated = {tissue for tissue, count in replicate_counts.items() if tissue and count > 1}
-    tissues |= replicated
-    for column, heading in enumerate(headings):
-        words = words_of(heading)
-        if _CENTRES.intersection(words) and without(words, _CENTRES | set(UNITS)) in replicated:
-            reasons[column] = "a summary of its tissue's replicates"
-        elif reason := _reason(words, tissues) or _ratio(heading, tissues):
-            reasons[column] = reason
-    return _second_units(headings, reasons) | reasons
+def names_tissue(heading: str, tissue: str) -> bool:
+    """`CKRoot`, `taproot` and `Lateral roots` name the root. `non-root` and `rootstock` do not."""
+    words, name = words_of(heading), "".join(words_of(tissue))
+    spelling = re.compile(f"({_PARTS})?{re.escape(name)}({_PARTS})?")
+    return any(
+        spelling.fullmatch("".join(words[start:end]))
+        for start in range(len(words))
+        for end in range(start + 1, len(words) + 1)
+        if words[start - 1 : start] != ("non",)
+    )
 
 
-def _without_replicate(words: tuple[str, ...]) -> tuple[str, ...]:
-    """The tissue of `leaf rep 2` or `leaf 2`. Nothing, if the heading ends in no number."""
-    plain = without(words, UNITS)
-    return without(plain[:-1], ("rep", "replicate", "r")) if plain and plain[-1].isdigit() else ()
+def is_target(heading: str, targets: Sequence[str]) -> bool:
+    return any(names_tissue(heading, target) for target in targets)
 
 
-def _reason(words: tuple[str, ...], tissues: set[tuple[str, ...]]) -> str:
-    if _COMPARISONS.intersection(words) or _COMPARISON_PHRASES.search(" ".join(words)):
-        return "a statistic or an ID"
-    if words and not without(words, _QUANTITIES):
-        return "a unit, where a tissue's name is needed"
-    telling = without(words_of(_LOG_BASE.sub("log", " ".join(words))), _FILLERS)
-    if words == ("gc",) or (words == ("end",) and ("start",) not in tissues):
-        return ""  # guard cells and endosperm, unless their numbers say otherwise
-    if (telling and not without(telling, _PROPERTIES)) or words[:1] == ("unnamed",):
-        return "a property of the gene"
-    is_tally = len(words) > 1 and not telling and words[0] in ("n", "num")
-    if is_tally or (telling and not without(telling, _SUMMARIES)):
-        return "a summary of other columns"
-    plain = without(words, UNITS)
-    for cut in range(1, len(plain)):
-        for tissue, measure in ((plain[:cut], plain[cut:]), (plain[cut:], plain[:cut])):
-            is_measure = not without(measure, _MEASURES) and without(measure, _AMBIGUOUS_MEASURES)
-            if is_measure and tissue in tissues:
-                return "another measure of its tissue"
+def names_organ(heading: str) -> bool:
+    return not _ORGANS.isdisjoint(words_of(heading))
+
+
+def holds_target(heading: str, targets: Sequence[str]) -> str:
+    """The target whose letters it holds anywhere, or which it abbreviates as `Nod` does."""
+    words = words_of(heading)
+    for target in targets:
+        name = "".join(words_of(target))
+        unknown = set(words) - _ORGANS - set(words_of(target))
+        is_short = any(name.startswith(word) for word in unknown if len(word) > 2)
+        if is_short or (len(name) > 2 and name in "".join(words)):
+            return target
     return ""
 
 
-def _ratio(heading: str, tissues: set[tuple[str, ...]]) -> str:
-    """`shoot/root`, but not `Pericarp/Aleurone`, which is one sample."""
-    sides = [without(words_of(side), UNITS) for side in re.split("[/:]", heading)]
-    are_columns = all(side in tissues for side in sides)
-    are_organs = ("root",) in sides and all(ORGANS.issuperset(side) for side in sides)
-    return "a ratio" if len(sides) == 2 and all(sides) and (are_columns or are_organs) else ""
+def rename_if_ambiguous(heading: str, targets: Sequence[str]) -> str:
+    """If it may or may not be a target's, a name that says the likelier. Otherwise nothing."""
+    words = words_of(heading)
+    wanted = {word for target in targets for word in words_of(target)}
+    negations = {word for word, after in pairwise(words) if after in wanted} & _NEGATIONS
+    rivals = _WHOLE_ORGANS.intersection(words) - wanted
+    without_target = " ".join(word for word in words if not holds_target(word, sorted(wanted)))
+    if is_target(heading, targets):
+        # A root nodule is surely a nodule, and a flower bud a bud, but is the first a root?
+        if rivals and wanted & _WHOLE_ORGANS.intersection(words) - {"nodule"}:
+            return without_target
+        return f"non-{targets[0]} {without_target}" if negations else ""
+    # A seedling is known to be no seed, and `non-root` no root.
+    unknown = [word for word in words if word not in _ORGANS or wanted.isdisjoint(_ORGANS)]
+    if "non" in negations or not (target := holds_target(" ".join(unknown), targets)):
+        return ""
+    return without_target if rivals else f"{target} ({heading})"
 
 
-def _second_units(headings: Sequence[str], ruled_out: dict[int, str]) -> dict[int, str]:
-    """Of `root TPM` and `root FPKM`, the second."""
-    present = {words_of(name) for column, name in enumerate(headings) if column not in ruled_out}
-    reasons = {}
-    for column, words in enumerate(map(words_of, headings)):
-        for rank, unit in enumerate(UNITS):
-            respelt = (
-                tuple(better if word == unit else word for word in words) for better in UNITS[:rank]
-            )
-            if unit in words and present.intersection(respelt):
-                reasons[column] = "its tissue in another unit"
-    return reasons
+def _core(heading: str) -> frozenset[str]:
+    """The words that may name its tissue."""
+    words = frozenset(words_of(_ACCESSION.sub(" ", heading)))
+    return frozenset(filter(str.isalpha, words)) - _MEASURES - _CENTRES - _FILLERS - set(UNITS)
+
+
+def names_nothing(heading: str) -> bool:
+    return not _core(heading)
+
+
+def said_not_to_be_tissues(headings: Sequence[str]) -> dict[int, str]:
+    """What each such column seems to be instead, by its position."""
+
+    def distance(heading: str) -> tuple[bool, bool, int]:
+        """How far it is from plain expression: `leaf`, `leaf mean`, `leaf SD`."""
+        words = set(words_of(heading))
+        unit = max((rank for rank, name in enumerate(UNITS) if name in words), default=0)
+        return bool(words & _MEASURES), bool(words & _CENTRES), unit
+
+    plainest = {
+        _core(name): distance(name) for name in sorted(headings, key=distance, reverse=True)
+    }
+    kinds = {}
+    for column, heading in enumerate(headings):
+        core, sides = _core(heading), [_core(side) for side in re.split("[/:]", heading)]
+        is_ratio = len(sides) == 2 and all(side and side in plainest for side in sides)
+        if is_ratio or core & _STATISTICS or re.search(r"(?i)(?<![a-z])(vs|[pq].value)", heading):
+            kinds[column] = "a statistic"
+        elif is_id_heading(heading) or (not core and any(distance(heading)[:2])):
+            kinds[column] = "a property or a summary of the gene"
+        elif core and distance(heading) > plainest[core]:
+            kinds[column] = "another measure of its tissue"
+    return kinds
+
+
+def are_surely_tissues(headings: Sequence[str], targets: Sequence[str]) -> list[bool]:
+    """Each names an organ, and does not qualify another heading as `leaf spread` does `leaf`."""
+    cores = set(map(_core, headings)) - {frozenset()}
+    return [
+        (names_organ(heading) or is_target(heading, targets))
+        and _MEASURES.isdisjoint(words_of(heading))
+        and not any(core < _core(heading) - set(_PARTS.split("|")) for core in cores)
+        for heading in headings
+    ]
+
+
+def without_replicate(heading: str, headings: Sequence[str]) -> str:
+    """`leaf` for `leaf_rep2_TPM`, and for `leaf.1` beside `leaf`."""
+    if (repeated := _MADE_UNIQUE.sub("", heading)) in headings:
+        heading = repeated
+    return _tidied(_REPLICATE.sub("", _UNIT.sub("", heading)), heading)
+
+
+def split_counters(
+    name: str, has_series: bool, shared: Sequence[str] = ()
+) -> tuple[str, list[str]]:
+    """`root 5 days` and `2` for `root 5 days 2`. A counter may be a replicate's, or a stage's.
+
+    If the table `has_series`, the number of `zone 2` is the zone's own. What is `shared` with
+    the other replicates, as a line's name such as `B73` is, stays too.
+    """
+    counters, staying = [], list(shared)
+
+    def take_counter(found: re.Match[str]) -> str:
+        counter = (found["member"] or found[0]).lower()
+        if found["stage"] or (found["series"] and has_series):
+            return found[0]
+        if counter in staying:
+            staying.remove(counter)
+            return found[0]
+        counters.append(counter)
+        return found["series"] or ""
+
+    return _tidied(_COUNTER.sub(take_counter, name), name), counters
+
+
+def _tidied(shortened: str, whole: str) -> str:
+    if shortened == whole:
+        return whole
+    return re.sub(r"\(\s*\)|\[\s*\]|(?<=[ _.])[ _.]+", "", shortened).strip(" _.,:#-") or whole

@@ -1,15 +1,21 @@
 """Labels from a species' expression tables."""
 
+import logging
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from rhizoflow.config.dataset import SpeciesConfig
+from rhizoflow.config.expression import ExpressionTable
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.expression.headings import names_tissue
+from rhizoflow.expression.headings import is_target, names_tissue
+from rhizoflow.expression.numbers import read_headings
+from rhizoflow.expression.samples import read_samples, write_samples
 from rhizoflow.expression.table import Expression, read_expression
-from rhizoflow.genes.identifiers import GeneFinder
+from rhizoflow.genes.identifiers import GeneFinder, no_gene
 from rhizoflow.io.downloads.addresses import Downloads
+
+log = logging.getLogger(__name__)
 
 Labels = dict[str, int | None]  # by gene: 1, 0, or None between the classes
 
@@ -21,34 +27,82 @@ def read_tables(
     downloads: Downloads,
     find_gene: GeneFinder,
     why_unknown: Callable[[list[str]], str] | None = None,
+    any_word: bool = False,
 ) -> list[Expression]:
-    """Each has a target tissue and another one, and is mostly of known genes.
+    """Each is read beyond doubt, has a target tissue and another one, and is mostly of known genes.
 
-    `why_unknown` explains names that a proteome lacks.
+    `why_unknown` explains names that a proteome lacks. Each word of `tissues` must name a column,
+    unless `any_word` says that they are also meant for other species' tables.
     """
-    tables = [
-        read_expression(downloads.fetch(source.file), find_gene, settings.tissues, source)
-        for source in settings.expression
-    ]
-    headings = [name for table in tables for tissue in table.tissues for name in tissue.headings]
-    for table in tables:
+    tables = []
+    for source in settings.expression:
+        table = _read_for_labels(source, downloads, find_gene, settings.tissues)
         _check_genes(table, why_unknown)
-        absent = [
-            target
-            for target in settings.tissues
-            if not any(names_tissue(heading, target) for heading in headings)
-        ]
-        if absent or not table.is_target.any():
-            raise UserError(
-                f"{table.path}: no column is {(absent or settings.tissues)[0]}. It has "
-                f"{some_of((tissue.name for tissue in table.tissues), 30)}. "
-                "Name the target in `tissues`."
-            )
-        if table.is_target.all():
-            raise UserError(
-                f"{table.path}: every column is a target tissue, so there is none to compare."
-            )
+        for subject, text in table.reading.lines:
+            log.info(f"{table.path.name}: {subject}: {text}")
+        tables.append(table)
+    if not any_word:
+        names = [tissue.name for table in tables for tissue in table.tissues]
+        _require_every_word(settings, names)
     return tables
+
+
+def check_tissues(settings: SpeciesConfig, downloads: Downloads, any_word: bool = False) -> None:
+    """Stop as `read_tables` would for want of a tissue. If all is well, only headings are read."""
+    every_name = []
+    for source in settings.expression:
+        names = read_headings(downloads.fetch(source.file))
+        if source.samples:
+            samples = read_samples(downloads.fetch(source.samples), names)
+            names = [sample.tissue for sample in samples if sample.tissue]
+        if {is_target(name, settings.tissues) for name in names} != {True, False}:
+            _read_for_labels(source, downloads, no_gene, settings.tissues)
+        every_name += names
+    if not any_word:
+        _require_every_word(settings, every_name)
+
+
+def _require_every_word(settings: SpeciesConfig, names: Sequence[str]) -> None:
+    """A misspelt word would make its tissue one to compare with."""
+    for target in settings.tissues if settings.expression else ():
+        if not any(names_tissue(name, target) for name in names):
+            raise UserError(
+                f"{some_of(source.file for source in settings.expression)}: no column is "
+                f"{target}, which `tissues` names. There are {some_of(dict.fromkeys(names), 30)}."
+            )
+
+
+def _read_for_labels(
+    source: ExpressionTable, downloads: Downloads, find_gene: GeneFinder, targets: Sequence[str]
+) -> Expression:
+    path = downloads.fetch(source.file)
+    sheet = downloads.fetch(source.samples) if source.samples else None
+    table = read_expression(path, find_gene, targets, source, sheet)
+    names = list(dict.fromkeys(sample.tissue for sample in table.samples if sample.tissue))
+    if len(names) < 2:
+        others = [sample.heading for sample in table.samples if not sample.tissue]
+        raise UserError(
+            f"{path}: an expression table needs a column of numbers for each of two or more "
+            f"tissues, but this has {some_of(names) or 'none'}."
+            + (f" Not taken for tissues: {some_of(others, 10)}." if others else "")
+        )
+    if not table.is_target.any():
+        problem = (
+            f"no column is {' or '.join(targets)}. It has {some_of(names, 30)}. Name the target "
+            "in `tissues`, or give each column's tissue in a sample sheet"
+        )
+    elif table.doubt:
+        problem = table.doubt
+    elif table.is_target.all():
+        raise UserError(f"{path}: every column is a target tissue, so there is none to compare.")
+    else:
+        return table
+    draft = write_samples(path, table.samples)
+    raise UserError(
+        f"{path}: {problem}. The best reading is now in the sample sheet {draft}. Correct what is "
+        "wrong there, and name it in config.yaml: "
+        f"`expression: {{file: {source.file}, samples: {draft}}}`."
+    )
 
 
 def _check_genes(table: Expression, why_unknown: Callable[[list[str]], str] | None) -> None:
@@ -63,18 +117,21 @@ def _check_genes(table: Expression, why_unknown: Callable[[list[str]], str] | No
 
 
 def table_labels(table: Expression, min_expression: float, fold_change: float) -> Labels:
-    """Of the genes that were measured both in a target tissue and in another.
+    """Of the genes whose label no unmeasured tissue could change.
 
     A positive reaches `min_expression` in a target tissue, and `fold_change` times every other
     tissue. A negative reaches it in another tissue and is no higher in any target tissue.
     """
-    target = np.fmax.reduce(table.values[:, table.is_target], axis=1)
-    other = np.fmax.reduce(table.values[:, ~table.is_target], axis=1)
-    is_positive = target * _SLACK >= np.maximum(min_expression, fold_change * other)
+    targets, others = table.target_values, table.other_values
+    target, other = np.fmax.reduce(targets, axis=1), np.fmax.reduce(others, axis=1)
+    has_targets, has_others = ~np.isnan(targets).any(axis=1), ~np.isnan(others).any(axis=1)
+    seems_positive = target * _SLACK >= np.maximum(min_expression, fold_change * other)
     is_negative = other * _SLACK >= np.maximum(min_expression, target)
+    # An unmeasured target could be the highest, and an unmeasured other tissue could rival it.
+    is_settled = np.where(seems_positive, has_others, has_targets & ~np.isnan(other))
     return {
-        table.genes[row]: 1 if is_positive[row] else 0 if is_negative[row] else None
-        for row in np.flatnonzero(~np.isnan(target + other)).tolist()
+        table.genes[row]: 1 if seems_positive[row] else 0 if is_negative[row] else None
+        for row in np.flatnonzero(is_settled).tolist()
     }
 
 

@@ -15,6 +15,7 @@ from rhizoflow.io.tables.numbers import MISSING, find_decimal_mark, is_number, n
 from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row, Sheet, cell_at, read_sheet
 
 _CELLS_AT_ONCE = 500_000
+_BLANK = -np.inf  # tells an empty cell from NA while they are parsed
 _MISSING_SPELLINGS = ["NA", "N/A", "#N/A", "NaN", *MISSING]
 
 
@@ -23,20 +24,24 @@ class NumberTable:
     names: list[str]  # each row's gene or transcript, as written
     row_labels: list[str]  # each row's first text, which can tell a gene's rows apart
     headings: list[str]  # of the columns of numbers
-    values: np.ndarray  # [row, column]. An empty cell is 0, as in Expression Atlas, and NA is NaN
+    values: np.ndarray  # [row, column]. NaN for an empty cell, and for NA
+    is_blank: np.ndarray  # [row, column]
     faults: dict[int, str]  # by column, its first cell that is no number
     text_headings: list[str]  # of the other columns, but for that of the names
 
 
-def read_numbers(path: Path, find_gene: GeneFinder = no_gene) -> NumberTable:
-    def is_data(row: Row) -> bool:
-        has_gene = any(looks_like_id(cell) or gene_in(cell, find_gene) for cell in row.cells[:5])
-        return has_gene and sum(map(is_number, row.cells)) >= 2
+def read_headings(path: Path) -> list[str]:
+    """Of the columns of numbers. No more than a sample of the rows is parsed."""
+    _, headings, id_column, body = _read_top(path, no_gene)
+    return [
+        heading
+        for column, heading in enumerate(headings)
+        if column != id_column and not _is_text(body, column)
+    ]
 
-    sheet = read_sheet(path, is_data)
-    _refuse_cut_short(sheet)
-    sample = [*sheet.first_rows(), *_spread_rows(sheet)]
-    headings, id_column, body = _find_headings(path, sample, find_gene)
+
+def read_numbers(path: Path, find_gene: GeneFinder = no_gene) -> NumberTable:
+    sheet, headings, id_column, body = _read_top(path, find_gene)
     width = max(len(headings), *(line.count(sheet.delimiter) + 1 for line in sheet.lines))
     texts = [column for column in range(len(headings)) if _is_text(body, column)]
     numeric = [column for column in range(len(headings)) if column not in (id_column, *texts)]
@@ -54,19 +59,76 @@ def read_numbers(path: Path, find_gene: GeneFinder = no_gene) -> NumberTable:
         row_labels += written[min(written)][has_name].tolist()
         blocks.append(values[has_name])
     values = np.concatenate(blocks)
-    values[:, ~parser.is_filled] = np.nan
+    is_blank = values == _BLANK
+    values[is_blank] = np.nan
     return NumberTable(
         names,
         row_labels,
         [headings[column] for column in numeric],
         values,
+        is_blank,
         parser.faults,
         [headings[column] for column in texts if column != id_column],
     )
 
 
+def _read_top(path: Path, find_gene: GeneFinder) -> tuple[Sheet, list[str], int, Sequence[Row]]:
+    """The sheet, a heading for each column, the column of genes, and a sample of the data.
+
+    Headings may take two rows: the tissue, and below it the sample.
+    """
+
+    def is_data(row: Row) -> bool:
+        has_gene = any(looks_like_id(cell) or gene_in(cell, find_gene) for cell in row.cells[:5])
+        return has_gene and sum(map(is_number, row.cells)) >= 2
+
+    sheet = read_sheet(path, is_data)
+    _refuse_cut_short(sheet)
+    rows = [*sheet.first_rows(), *_spread_rows(sheet)]
+    refuse_other_formats(path, rows)
+    layout = find_layout(rows, find_gene)
+    headings, id_column, body = layout.headings, layout.id_column, rows[layout.start :]
+    if not headings or not body:
+        _refuse_genes_as_headings(path, rows, find_gene)
+        raise UserError(
+            f"{path}: expected a row of headings, and below it a column of genes and a column "
+            "of numbers for each tissue."
+        )
+    upper = rows[layout.start - 2].cells if layout.start > 1 else []
+    samples = headings[id_column + 1 :]
+    if sum(map(bool, upper[id_column + 1 :])) > 1 and len(set(samples)) < len(samples):
+        headings = _joined(upper, headings)
+    while len(body) > 1 and _is_lower_heading(body[0], id_column, headings):
+        headings, body = _joined(headings, body[0].cells), body[1:]
+    return sheet, headings, id_column, body
+
+
+def _refuse_genes_as_headings(path: Path, rows: Sequence[Row], find_gene: GeneFinder) -> None:
+    if any(sum(bool(find_gene(cell)) for cell in row.cells) > 3 for row in rows[:3]):
+        raise UserError(f"{path}: its genes are columns. Transpose it, so that each is a row.")
+
+
+def _is_lower_heading(row: Row, id_column: int, upper: Sequence[str]) -> bool:
+    cells = [cell for cell in row.cells[id_column + 1 :] if cell]
+    if not any(map(is_number, cells)):
+        return bool(cells) and row.cell(id_column) in ("", cell_at(upper, id_column))
+    has_merged_cells = "" in upper[id_column + 1 :]
+    return has_merged_cells and not row.cell(id_column) and all(map(str.isdigit, cells))
+
+
+def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """A merged cell is saved as its text, followed by empty cells."""
+    headings, group = [], ""
+    for column in range(max(len(upper), len(lower))):
+        above, below = cell_at(upper, column), cell_at(lower, column)
+        below = "" if below.lower() in MISSING else below
+        group = above or (group if below else "")
+        headings.append(f"{group} {below}".strip())
+    return headings
+
+
 def _refuse_cut_short(sheet: Sheet) -> None:
-    """The cells that a broken download lacks would count as 0."""
+    """The cells that a broken download lacks would count as blanks."""
     counts = [line.count(sheet.delimiter) for line in sheet.lines[-20:] if line.strip()]
     if len(counts) > 2 and not sheet.lines[-1].endswith("\n") and counts[-1] < min(counts[:-1]):
         raise UserError(f"{sheet.path}: its last line lacks cells. Is the file cut short?")
@@ -112,7 +174,6 @@ class _Parser:
         missing_count = sum(cell.lower() in MISSING for _, cell in cells)
         self._blanks_are_parsed = sum(not cell for _, cell in cells) >= missing_count
         self.faults: dict[int, str] = {}
-        self.is_filled = np.zeros(len(numeric), dtype=bool)
 
     def frames(self, width: int) -> Iterator[pd.DataFrame]:
         """Blocks of rows, indexed by their line."""
@@ -140,11 +201,9 @@ class _Parser:
 
     def numbers(self, frame: pd.DataFrame) -> np.ndarray:
         values = np.empty((len(frame), len(self._numeric)))
-        blank = 0.0 if self._blanks_are_parsed else np.nan
+        blank = _BLANK if self._blanks_are_parsed else np.nan
         for position, column in enumerate(self._numeric):
             cells = frame[column]
-            if not self.is_filled[position]:
-                self.is_filled[position] = (cells.notna() & (cells != "")).any()
             if cells.dtype.kind in "iuf" and not np.isinf(parsed := cells.to_numpy(float)).any():
                 values[:, position] = np.where(np.isnan(parsed), blank, parsed)
             else:
@@ -156,57 +215,13 @@ class _Parser:
         values = []
         for code, raw in enumerate(distinct.tolist()):
             cell = self._sheet.trimmed(str(raw))
-            value = np.nan if cell.lower() in MISSING else number(cell or "0", self._mark)
-            if value is None and position not in self.faults:
+            value = np.nan if cell.lower() in MISSING else number(cell, self._mark)
+            if not cell:
+                value = _BLANK
+            elif value is None and position not in self.faults:
                 line = cells.index[codes == code][0]
                 cause = f"where the decimal mark is {self._mark!r}" if is_number(cell) else "or NA"
                 self.faults[position] = f"{cell[:30]!r} in line {line} is not a number {cause}"
             values.append(value)
         # A blank's code is -1.
         return np.array([*values, blank], dtype=float).take(np.asarray(codes))
-
-
-def _find_headings(
-    path: Path, rows: Sequence[Row], find_gene: GeneFinder
-) -> tuple[list[str], int, Sequence[Row]]:
-    """A heading for each column, the column of genes, and the rows of data."""
-    refuse_other_formats(path, rows)
-    layout = find_layout(rows, find_gene)
-    headings, id_column, body = layout.headings, layout.id_column, rows[layout.start :]
-    if not headings or not body:
-        _refuse_genes_as_headings(path, rows, find_gene)
-        raise UserError(
-            f"{path}: expected a row of headings, and below it a column of genes and a column "
-            "of numbers for each tissue."
-        )
-    upper = rows[layout.start - 2].cells if layout.start > 1 else []
-    samples = headings[id_column + 1 :]
-    if sum(map(bool, upper[id_column + 1 :])) > 1 and len(set(samples)) < len(samples):
-        headings = _joined(upper, headings)
-    while len(body) > 1 and _is_lower_heading(body[0], id_column, headings):
-        headings, body = _joined(headings, body[0].cells), body[1:]
-    return headings, id_column, body
-
-
-def _refuse_genes_as_headings(path: Path, rows: Sequence[Row], find_gene: GeneFinder) -> None:
-    if any(sum(bool(find_gene(cell)) for cell in row.cells) > 3 for row in rows[:3]):
-        raise UserError(f"{path}: its genes are columns. Transpose it, so that each is a row.")
-
-
-def _is_lower_heading(row: Row, id_column: int, upper: Sequence[str]) -> bool:
-    cells = [cell for cell in row.cells[id_column + 1 :] if cell]
-    if not any(map(is_number, cells)):
-        return bool(cells) and row.cell(id_column) in ("", cell_at(upper, id_column))
-    has_merged_cells = "" in upper[id_column + 1 :]
-    return has_merged_cells and not row.cell(id_column) and all(map(str.isdigit, cells))
-
-
-def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
-    """A merged cell is saved as its text, followed by empty cells."""
-    headings, group = [], ""
-    for column in range(max(len(upper), len(lower))):
-        above, below = cell_at(upper, column), cell_at(lower, column)
-        below = "" if below.lower() in MISSING else below
-        group = above or (group if below else "")
-        headings.append(f"{group} {below}".strip())
-    return headings

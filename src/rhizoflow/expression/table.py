@@ -1,36 +1,29 @@
 """An expression table as genes by tissues."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from rhizoflow.config.expression import ExpressionTable
+from rhizoflow.config.expression import ExpressionTable, Unit
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.expression.columns import columns_to_leave_out
-from rhizoflow.expression.evidence import sample_of
-from rhizoflow.expression.headings import names_tissue
+from rhizoflow.expression import columns, units
+from rhizoflow.expression.evidence import Evidence, has_gaps_of_a_join
+from rhizoflow.expression.headings import holds_target, is_target, rename_if_ambiguous
 from rhizoflow.expression.numbers import NumberTable, read_numbers
-from rhizoflow.expression.replicates import group_replicates
-from rhizoflow.expression.units import on_linear_scale
+from rhizoflow.expression.reading import Reading, Tissue
+from rhizoflow.expression.samples import Sample, read_samples
 from rhizoflow.genes.identifiers import GeneFinder, no_gene
 from rhizoflow.genes.spellings import gene_of, genes_of
-
-log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Tissue:
-    name: str
-    headings: list[str]  # of its replicates
-    is_target: bool
 
 
 @dataclass(frozen=True)
 class Expression:
+    """With a `doubt`, the doubtful columns stand as they were written, and are only fit to show."""
+
     path: Path
     genes: list[str]  # as the finder calls them. One that it does not know keeps its written name
     names: list[str]  # as the table writes them, or the gene's ID if it has several rows
@@ -38,15 +31,43 @@ class Expression:
     tissues: list[Tissue]
     values: np.ndarray  # [gene, tissue], on a linear scale. NaN is unmeasured
     left_out: list[tuple[str, str]]  # the heading of a column, and the reason
+    notes: list[tuple[str, str]] = field(default_factory=list)  # for the `reading`
+    doubt: str = ""
+    samples: list[Sample] = field(default_factory=list)  # the best reading of each column
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.path.name, self.tissues, self.left_out, self.notes)
 
     @property
     def is_target(self) -> np.ndarray:
         return np.array([tissue.is_target for tissue in self.tissues])
 
     @property
+    def target_values(self) -> np.ndarray:
+        return np.asarray(self.values[:, self.is_target])
+
+    @property
+    def other_values(self) -> np.ndarray:
+        return np.asarray(self.values[:, ~self.is_target])
+
+    @property
     def preference(self) -> np.ndarray:
-        """By gene. NaN where either side is unmeasured."""
-        return preference(self.values[:, self.is_target], self.values[:, ~self.is_target])
+        """By gene. NaN where either side is unmeasured, or the table is in doubt."""
+        if self.doubt:
+            return np.full(len(self.genes), np.nan)
+        return preference(self.target_values, self.other_values)
+
+    @property
+    def why_only_shown(self) -> str:
+        """Nothing, if it is certainly a whole genome's, with a target tissue and another one."""
+        if len(self.genes) < units.GENES_OF_A_GENOME:
+            return f"its {len(self.genes):,} genes are not a whole genome"
+        if not self.is_target.any():
+            return "no column is the model's tissue"
+        if self.is_target.all():
+            return "it has no other tissue to compare with"
+        return self.doubt
 
 
 def preference(target: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -68,36 +89,117 @@ def read_expression(
     find_gene: GeneFinder = no_gene,
     targets: Sequence[str] = (),
     settings: ExpressionTable | None = None,
+    sheet: Path | None = None,
 ) -> Expression:
     """A gene's transcripts are summed, and a tissue's replicates averaged."""
     settings = settings or ExpressionTable(file=str(path))
     table = read_numbers(path, find_gene)
-    reasons = columns_to_leave_out(path, table, settings, targets)
-    left_out = [(table.headings[column], reasons[column]) for column in sorted(reasons)]
-    left_out += [(heading, "text") for heading in table.text_headings]
-    columns = [column for column in range(len(table.headings)) if column not in reasons]
-    headings = [table.headings[column] for column in columns]
-    if len(columns) < 2:
-        raise UserError(
-            f"{path}: an expression table needs a column of numbers for each of two or more "
-            f"tissues, but this has {some_of(headings) or 'none'}. "
-            f"Left out: {_listed(left_out) or 'none'}."
-        )
-    if faults := [table.faults[column] for column in columns if column in table.faults]:
-        raise UserError(f"{path}: {faults[0]}.")
+    if sheet:
+        samples = read_samples(sheet, table.headings)
+        columns.leave_out_ignored(path, samples, settings)
+    else:
+        samples = columns.find_tissues(path, table, settings, targets)
+    is_read = np.array([bool(sample.tissue or sample.doubt) for sample in samples], dtype=bool)
+    _check_columns(path, table, is_read)
+    read = list(compress(samples, is_read))
+    values, blanks = _with_blanks(table, is_read)
+    stated_units = _state_units(path, read, settings.unit)
+    values = units.on_linear_scale(path, values, [sample.unit for sample in read])
 
-    values = on_linear_scale(path, headings, table.values[:, columns], settings.unit)
-    groups = group_replicates(path, headings, sample_of(values), settings.numbered)
-    tissues = []
-    for name, replicates in groups.items():
-        written = [headings[column] for column in replicates]
-        is_target = any(names_tissue(text, target) for text in written for target in targets)
-        tissues.append(Tissue(name, written, is_target))
+    likely = [sample for sample in read if sample.tissue]
+    likely_values = values[:, [bool(sample.tissue) for sample in read]]
+    unit_doubt = _doubt_unit(likely, likely_values)
+    are_logarithms = bool(unit_doubt) and all("log" in str(sample.unit) for sample in likely)
+    if likely and not sheet:
+        evidence = Evidence(units.as_if_log2(likely_values) if are_logarithms else likely_values)
+        columns.merge_replicates(likely, evidence, settings.numbered)
+        columns.doubt_unnamed_targets(likely, evidence, targets, settings.keep)
+    _doubt_ambiguous_names(likely, targets, are_meant=bool(sheet))
+
+    groups = columns.grouped(sample.heading if sample.doubt else sample.tissue for sample in read)
+    tissues = [
+        Tissue(name, [read[at].heading for at in ats], is_target(read[ats[0]].tissue, targets))
+        for name, ats in groups.items()
+    ]
     values = np.column_stack([_mean(values[:, replicates]) for replicates in groups.values()])
-    genes, names, is_known, sums = _sum_by_gene(table, values, find_gene)
-    expression = Expression(path, genes, names, is_known, tissues, sums, left_out)
-    _report(expression)
-    return expression
+    genes, names, is_known, sums = _by_gene(table, values, find_gene, are_logarithms)
+    left_out = [(sample.heading, sample.reason) for sample in compress(samples, ~is_read)]
+    left_out += [(heading, "text") for heading in table.text_headings]
+    doubt = "; ".join(filter(None, [_doubt_about(read), unit_doubt]))
+    compared = [tissue.name for tissue in tissues if not tissue.is_target]
+    notes = {
+        "no target, despite the name": some_of(n for n in compared if holds_target(n, targets)),
+        "genes": f"{len(genes):,}",
+        "unit": stated_units or ("unknown" if unit_doubt else "taken for TPM, FPKM or CPM"),
+        "empty cells": blanks,
+        "sample sheet": sheet.name if sheet else "",
+    }
+    said = [(subject, text) for subject, text in notes.items() if text]
+    return Expression(path, genes, names, is_known, tissues, sums, left_out, said, doubt, samples)
+
+
+def _check_columns(path: Path, table: NumberTable, is_read: np.ndarray) -> None:
+    if not is_read.any():
+        raise UserError(f"{path}: no column of numbers is left to read as a tissue.")
+    for column in np.flatnonzero(is_read).tolist():
+        if column in table.faults:
+            raise UserError(f"{path}: {table.faults[column]}.")
+        if np.isnan(table.values[:, column]).all():
+            raise UserError(f"{path}: {table.headings[column]} has no values.")
+
+
+def _with_blanks(table: NumberTable, is_read: np.ndarray) -> tuple[np.ndarray, str]:
+    """The values, and what blanks are. Expression Atlas writes a blank in place of every zero."""
+    values, is_blank = table.values[:, is_read], table.is_blank[:, is_read]
+    if not (count := is_blank.sum()):
+        return values, ""
+    if (values == 0).any():
+        return values, f"{count:,} taken for unmeasured, since the table writes its zeros"
+    if has_gaps_of_a_join(values, is_blank):
+        return values, f"{count:,} taken for unmeasured, since they look like the gaps of a join"
+    return np.where(is_blank, 0, values), f"{count:,} taken for 0, since the table writes no zeros"
+
+
+def _state_units(path: Path, samples: Sequence[Sample], unit: Unit | None) -> str:
+    """Give the config's unit to every sample, and say which units are stated."""
+    for sample in samples if unit else ():
+        if sample.unit not in (None, unit):
+            raise UserError(f"{path}: its `unit` is {unit}, but its sheet says {sample.unit}.")
+        sample.unit = unit
+    stated = ", ".join(dict.fromkeys(sample.unit for sample in samples if sample.unit))
+    return stated and f"stated as {stated}"
+
+
+def _doubt_ambiguous_names(
+    samples: Sequence[Sample], targets: Sequence[str], are_meant: bool
+) -> None:
+    """In a sheet, names `are_meant`: one with the target's word is the target."""
+    names = {sample.tissue.casefold() for sample in samples}
+    for sample in samples:
+        likelier = rename_if_ambiguous(sample.tissue, targets)
+        if likelier and not (are_meant and is_target(sample.tissue, targets)):
+            target = " or ".join(targets)
+            sample.doubt = f"is {sample.tissue} {target}? If not, name its tissue without that word"
+            sample.tissue = f"other {likelier}" if likelier in names else likelier
+
+
+def _doubt_unit(samples: Sequence[Sample], values: np.ndarray) -> str:
+    """If there is a doubt, the samples without a stated unit get their likeliest."""
+    if all(sample.unit for sample in samples):
+        return ""
+    doubt, likeliest = units.doubt_about_unit([sample.heading for sample in samples], values)
+    for sample, unit in zip(samples, likeliest, strict=False):
+        sample.unit = sample.unit or unit
+    return doubt
+
+
+def _doubt_about(samples: Sequence[Sample]) -> str:
+    doubtful = [sample for sample in samples if sample.doubt]
+    if not doubtful:
+        return ""
+    first, *rest = doubtful
+    more = f", like {some_of((sample.heading for sample in rest), 3)}" if rest else ""
+    return f"the column {first.heading} is in doubt ({first.doubt}){more}"
 
 
 def _mean(values: np.ndarray) -> np.ndarray:
@@ -105,31 +207,10 @@ def _mean(values: np.ndarray) -> np.ndarray:
     return np.asarray(np.nansum(values, axis=1) / np.where(measured, measured, np.nan))
 
 
-def _report(expression: Expression) -> None:
-    for role, is_target in (("target", True), ("compared", False)):
-        tissues = [tissue for tissue in expression.tissues if tissue.is_target == is_target]
-        described = ", ".join(map(_described, tissues)) or "none"
-        log.info(f"{expression.path.name}: {role}: {described}")
-    log.info(f"{expression.path.name}: left out: {_listed(expression.left_out) or 'none'}")
-
-
-def _described(tissue: Tissue) -> str:
-    if len(tissue.headings) == 1:
-        return tissue.headings[0]
-    return f"{tissue.name} (the mean of {', '.join(tissue.headings)})"
-
-
-def _listed(left_out: Sequence[tuple[str, str]]) -> str:
-    headings_by_reason = defaultdict(list)
-    for heading, reason in left_out:
-        headings_by_reason[reason].append(heading or "a column")
-    return "; ".join(f"{', '.join(names)} ({why})" for why, names in headings_by_reason.items())
-
-
-def _sum_by_gene(
-    table: NumberTable, values: np.ndarray, find_gene: GeneFinder
+def _by_gene(
+    table: NumberTable, values: np.ndarray, find_gene: GeneFinder, are_logarithms: bool
 ) -> tuple[list[str], list[str], np.ndarray, np.ndarray]:
-    """`values` has a row for each row of `table`."""
+    """The genes, their names, which are known, and the sums of their rows of `values`."""
     rows_of, known = defaultdict(list), set()
     for row, name in enumerate(table.names):
         if gene := find_gene(name):
@@ -140,7 +221,9 @@ def _sum_by_gene(
     for position, (gene, rows) in enumerate(rows_of.items()):
         if len(rows) > 1:
             parts = values[_rows_to_sum(gene, rows, table, values)]
-            sums[position] = np.where(np.isnan(parts).all(axis=0), np.nan, np.nansum(parts, axis=0))
+            highest = np.fmax.reduce(parts)  # logarithms cannot be added
+            summed = np.where(np.isnan(highest), np.nan, np.nansum(parts, axis=0))
+            sums[position] = highest if are_logarithms else summed
             if len({table.names[row] for row in rows}) > 1:
                 names[position] = gene
     return list(rows_of), names, np.array([gene in known for gene in rows_of]), sums

@@ -1,4 +1,4 @@
-"""Bringing a table to a linear scale per million, or refusing one that seems to be on another."""
+"""Bringing a table to a linear scale per million, and telling when it may be on another."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,36 +6,50 @@ from pathlib import Path
 import numpy as np
 
 from rhizoflow.config.expression import Unit
-from rhizoflow.errors import UserError
-from rhizoflow.expression.evidence import ENOUGH_GENES, RELATED, relatedness, sample_of
-from rhizoflow.expression.headings import UNITS, vocabulary, words_of
+from rhizoflow.errors import UserError, some_of
+from rhizoflow.expression.evidence import ENOUGH_GENES, Evidence
+from rhizoflow.expression.headings import UNITS, words_of
 
-_BASES = {"log2": 2.0, "log10": 10.0, "ln": np.e}
-_LARGEST_LOGARITHM = 21  # a million is 2 to the 20th
-_FEWEST_GENES_OF_A_GENOME = 5_000
+GENES_OF_A_GENOME = 10_000  # every plant expresses more
+
+_FEWEST_GENES_TO_SCALE = 5_000
+_BASES = {"log2": 2.0, "log2-counts": 2.0, "log10": 10.0, "ln": np.e}
+# In real tables of TPM, FPKM or CPM, a column's expressed genes have a median of 0.3 to 20 and a
+# 99th percentile above 100, and all its genes add up to between 350,000 and a million.
+_TOP_OF_LOGARITHMS = 25  # for that percentile. 2 to the 25th is 33 million
+_MEDIAN_OF_COUNTS = 50
+_SUMS_PER_MILLION = (150_000, 3_000_000)
+_OTHER_SCALE = 3  # times another column, both in all and for the typical gene
+_OTHER_DEPTH = 1.5  # the same, for whole numbers
 
 
-def on_linear_scale(
-    path: Path, headings: Sequence[str], values: np.ndarray, unit: Unit | None
-) -> np.ndarray:
-    if unit in _BASES:
-        if np.nanmax(values) > 2 * _LARGEST_LOGARITHM:
-            raise UserError(f"{path}: {np.nanmax(values):g} is too large for `unit: {unit}`.")
-        pseudocount = 1 if np.nanmin(values) >= 0 else 0
-        # Logarithms are saved with few digits, and 5 must not come back as 4.9999.
-        return _rounded(_BASES[unit] ** values - pseudocount)
-    if unit is None:
-        _refuse_other_units(path, headings, values)
-    if np.nanmin(values) < 0:
-        raise UserError(f"{path}: {np.nanmin(values):g} is negative, so `unit` cannot be {unit}.")
-    if unit == "counts":
-        if len(values) < _FEWEST_GENES_OF_A_GENOME:
-            raise UserError(
-                f"{path}: counts of only {len(values):,} genes cannot be scaled per million. "
-                "Give the counts of all genes, or TPM."
-            )
-        return np.asarray(values * 1e6 / np.maximum(np.nansum(values, axis=0), 1))
-    return values
+def on_linear_scale(path: Path, values: np.ndarray, units: Sequence[Unit | None]) -> np.ndarray:
+    """Each column by its stated unit. One without stays as it is."""
+    linear = values.copy()
+    logarithms = values[:, [unit in _BASES for unit in units]]
+    pseudocount = 0 if (logarithms < 0).any() else 1
+    for column, unit in zip(linear.T, units, strict=True):
+        if unit in _BASES:
+            if np.nanmax(column) > 2 * _TOP_OF_LOGARITHMS:
+                raise UserError(f"{path}: {np.nanmax(column):g} is too large for the unit {unit}.")
+            # Logarithms are saved with few digits, and 5 must not come back as 4.9999.
+            column[:] = _rounded(_BASES[unit] ** column - pseudocount)
+        elif unit and np.nanmin(column) < 0:
+            raise UserError(f"{path}: {np.nanmin(column):g} is negative, so its unit is no {unit}.")
+        if unit in ("counts", "log2-counts"):
+            if len(values) < _FEWEST_GENES_TO_SCALE:
+                raise UserError(
+                    f"{path}: counts of only {len(values):,} genes cannot be scaled per million. "
+                    "Give the counts of all genes, or TPM."
+                )
+            column[:] = column * 1e6 / max(np.nansum(column), 1)
+    undone = linear[:, [unit in _BASES for unit in units]]
+    if undone.size and (total := np.median(np.nansum(undone, axis=0))) > _SUMS_PER_MILLION[1]:
+        raise UserError(
+            f"{path}: with the logarithms undone, a column adds up to {total:,.0f}, far above a "
+            "million. If they are logarithms of read counts, the unit is log2-counts."
+        )
+    return linear
 
 
 def _rounded(values: np.ndarray, digits: int = 4) -> np.ndarray:
@@ -43,58 +57,94 @@ def _rounded(values: np.ndarray, digits: int = 4) -> np.ndarray:
     return np.asarray(np.round(values * scale) / scale)
 
 
-def _refuse_other_units(path: Path, headings: Sequence[str], values: np.ndarray) -> None:
+def doubt_about_unit(headings: Sequence[str], values: np.ndarray) -> tuple[str, list[Unit]]:
+    """Why these may not be TPM or the like, if so, and each column's likeliest unit."""
     if sign := _sign_of_logarithms(headings, values):
-        kind, unit = "logarithms", "log2"
-    elif sign := _sign_of_counts(headings, values):
-        kind, unit = "read counts", "counts"
-    else:
-        return
-    raise UserError(
-        f"{path}: these look like {kind}, not TPM or FPKM: {sign}. Give TPM. Or, to train on it, "
-        "state in config.yaml the table's `unit` (tpm, log2, log10, ln or counts), as in "
-        f"`expression: {{file: {path.name}, unit: {unit}}}`."
-    )
+        of_counts = _sign_of_counts([""], as_if_log2(values))
+        unit: Unit = "log2-counts" if of_counts else "log2"
+        return f"the values look like logarithms, since {sign}", [unit] * len(headings)
+    if sign := _sign_of_counts(headings, values):
+        return f"the values look like read counts, since {sign}", ["counts"] * len(headings)
+    if sign := _sign_of_other_scales(headings, values, _OTHER_SCALE) or _mixed_units(headings):
+        alone = [doubt_about_unit([""], column[:, None])[1] or ["tpm"] for column in values.T]
+        return f"the columns seem to differ in unit, since {sign}", [units[0] for units in alone]
+    if sign := _sign_of_shares(values):
+        return f"the values seem not to be per million, since {sign}", ["counts"] * len(headings)
+    return "", []
+
+
+def as_if_log2(values: np.ndarray) -> np.ndarray:
+    return np.asarray(2 ** np.minimum(values, 2 * _TOP_OF_LOGARITHMS) - 1)
 
 
 def _sign_of_logarithms(headings: Sequence[str], values: np.ndarray) -> str:
-    if np.nanmin(values) < 0:
-        row, column = np.argwhere(values < 0)[0]
-        return f"{headings[column]} has {values[row, column]:g}"
-    if _all_say(headings, "log ln vst rlog"):
-        return "the headings say so"
-    sample, largest = sample_of(values), np.nanmax(values)
-    has_fractions = len(np.unique(sample[sample % 1 != 0])) >= ENOUGH_GENES / 2
-    if len(values) >= ENOUGH_GENES and has_fractions and largest <= _LARGEST_LOGARITHM:
-        return f"the largest value of {len(values):,} rows is {largest:g}"
-    return ""
+    if (values < 0).any():
+        return "some are negative"
+    if saying := _saying(headings, ("log", "vst", "rlog")):
+        return f"{saying[0]} says so"
+    expressed = values[values > 0]
+    if len(values) < ENOUGH_GENES or len(np.unique(expressed)) < ENOUGH_GENES / 2:
+        return ""
+    top = np.quantile(expressed, 0.99)
+    return f"99% of them are at most {top:.3g}" if top < _TOP_OF_LOGARITHMS else ""
 
 
 def _sign_of_counts(headings: Sequence[str], values: np.ndarray) -> str:
-    if _all_say(headings, " ".join(UNITS) + " million"):
-        return ""
-    if _all_say(headings, "counts reads bam"):
+    per_million = _saying(headings, (*UNITS, "million"))
+    if set(_saying(headings, ("count", "read", "bam"))) - set(per_million) == set(headings):
         return "the headings say so"
-    sample, sums = sample_of(values), np.nansum(values, axis=0)
-    is_whole = not (sample % 1).any()
-    if len(values) < ENOUGH_GENES or np.allclose(sums, 1e6, rtol=0.02):
+    sums, expressed = np.nansum(values, axis=0), values[values > 0]
+    if len(values) < ENOUGH_GENES or not expressed.size or np.allclose(sums, 1e6, rtol=0.02):
         return ""
-    if is_whole and sums.max() > 1.5e6:
-        return f"{headings[sums.argmax()]} is whole numbers that add up to {sums.max():,.0f}"
-    # A list of chosen genes can be lopsided in TPM too, but then its columns are unrelated.
-    if np.median(relatedness(sample)) < RELATED:
+    is_whole = not (expressed % 1).any()
+    if np.median(sums) > _SUMS_PER_MILLION[1] / (2 if is_whole else 1):
+        return f"a column adds up to {np.median(sums):,.0f}, far above a million"
+    if len(per_million) == len(headings):
         return ""
-    if np.median(sums) > 3e6:
-        return f"{headings[sums.argmax()]} adds up to {sums.max():,.0f}, far above a million"
-    if (median := np.median(sample[sample > 0])) >= (50 if is_whole else 100):
-        return f"their median is {median:g}, where that of TPM is near 10"
-    if is_whole and sums.max() > 2.5 * sums.min():
-        return (
-            f"all are whole numbers, and {headings[sums.argmax()]} adds up to "
-            f"{sums.max():,.0f} but {headings[sums.argmin()]} to {sums.min():,.0f}"
-        )
+    # A list of chosen genes can be high in TPM too, but then its columns are unrelated.
+    is_chosen = values.shape[1] > 1 and not Evidence(values).relatedness(range(values.shape[1]))
+    if (median := np.median(expressed)) > _MEDIAN_OF_COUNTS and not is_chosen:
+        return f"their median is {median:.3g}, where that of TPM is near 10"
+    if is_whole and len(headings) > 1 and not is_chosen:
+        sign = _sign_of_other_scales(headings, values, _OTHER_DEPTH)
+        return sign and f"all are whole numbers, and {sign}"
     return ""
 
 
-def _all_say(headings: Sequence[str], words: str) -> bool:
-    return all(vocabulary(words).intersection(words_of(heading)) for heading in headings)
+def _sign_of_other_scales(headings: Sequence[str], values: np.ndarray, factor: float) -> str:
+    """Pollen is low for the typical gene, but not in all. A tissue's own genes raise its sum."""
+    shared = values[(values > 0).all(axis=1)]
+    if len(shared) < 5 * ENOUGH_GENES:
+        return ""
+    levels = np.exp(np.log(shared).mean(axis=1, keepdims=True))
+    typical = np.median((shared / levels)[levels[:, 0] >= np.median(levels)], axis=0)
+    means = np.nanmean(values, axis=0)
+    ratios = np.minimum(typical[:, None] / typical, means[:, None] / means)
+    high, low = np.unravel_index(ratios.argmax(), ratios.shape)
+    sign = f"{headings[high]} is {ratios.max():.1f} times {headings[low]} throughout"
+    return sign if ratios.max() > factor else ""
+
+
+def _mixed_units(headings: Sequence[str]) -> str:
+    counted = set(_saying(headings, ("count", "read"))) - set(
+        _saying(headings, (*UNITS, "million"))
+    )
+    examples = [saying[0] for unit in UNITS if (saying := _saying(headings, [unit]))]
+    if counted or len(examples) > 1:
+        return f"the headings say so ({some_of([*sorted(counted), *examples], 3)})"
+    return ""
+
+
+def _sign_of_shares(values: np.ndarray) -> str:
+    """A genome's values are too small, or each gene was scaled by itself, as for a heat map."""
+    total = np.median(np.nansum(values, axis=0))
+    if len(values) >= GENES_OF_A_GENOME and total < _SUMS_PER_MILLION[0]:
+        return f"a column of {len(values):,} genes adds up to only {total:,.0f}"
+    for percentages in (np.fmax.reduce(values, axis=1), np.nansum(values, axis=1)):
+        if np.isclose(percentages, 100, atol=0.5).sum() > max(len(values) * 2 / 3, ENOUGH_GENES):
+            return "they look like percentages of each gene's highest value or sum"
+    return ""
+
+
+def _saying(headings: Sequence[str], words: Sequence[str]) -> list[str]:
+    return [heading for heading in headings if set(words).intersection(words_of(heading))]
