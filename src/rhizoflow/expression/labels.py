@@ -43,7 +43,7 @@ def read_tables(
         tables.append(table)
     if not any_word:
         names = [tissue.name for table in tables for tissue in table.tissues]
-        _require_every_word(settings, names)
+        require_every_word(settings, names)
     return tables
 
 
@@ -59,10 +59,10 @@ def check_tissues(settings: SpeciesConfig, downloads: Downloads, any_word: bool 
             _read_for_labels(source, downloads, no_gene, settings.tissues)
         every_name += names
     if not any_word:
-        _require_every_word(settings, every_name)
+        require_every_word(settings, every_name)
 
 
-def _require_every_word(settings: SpeciesConfig, names: Sequence[str]) -> None:
+def require_every_word(settings: SpeciesConfig, names: Sequence[str]) -> None:
     """A misspelt word would make its tissue one to compare with."""
     for target in settings.tissues if settings.expression else ():
         if not any(names_tissue(name, target) for name in names):

@@ -55,7 +55,9 @@ def read_samples(sheet: Path, headings: Sequence[str]) -> list[Sample]:
         if not tissue:
             raise UserError(f"{sheet}: {name} has no tissue. Write `none` to leave it out.")
         if unit not in ("", *_UNITS, *MISSING):
-            raise UserError(f"{sheet}: line {line} has the unit {unit}, not {some_of(get_args(Unit), 9)}.")
+            raise UserError(
+                f"{sheet}: line {line} has the unit {unit}, not {some_of(get_args(Unit), 9)}."
+            )
         for sample in named:
             if sample.tissue.casefold() not in ("", tissue.casefold()):
                 raise UserError(f"{sheet}: {name} is given as {sample.tissue} and as {tissue}.")
