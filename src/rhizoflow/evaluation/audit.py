@@ -8,7 +8,7 @@ from rhizoflow.config.project import Config
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, NOT_DRAWN, Dataset
 from rhizoflow.dataset.table import protein_table
 from rhizoflow.evaluation.experiments import CONTROLS, DECOYS, Experiment
-from rhizoflow.evaluation.metrics import paired_difference, with_intervals
+from rhizoflow.evaluation.metrics import Bootstrap
 from rhizoflow.evaluation.predictions import TEST_BETWEEN, TEST_IMBALANCED, select
 from rhizoflow.models.calibration import Calibration, log_odds
 from rhizoflow.models.verdict import CallsOnTest
@@ -28,16 +28,20 @@ def audit_table(
     """
     is_audited = predictions["experiment"].isin([main, *CONTROLS, *compared])
     audited = predictions[is_audited].dropna(subset="label")
+    tests = dict(list(audited.groupby(["experiment", "evaluation"], sort=False)))
+    overall = {name: Bootstrap(rows, seed) for name, rows in tests.items()}
     tables = []
-    for (experiment, evaluation), rows in audited.groupby(["experiment", "evaluation"], sort=False):
+    for (experiment, evaluation), rows in tests.items():
         by_species = [(name, part) for name, part in rows.groupby("species") if name]
-        of_main = select(audited, experiment=main, evaluation=evaluation)
         for species, part in [(ALL_SPECIES, rows), *by_species]:
-            table = with_intervals(part, seed)
-            if experiment != main and species == ALL_SPECIES and len(of_main):
-                table = table.join(paired_difference(of_main, rows, seed), on="metric")
+            draws = overall[experiment, evaluation] if part is rows else Bootstrap(part, seed)
+            table = draws.intervals()
+            if experiment != main and part is rows and (main, evaluation) in overall:
+                table = table.join(overall[main, evaluation].lead_over(draws))
             names = {"experiment": experiment, "evaluation": evaluation, "species": species}
-            table = table.assign(**names, proteins=len(part.drop_duplicates(["species", "id"])))
+            table = table.reset_index().assign(
+                **names, proteins=len(part.drop_duplicates(["species", "id"]))
+            )
             tables.append(table.reindex(columns=[*names, "proteins", "metric", *_FIGURES]))
     return pd.concat(tables, ignore_index=True).dropna(subset="mean")
 

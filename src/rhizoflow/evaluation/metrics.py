@@ -1,6 +1,7 @@
 """The metrics of any classifier, from its table of held-out predictions."""
 
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -71,27 +72,35 @@ def summarise(by_fit: pd.DataFrame) -> pd.DataFrame:
     return groups.agg(mean="mean", sd="std", n="count").reset_index()
 
 
-def with_intervals(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """Each metric's mean over fits and its 95% bootstrap interval, for one evaluation.
+class Bootstrap:
+    """Each metric's mean over the fits of one evaluation, in many draws of its examples.
 
-    Whole groups are resampled, with the same weights in every fit, because relatives and the
+    Whole groups are drawn, with the same weights in every fit, because relatives and the
     repeated scores of one protein are not independent.
     """
-    means = _bootstrap(predictions, _group_weights(predictions, seed))
-    low, high = (means[1:].quantile(share) for share in _INTERVAL)
-    table = pd.DataFrame({"mean": means.loc[0], "low": low, "high": high})
-    return table.rename_axis("metric").reset_index()
+
+    def __init__(self, predictions: pd.DataFrame, seed: int) -> None:
+        self._predictions, self._seed = predictions, seed
+        weights = _group_weights(predictions, seed)
+        self._groups, self._means = weights.columns, _means_of_draws(predictions, weights)
+
+    def intervals(self) -> pd.DataFrame:
+        """By metric: the `mean`, and the `low` and `high` of its 95% interval."""
+        return _estimates(self._means, "mean", "low", "high")
+
+    def lead_over(self, other: Self) -> pd.DataFrame:
+        """Each draw serves both, so the luck of the draw cancels where they share examples."""
+        own, others = self._means, other._means
+        if not self._groups.equals(other._groups):  # so their own draws differ
+            both = [self._predictions, other._predictions]
+            weights = _group_weights(pd.concat(both), self._seed)
+            own, others = (_means_of_draws(predictions, weights) for predictions in both)
+        return _estimates(own - others, "lead", "lead_low", "lead_high")
 
 
-def paired_difference(first: pd.DataFrame, second: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """Each metric of the first predictions less that of the second, with its 95% interval.
-
-    Each draw of groups serves both, so the luck of the draw cancels where they share proteins.
-    """
-    weights = _group_weights(pd.concat([first, second]), seed)
-    differences = _bootstrap(first, weights) - _bootstrap(second, weights)
-    low, high = (differences[1:].quantile(share) for share in _INTERVAL)
-    return pd.DataFrame({"lead": differences.loc[0], "lead_low": low, "lead_high": high})
+def _estimates(draws: pd.DataFrame, *names: str) -> pd.DataFrame:
+    columns = [draws.loc[0], *(draws[1:].quantile(share) for share in _INTERVAL)]
+    return pd.DataFrame(dict(zip(names, columns, strict=True))).rename_axis("metric")
 
 
 def _group_weights(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -112,7 +121,7 @@ def _row_weights(fit: pd.DataFrame, weights: pd.DataFrame) -> Iterator[np.ndarra
         yield draws[:, first] * np.where(first == second, 1, draws[:, second])
 
 
-def _bootstrap(predictions: pd.DataFrame, weights: pd.DataFrame) -> pd.DataFrame:
+def _means_of_draws(predictions: pd.DataFrame, weights: pd.DataFrame) -> pd.DataFrame:
     """For each draw, each metric's mean over fits."""
     by_fit = [
         np.vstack([_of_fit(fit, block) for block in _row_weights(fit, weights)])

@@ -65,7 +65,8 @@ def how_well(aurocs: pd.DataFrame, evaluation: str, unit: str) -> Answer:
         f"AUROC {auroc['mean']:.2f}",
         f"{describe_evaluation(evaluation).condition}, a positive {unit} scored higher than a "
         f"negative one {auroc['mean']:.0%} of the time (95% interval {auroc['low']:.0%} to "
-        f"{auroc['high']:.0%}). That share is the AUROC: chance gives 0.5, and a perfect model 1.",
+        f"{auroc['high']:.0%}). That share is the AUROC: chance gives 0.5, and a perfect model "
+        "gives 1.",
     )
 
 

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rhizoflow import __version__
 from rhizoflow.io.files.atomic import write_text
+from rhizoflow.wording import species_name
 
 
 def number(value: object, pattern: str = ".3f") -> str:
@@ -32,4 +33,5 @@ def write_page(path: Path, template: str, **values: object) -> None:
         lstrip_blocks=True,
     )
     environment.filters |= {"number": number, "svg_address": _svg_address, "yaml": _yaml}
+    environment.filters["species_name"] = species_name
     write_text(path, environment.get_template(template).render(version=__version__, **values))

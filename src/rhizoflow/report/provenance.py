@@ -1,8 +1,9 @@
 """provenance.json: what went into a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rhizoflow.config.project import Config
+from rhizoflow.expression.reading import Reading
 from rhizoflow.features.extraction import LanguageModelUsed
 from rhizoflow.io.store.shelves import Recipe
 
@@ -30,3 +31,4 @@ class Provenance:
     external: dict[str, int]  # how many proteins the user's files cover, by feature
     recipes: dict[str, RecipeUsed]
     config: Config
+    readings: list[Reading] = field(default_factory=list)  # of the tables that gave the labels

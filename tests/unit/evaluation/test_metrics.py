@@ -6,7 +6,7 @@ from scipy.special import expit
 from sklearn import metrics as reference
 
 from rhizoflow.evaluation.calibration import fit_calibration
-from rhizoflow.evaluation.metrics import weighted_metrics, with_intervals
+from rhizoflow.evaluation.metrics import Bootstrap, weighted_metrics
 from rhizoflow.papers.hypergraph_root.statistics import compare_auroc
 
 
@@ -41,9 +41,7 @@ def test_scoring_the_same_proteins_again_does_not_narrow_the_interval():
         }
     )
     one, five = (
-        with_intervals(pd.concat(once.assign(resample=n) for n in range(times)), 1).set_index(
-            "metric"
-        )
+        Bootstrap(pd.concat(once.assign(resample=n) for n in range(times)), 1).intervals()
         for times in (1, 5)
     )
     pd.testing.assert_frame_equal(one, five)

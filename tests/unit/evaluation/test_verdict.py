@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 
 from rhizoflow.evaluation.audit import audit_table
-from rhizoflow.evaluation.metrics import paired_difference, with_intervals
+from rhizoflow.evaluation.metrics import Bootstrap
 from rhizoflow.evaluation.verdict import DOES_NOT_HOLD, judge
 
 LABELS = np.arange(200) % 2
@@ -59,8 +59,8 @@ def test_it_names_the_tissue_and_no_model_that_did_worse():
 
 def test_pairing_shows_a_lead_that_overlapping_intervals_hide():
     better, worse = (predictions("", gap * LABELS + NOISE[0]) for gap in (1.0, 0.8))
-    alone = [with_intervals(table, 1).set_index("metric").loc["auroc"] for table in (better, worse)]
-    paired = paired_difference(better, worse, 1).loc["auroc"]
+    alone = [Bootstrap(table, 1).intervals().loc["auroc"] for table in (better, worse)]
+    paired = Bootstrap(better, 1).lead_over(Bootstrap(worse, 1)).loc["auroc"]
     assert alone[0]["low"] < alone[1]["mean"]
     assert paired["lead"] == pytest.approx(alone[0]["mean"] - alone[1]["mean"])
     assert 0 < paired["lead_low"] < paired["lead"] < paired["lead_high"]
@@ -100,15 +100,13 @@ def test_pairs_of_few_families_have_a_wider_interval_than_independent_ones():
     family = np.arange(200) // 20
     alone = predictions("", LABELS * NOISE[1][family] + NOISE[0])
     pairs = alone.drop(columns="group").assign(group_1=family, group_2=family // 2 + 100)
-    narrow, wide = (
-        with_intervals(rows, 1).set_index("metric").loc["auroc"] for rows in (alone, pairs)
-    )
+    narrow, wide = (Bootstrap(rows, 1).intervals().loc["auroc"] for rows in (alone, pairs))
     assert wide["mean"] == narrow["mean"]
     assert wide["high"] - wide["low"] > 1.5 * (narrow["high"] - narrow["low"])
 
 
 def test_the_bootstrap_is_the_same_in_blocks(monkeypatch):
     rows = predictions("", LABELS + NOISE[0])
-    whole = with_intervals(rows, 1)
+    whole = Bootstrap(rows, 1).intervals()
     monkeypatch.setattr("rhizoflow.evaluation.metrics._WEIGHTS_AT_ONCE", 200 * 37)
-    pd.testing.assert_frame_equal(with_intervals(rows, 1), whole)
+    pd.testing.assert_frame_equal(Bootstrap(rows, 1).intervals(), whole)
