@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes.gene import LONGEST_INTRON, Facts, Location
+from rhizoflow.genes.features import Feature
+from rhizoflow.genes.gene import Location
 
 _POSITION = re.compile(r"\d{1,12}|\d{1,3}(,\d{3}){1,3}|\d(\.\d+)?[eE]\+?0?\d")  # R writes 1e+05
 _STRANDS = {"+": "+", "-": "-"}
@@ -38,23 +39,14 @@ def _cells(line: str) -> list[str]:
     return [cell.strip().strip('"') for cell in cells]
 
 
-def read_bed_genes(
-    path: Path, lines: Iterable[tuple[int, str]]
-) -> tuple[dict[str, Facts], list[str]]:
-    """By name, and the names that stand at several places.
-
-    A name may be a gene's or a transcript's, so BED does not say what a gene is.
-    """
-    locations: dict[str, Location] = {}
-    repeated = []
+def read_bed_features(path: Path, lines: Iterable[tuple[int, str]]) -> list[Feature]:
+    """A name may be a gene's or a transcript's, so BED does not say what a gene is."""
+    features: dict[str, Feature] = {}
     for location, name in bed_rows(path, lines):
-        if name in ("", "."):
-            continue
-        earlier = locations.get(name, location)
-        if earlier.is_within(LONGEST_INTRON, location):  # the rows may be a gene's exons
-            locations[name] = earlier.widened_to(location)
-        else:
-            repeated.append(name)
-    if not locations:
+        if name in features:  # the rows may be a gene's exons
+            features[name].extend(location)
+        elif name not in ("", "."):
+            features[name] = Feature(name, location)
+    if not features:
         raise UserError(f"{path}: a BED file of genes needs their IDs in its fourth column.")
-    return {name: Facts(location=location) for name, location in locations.items()}, repeated
+    return list(features.values())

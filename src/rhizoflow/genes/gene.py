@@ -71,10 +71,6 @@ class Facts(NamedTuple):
     def symbol(self) -> str:
         return self.symbols[0] if self.symbols else ""
 
-    def with_protein_aliases(self, aliases: tuple[str, ...]) -> "Facts":
-        """As `_replace`, which takes three times as long."""
-        return self._make((*self[:-1], aliases))
-
     def completed_by(self, weaker: "Facts") -> "Facts":
         if weaker is NO_FACTS:
             return self

@@ -1,22 +1,22 @@
-"""GFF3 and GTF: trees of genes, their transcripts, and those transcripts' proteins."""
+"""Reading the lines of a GFF3 or GTF into genes and transcripts."""
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import NoReturn
 
 from rhizoflow.errors import UserError
 from rhizoflow.genes import gff_attributes as meaning
 from rhizoflow.genes.chromosomes import Chromosomes
-from rhizoflow.genes.gene import LONGEST_INTRON, Facts, Location
+from rhizoflow.genes.features import TRANSCRIPT_KINDS, Feature
+from rhizoflow.genes.gene import NO_FACTS, Location
 from rhizoflow.genes.gff_attributes import Attributes
 from rhizoflow.io.files.archives import Content
 from rhizoflow.io.files.text import MAX_LINE_BYTES, check_is_data, open_text
 
 MAX_FEATURES = 5_000_000  # genes and transcripts; wheat has a tenth as many
-TRANSCRIPT_KINDS = ("mRNA", "transcript")  # those that may code for a protein
 
 _COLUMNS = 9
 _BLOCK = 1 << 17  # characters; small enough for the processor's cache
@@ -25,7 +25,8 @@ _DETAIL = re.compile(r"exon|intron|utr|codon|match|repeat|site", re.IGNORECASE)
 _LINE_BUT_EXON = re.compile(r"\n(?!\S*+\t[^\t]*+\t(?:exon|five_prime_UTR|three_prime_UTR)\t)(.+)")
 _SEQUENCES = ("chromosome", "region", "scaffold", "supercontig", "contig")
 _PROTEINS = ("CDS", "protein", "polypeptide")
-_DEEPEST_TREE = 5
+
+Columns = list[str]
 
 
 def _blocks(path: Path) -> Iterator[str]:
@@ -71,206 +72,168 @@ def is_gff(line: str) -> bool:
     return len(columns) >= 8 and columns[3].strip().isdigit() and not columns[2].strip().isdigit()
 
 
-@dataclass(slots=True, eq=False)
-class Feature:
-    """A gene or a transcript. Lines come in any order, so a part's line can start one."""
-
-    name: str
-    location: Location
-    kind: str = ""  # empty unless it has a line of its own
-    parent: "Feature | None" = None
-    facts: Facts | None = None  # what its own line says of a gene
-    facts_of_parts: Facts | None = None  # the first symbols or description among its parts
-    aliases: tuple[str, ...] = ()  # a transcript's other IDs, and those of its proteins
-    biotype: str = ""
-    has_cds: bool = False
-    is_repeated: bool = False  # its ID stands at another place too
-
-    def add_aliases(self, names: Iterable[str]) -> None:
-        for name in names:
-            if name != self.name and name not in self.aliases:
-                self.aliases += (name,)
-
-    def extend(self, location: Location) -> None:
-        """By a part, if no line of its own says where it lies."""
-        if not self.kind:
-            if self.location.is_within(LONGEST_INTRON, location):
-                self.location = self.location.widened_to(location)
-            else:
-                self.is_repeated = True
-
-    def state(self, kind: str, location: Location, attributes: Attributes) -> bool:
-        """Take a line of its own, and tell whether that is the first."""
-        if not self.kind:
-            self.kind, self.location = sys.intern(kind), location
-            return True
-        is_in_pieces = "part" in attributes or "trans-splicing" in attributes.get("exception", "")
-        if is_in_pieces or self.location.is_within(0, location):
-            self.location = self.location.widened_to(location)
-        else:
-            self.is_repeated = True
-        return False
-
-    @property
-    def root(self) -> "Feature":
-        feature = self
-        for _ in range(_DEEPEST_TREE):
-            if feature.parent is None:
-                break
-            feature = feature.parent
-        return feature
-
-
 class GffReader:
+    """Wheat has five million lines, so what adds nothing is passed over as early as can be."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.features: list[Feature] = []
         self.chromosomes = Chromosomes()
         self._by_name: dict[str, Feature] = {}
-        # A transcript's further parts add nothing, and are known by these without being parsed.
-        self._ending_of_cds = "\n"  # in GFF3
-        self._mark_of_parts = "\n"  # in GTF
+        self._ending_of_cds = "\n"  # of the GFF3 lines of the protein that was read last
+        self._mark_of_parts = "\n"  # in the GTF lines of the transcript that was read last
         self._awaits_cds = True
 
     def read(self) -> None:
         for block in _blocks(self.path):
-            for line in self._telling_lines(block):
-                if not line.startswith(("#", ">")):
-                    self._read_line(line)
-                elif line.startswith(("##FASTA", ">")):
+            is_gtf = 'transcript_id "' in block  # which may have only exons to place a transcript
+            for line in block.split("\n") if is_gtf else _LINE_BUT_EXON.findall(block):
+                if line.endswith(self._ending_of_cds) and "\tCDS\t" in line:
+                    continue
+                if is_gtf and self._mark_of_parts in line and self._is_known_part(line):
+                    continue
+                if line.startswith(("##FASTA", ">")):
                     return
-                else:
-                    self.chromosomes.read_comment(line)
+                self._read_line(line)
             if len(self.features) > MAX_FEATURES:
                 raise UserError(
                     f"{self.path}: past the limit of {MAX_FEATURES:,} genes and transcripts."
                 )
 
-    def _telling_lines(self, block: str) -> Iterator[str]:
-        if 'transcript_id "' in block:  # GTF, which may have only exons to place a transcript
-            for line in block.split("\n"):
-                if self._mark_of_parts not in line or self._is_more_than_a_part(line):
-                    yield line
-        else:
-            for line in _LINE_BUT_EXON.findall(block):
-                if not (line.endswith(self._ending_of_cds) and "\tCDS\t" in line):
-                    yield line
-
-    def _is_more_than_a_part(self, line: str) -> bool:
-        kind = _columns(line)[2:3]
-        return self._awaits_cds if kind == ["CDS"] else not _is_detail("".join(kind))
+    def _is_known_part(self, line: str) -> bool:
+        kind = "".join(_columns(line)[2:3])
+        return not self._awaits_cds if kind == "CDS" else _is_detail(kind)
 
     def _read_line(self, line: str) -> None:
-        try:
-            chromosome, _, kind, start, end, _, strand, _, text = _columns(line)
-            first, last = int(start), int(end)
-        except ValueError:
-            self._pass_over(line)
-            return
-        if first > last:
-            first, last = last, first
-        chromosome, strand = sys.intern(chromosome.strip(" \ufeff")), strand.strip()
-        location = Location(chromosome, first, last, strand if strand in ("+", "-") else "")
-        kind = kind.strip()
+        columns = _columns(line)
+        if len(columns) < _COLUMNS or not line[0].isalnum():
+            if _is_remark(line):
+                self.chromosomes.read_comment(line)
+                return
+            if len(columns) == _COLUMNS - 1:  # it lacks only its attributes
+                return
+            if len(columns) < _COLUMNS:
+                self._refuse(
+                    columns, f"has {len(columns)} of GFF's 9 columns. Is the file cut short?"
+                )
+        kind, text = columns[2].strip(), columns[8]
         if text.startswith("ID=") or ("=" in text and not meaning.is_gtf(text)):
-            self._read_gff3(kind, location, text)
+            if not _is_detail(kind):
+                self._read_gff3(kind, columns, meaning.gff3_attributes(text))
         elif meaning.is_gtf(text):
-            self._read_gtf(kind, location, meaning.gtf_attributes(text))
+            self._read_gtf(kind, columns, meaning.gtf_attributes(text))
         elif kind == "gene":  # AUGUSTUS writes a bare ID
-            self._read_gene(text.strip(), kind, location, {})
+            self._read_gene(text.strip(), kind, columns, {})
 
-    def _pass_over(self, line: str) -> None:
-        """A line that is no feature must be a remark, or lack only its attributes."""
-        count = len(_columns(line))
-        if _is_remark(line) or count == _COLUMNS - 1:
-            return
-        number = next(number for number, text in data_lines(self.path) if text == line)
-        problem = f"has {count} of GFF's 9 columns. Is the file cut short?"
-        if count == _COLUMNS:
-            problem = "has no whole numbers as start and end."
-        raise UserError(f"{self.path}: line {number} {problem}")
-
-    def _read_gff3(self, kind: str, location: Location, text: str) -> None:
-        if _is_detail(kind):
-            return
-        attributes = meaning.gff3_attributes(text)
-        name, parents = attributes.get("ID", ""), meaning.parents(attributes)
-        if kind in _SEQUENCES:
-            self.chromosomes.read_feature(location, attributes)
-        elif kind in _PROTEINS and parents:
-            for parent in parents:
-                self._add_protein(self._feature(parent, location), location, attributes)
-            if kind == "CDS" and self._by_name[parents[0]].kind:
-                # A protein's CDS lines differ at most in an ID of their own, which comes first.
-                has_id = text.startswith("ID=")
-                self._ending_of_cds = text[text.index(";") :] if has_id else f"\t{text}"
+    def _read_gff3(self, kind: str, columns: Columns, attributes: Attributes) -> None:
+        name = attributes.get("ID")
+        parents = attributes.get("Parent") or attributes.get("Derives_from")
+        if parents and kind in _PROTEINS:
+            for parent in parents.split(","):
+                transcript = self._feature(parent, columns)
+                self._read_protein(transcript, columns, attributes)
+            if transcript.kind:  # its other CDS lines differ at most in an ID, which comes first
+                text = columns[8]
+                self._ending_of_cds = text[text.index(";") :] if text[:3] == "ID=" else f"\t{text}"
+        elif kind in _SEQUENCES:
+            self.chromosomes.read_feature(self._location(columns), attributes)
         elif name and kind.endswith("gene"):
-            self._read_gene(name, kind, location, attributes)
+            self._read_gene(name, kind, columns, attributes)
         elif name:
-            parent = parents[0] if parents else meaning.stated_gene(attributes)
-            gene = self._feature(parent, location) if parent and parent != name else None
-            transcript = self._read_transcript(name, gene, kind, location, attributes)
+            parent = parents.partition(",")[0] if parents else meaning.stated_gene(attributes)
+            gene = self._feature(parent, columns) if parent else None
+            transcript = self._read_transcript(name, gene, kind, columns, attributes)
             if kind in _PROTEINS:
-                self._add_protein(transcript, location, attributes)
+                self._read_protein(transcript, columns, attributes)
 
-    def _read_gtf(self, kind: str, location: Location, attributes: Attributes) -> None:
+    def _read_gtf(self, kind: str, columns: Columns, attributes: Attributes) -> None:
         gene_id, transcript_id = attributes.get("gene_id"), attributes.get("transcript_id")
-        gene = self._feature(gene_id, location) if gene_id else None
-        if gene and kind == "gene":
-            self._read_gene(gene.name, kind, location, attributes)
+        if gene_id and kind == "gene":
+            self._read_gene(gene_id, kind, columns, attributes)
             return
-        if gene and not gene.facts:
-            gene.facts = meaning.gene_facts(gene.name, attributes)
-            gene.biotype = meaning.biotype(attributes)
+        gene = self._feature(gene_id, columns) if gene_id else None
+        if gene and gene.facts is NO_FACTS:
+            meaning.describe_gene(gene, attributes)
+        mark = f'transcript_id "{transcript_id}"'
         if transcript_id and kind in TRANSCRIPT_KINDS:
-            self._mark_of_parts, self._awaits_cds = f'transcript_id "{transcript_id}"', True
-            self._read_transcript(transcript_id, gene, kind, location, attributes)
+            self._mark_of_parts, self._awaits_cds = mark, True
+            self._read_transcript(transcript_id, gene, kind, columns, attributes)
             return
-        transcript = self._transcript(transcript_id, gene, location) if transcript_id else gene
+        transcript = self._transcript(transcript_id, gene, columns) if transcript_id else gene
         if transcript and kind == "CDS":
-            self._awaits_cds &= self._mark_of_parts != f'transcript_id "{transcript_id}"'
-            self._add_protein(transcript, location, attributes)
-        elif transcript:
-            transcript.extend(location)
+            if mark == self._mark_of_parts:
+                self._awaits_cds = False
+            self._read_protein(transcript, columns, attributes)
+        elif transcript and not transcript.kind:
+            transcript.extend(self._location(columns))
 
-    def _read_gene(self, name: str, kind: str, location: Location, attributes: Attributes) -> None:
-        gene = self._feature(name, location)
-        if gene.state(kind, location, attributes):
-            gene.biotype = meaning.biotype(attributes)
-            gene.facts = meaning.gene_facts(name, attributes)
+    def _read_gene(self, name: str, kind: str, columns: Columns, attributes: Attributes) -> None:
+        is_new = name not in self._by_name
+        gene = self._feature(name, columns)
+        if self._is_first_line(gene, is_new, kind, columns, attributes):
+            meaning.describe_gene(gene, attributes)
 
     def _read_transcript(
-        self, name: str, gene: Feature | None, kind: str, location: Location, attributes: Attributes
+        self, name: str, gene: Feature | None, kind: str, columns: Columns, attributes: Attributes
     ) -> Feature:
-        transcript = self._transcript(name, gene, location)
-        if transcript.state(kind, location, attributes):
-            transcript.add_aliases(meaning.transcript_ids(attributes))
-            named = gene or transcript
-            named.facts_of_parts = named.facts_of_parts or meaning.naming_facts(attributes)
+        is_new = name not in self._by_name
+        transcript = self._transcript(name, gene, columns)
+        if self._is_first_line(transcript, is_new, kind, columns, attributes):
+            meaning.describe_transcript(transcript, attributes)
         return transcript
 
-    def _add_protein(self, transcript: Feature, location: Location, attributes: Attributes) -> None:
-        transcript.extend(location)
-        if not transcript.has_cds or "protein_id" in attributes:
-            transcript.add_aliases(meaning.protein_ids(attributes))
-            named = transcript.parent or transcript
-            named.facts_of_parts = named.facts_of_parts or meaning.naming_facts(attributes)
-        transcript.has_cds = True
+    def _read_protein(self, transcript: Feature, columns: Columns, attributes: Attributes) -> None:
+        if not transcript.kind:
+            transcript.extend(self._location(columns))
+        meaning.describe_protein(transcript, attributes)
 
-    def _transcript(self, name: str, gene: Feature | None, location: Location) -> Feature:
+    def _is_first_line(
+        self, feature: Feature, is_new: bool, kind: str, columns: Columns, attributes: Attributes
+    ) -> bool:
+        """Place a feature by a line of its own. A second one must touch the first."""
+        if feature.kind:
+            is_in_pieces = "part" in attributes or "trans-splicing" in attributes.get(
+                "exception", ""
+            )
+            feature.extend(self._location(columns), sys.maxsize if is_in_pieces else 0)
+            return False
+        if not is_new:
+            feature.location = self._location(columns)
+        feature.kind = sys.intern(kind)
+        return True
+
+    def _transcript(self, name: str, gene: Feature | None, columns: Columns) -> Feature:
         """One ID under two genes is two transcripts, as NCBI's `unknown_transcript_1` is."""
-        transcript = self._feature(name, location)
-        if transcript is gene:  # some GTFs give both one ID
-            return transcript
-        if gene and transcript.parent not in (None, gene):
-            transcript = self._new_feature(name, location)
-        transcript.parent = gene or transcript.parent
+        transcript = self._by_name.get(name)
+        if transcript is None or (gene and transcript.parent not in (None, gene)):
+            transcript = self._new_feature(name, self._location(columns, gene))
+        if gene and gene is not transcript:  # some files give both one ID
+            transcript.parent = gene
         return transcript
 
-    def _feature(self, name: str, location: Location) -> Feature:
-        return self._by_name.get(name) or self._new_feature(name, location)
+    def _feature(self, name: str, columns: Columns) -> Feature:
+        return self._by_name.get(name) or self._new_feature(name, self._location(columns))
 
     def _new_feature(self, name: str, location: Location) -> Feature:
         feature = self._by_name[name] = Feature(name, location)
         self.features.append(feature)
         return feature
+
+    def _location(self, columns: Columns, gene: Feature | None = None) -> Location:
+        """Within a gene that has a line of its own, the gene's place serves, which saves memory."""
+        try:
+            start, end = int(columns[3]), int(columns[4])
+        except ValueError:
+            self._refuse(columns, "has no whole numbers as start and end.")
+        if gene and gene.kind:
+            place = gene.location
+            if place.start <= start <= end <= place.end and place.chromosome == columns[0]:
+                return place
+        chromosome, strand = sys.intern(columns[0].strip(" \ufeff")), columns[6].strip()
+        if start > end:
+            start, end = end, start
+        return Location(chromosome, start, end, strand if strand in ("+", "-") else "")
+
+    def _refuse(self, columns: Columns, problem: str) -> NoReturn:
+        number = next(number for number, line in data_lines(self.path) if _columns(line) == columns)
+        raise UserError(f"{self.path}: line {number} {problem}")

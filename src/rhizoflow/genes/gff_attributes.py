@@ -1,9 +1,11 @@
 """What the last column of a GFF3 or GTF means, as the makers of annotations write it."""
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from urllib.parse import unquote
 
+from rhizoflow.genes.features import Feature
 from rhizoflow.genes.gene import NO_FACTS, Facts
 from rhizoflow.genes.headers import without_credit
 from rhizoflow.genes.identifiers import NCBI_GENE_NUMBER
@@ -19,7 +21,9 @@ _SYMBOL_KEYS = (
     *("symbol", "gene_symbol", "gene_name", "gene"),
     *("CGSNL Gene Symbol", "RAP-DB Gene Symbol Synonym(s)", "Oryzabase Gene Symbol Synonym(s)"),
 )
-_SYNONYM_KEYS = ("Alias", "gene_synonym")
+_SYNONYM_KEYS = ("Alias", "gene_synonym", "Accession")
+_REFERENCE_KEYS = ("Dbxref", "db_xref")
+_ALIAS_KEYS = frozenset(_SYNONYM_KEYS + _REFERENCE_KEYS)
 _DESCRIPTION_KEYS = ("description", "full_name", "product", "Note", "computational_description")
 _NAMING_KEYS = frozenset(_SYMBOL_KEYS + _DESCRIPTION_KEYS)
 _GENE_KEYS = ("geneID", "gene_id", "Locus_id")  # gffread and RAP-DB write no lines for genes
@@ -58,33 +62,55 @@ def _listed(attributes: Attributes, keys: Sequence[str]) -> list[str]:
     return [item.strip() for value in _values(attributes, keys) for item in value.split(",")]
 
 
-def parents(attributes: Attributes) -> list[str]:
-    stated = attributes.get("Parent") or attributes.get("Derives_from")
-    return stated.split(",") if stated else []
-
-
 def stated_gene(attributes: Attributes) -> str:
     """Of a transcript that has no parent."""
     return next(iter(_values(attributes, _GENE_KEYS)), "")
 
 
-def transcript_ids(attributes: Attributes) -> list[str]:
-    return _values(attributes, _TRANSCRIPT_KEYS)
+def describe_gene(gene: Feature, attributes: Attributes) -> None:
+    gene_id = _gene_id(gene.name, attributes)
+    _, symbols, description, *_ = _naming(attributes)
+    shown = attributes.get("Name", gene_id)
+    if " " in shown:  # MSU's name is a phrase
+        description = description or shown
+    elif shown and shown != gene_id:
+        symbols += (shown,)
+    aliases = [] if gene.name in (gene_id, f"gene:{gene_id}") else [gene.name]
+    if not _ALIAS_KEYS.isdisjoint(attributes):
+        aliases += _listed(attributes, _SYNONYM_KEYS)
+        aliases += NCBI_GENE_NUMBER.findall(" ".join(_values(attributes, _REFERENCE_KEYS)))
+    gene.facts = Facts(gene_id, symbols, description, None, tuple(aliases))
+    biotypes = ["pseudogene"] if "pseudo" in attributes else _values(attributes, _BIOTYPE_KEYS)
+    gene.biotype = sys.intern(biotypes[0]) if biotypes else ""
 
 
-def protein_ids(attributes: Attributes) -> list[str]:
-    stated = attributes.get("protein_id")
-    return [stated] if stated else _values(attributes, ("ID", "Protein_Accession"))
+def describe_transcript(transcript: Feature, attributes: Attributes) -> None:
+    stated = attributes.get("transcript_id")
+    if stated and transcript.name == f"transcript:{stated}":  # Ensembl's; one spelling is enough
+        transcript.name = stated
+    for key in _TRANSCRIPT_KEYS:
+        if key in attributes:
+            transcript.add_alias(attributes[key])
+    _name_gene(transcript, attributes)
 
 
-def biotype(attributes: Attributes) -> str:
-    """Such as `protein_coding` or `lncRNA`. Empty where the file does not say."""
-    if attributes.get("pseudo") == "true":
-        return "pseudogene"
-    return next(iter(_values(attributes, _BIOTYPE_KEYS)), "")
+def describe_protein(transcript: Feature, attributes: Attributes) -> None:
+    if "protein_id" in attributes:
+        transcript.add_alias(attributes["protein_id"])
+    elif not transcript.has_cds:  # each further CDS line may have an ID of its own
+        transcript.add_alias(attributes.get("ID"))
+        transcript.add_alias(attributes.get("Protein_Accession"))
+    transcript.has_cds = True
+    _name_gene(transcript, attributes)
 
 
-def gene_id(name: str, attributes: Attributes) -> str:
+def _name_gene(transcript: Feature, attributes: Attributes) -> None:
+    gene = transcript.parent or transcript
+    if not gene.facts_of_parts.description and not _NAMING_KEYS.isdisjoint(attributes):
+        gene.facts_of_parts = gene.facts_of_parts.completed_by(_naming(attributes))
+
+
+def _gene_id(name: str, attributes: Attributes) -> str:
     if stated := attributes.get("locus_tag") or attributes.get("gene_id"):
         return stated
     shown = attributes.get("Name")
@@ -93,32 +119,14 @@ def gene_id(name: str, attributes: Attributes) -> str:
     return unwrapped(name)
 
 
-def gene_facts(name: str, attributes: Attributes) -> Facts:
-    gene = gene_id(name, attributes)
-    naming = naming_facts(attributes) or NO_FACTS
-    shown = attributes.get("Name", "")
-    is_phrase = " " in shown  # as MSU's is
-    symbols = naming.symbols if is_phrase or shown in ("", gene) else (*naming.symbols, shown)
-    aliases = _listed(attributes, _SYNONYM_KEYS)
-    aliases += NCBI_GENE_NUMBER.findall(attributes.get("Dbxref") or attributes.get("db_xref", ""))
-    aliases += _values(attributes, ("Accession",))
-    return Facts(
-        gene,
-        symbols,
-        naming.description or (shown if is_phrase else ""),
-        gene_aliases=tuple(aliases if name == gene else [*aliases, name]),
-    )
-
-
-def naming_facts(attributes: Attributes) -> Facts | None:
-    """The symbols and the description of a line that has any."""
+def _naming(attributes: Attributes) -> Facts:
+    """A line's symbols and description."""
     if _NAMING_KEYS.isdisjoint(attributes):
-        return None
+        return NO_FACTS
     # Araport11's `gene=2200934,UniProt=Q0WV96` holds two records' numbers, and RAP-DB has `_`.
     words = _listed(attributes, _SYMBOL_KEYS)
     symbols = tuple(word for word in words if "=" not in word and any(map(str.isalpha, word)))
-    description = _description(attributes)
-    return Facts("", symbols, description) if symbols or description else None
+    return Facts("", symbols, _description(attributes))
 
 
 def _description(attributes: Attributes) -> str:

@@ -3,11 +3,11 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from rhizoflow.genes.conventions import genes_by_convention
 from rhizoflow.genes.gene import NO_FACTS, Facts, Location
-from rhizoflow.genes.identifiers import NCBI_GENE_NUMBER
+from rhizoflow.genes.identifiers import NCBI_GENE_NUMBER, GeneFinder
 from rhizoflow.genes.spellings import unwrapped, without_isoform_marks, without_prefix
 from rhizoflow.io.fasta import Record
 
@@ -35,14 +35,14 @@ _MOLECULE = re.compile(r"^\s*(pep( known| novel)?|protein|\[mRNA\])\s*$")
 _CREDIT = re.compile(r"\[(Source:[^\]]*|[A-Z][a-z]+ [a-z][^\]]*)\]$")  # a source or a species
 
 
-def read_headers(records: Sequence[Record], annotated: Mapping[str, Facts]) -> list[Facts]:
+def read_headers(records: Sequence[Record], annotated_gene: GeneFinder) -> list[Facts]:
     """Each has a gene, unless the annotation states one for the record's ID.
 
     Of such a gene's records only the first is read, since the others repeat it.
     """
     headers, seen, lacks_genes = [], set(), False
     for record in records:
-        gene = annotated.get(record.id, NO_FACTS).gene
+        gene = annotated_gene(record.id)
         header = NO_FACTS if gene and gene in seen else _read_header(record)
         headers.append(header)
         seen.add(gene)

@@ -13,7 +13,7 @@ from rhizoflow.genes.annotation import Annotation, read_annotation
 from rhizoflow.genes.chromosomes import Chromosomes
 from rhizoflow.genes.gene import LONGEST_INTRON, Facts, Gene, Isoform
 from rhizoflow.genes.headers import read_headers
-from rhizoflow.genes.identifiers import NCBI_PROTEIN
+from rhizoflow.genes.identifiers import NCBI_PROTEIN, no_gene
 from rhizoflow.genes.index import NameIndex
 from rhizoflow.genes.names import read_names, read_string_aliases
 from rhizoflow.genes.spellings import gene_of, genes_of, without_isoform_marks
@@ -38,21 +38,24 @@ class Proteome:
 
     def __init__(self, records: Iterable[Record], annotation: Annotation | None = None) -> None:
         records = list(records)
-        facts = read_headers(records, annotation.facts_by_name if annotation else {})
-        if annotation:
-            facts = annotation.describe(records, facts)
+        headers = read_headers(records, annotation.gene_of if annotation else no_gene)
+        features = annotation.match(records, headers) if annotation else [None] * len(records)
+        self.isoforms: list[Isoform] = []  # one for each record, in their order
+        self.by_id: dict[str, Isoform] = {}
+        members: dict[str, tuple[list[Isoform], list[Facts]]] = defaultdict(lambda: ([], []))
+        for record, header, feature in zip(records, headers, features, strict=True):
+            about = feature.facts.completed_by(header) if feature else header
+            names = feature.transcript_ids if feature else ()
+            isoform = _isoform(record, about.gene, names + header.protein_aliases)
+            self.isoforms.append(isoform)
+            if self.by_id.setdefault(isoform.id, isoform) is isoform:
+                isoforms, facts = members[isoform.gene]
+                isoforms.append(isoform)
+                facts.append(about)
+        del records, headers, features  # they are a third of the memory
         chromosomes = annotation.chromosomes if annotation else Chromosomes()
         self.chromosome_aliases, self.chromosome_lengths = chromosomes.aliases, chromosomes.lengths
         self.names_of_relatives: dict[str, Facts] = {}
-        self.isoforms = list(map(_isoform, records, facts))  # one for each record, in their order
-        del records  # their headers are a fifth of the memory
-        self.by_id: dict[str, Isoform] = {}
-        members: dict[str, tuple[list[Isoform], list[Facts]]] = defaultdict(lambda: ([], []))
-        for isoform, about in zip(self.isoforms, facts, strict=True):
-            if self.by_id.setdefault(isoform.id, isoform) is isoform:
-                isoforms, descriptions = members[isoform.gene]
-                isoforms.append(isoform)
-                descriptions.append(about)
         scattered: list[str] = []
         self.genes = {name: _gene(name, *member, scattered) for name, member in members.items()}
         if scattered:
@@ -62,11 +65,11 @@ class Proteome:
             )
         self._index = NameIndex(self.genes, self.by_id)
         self._genes_by_alias: dict[str, set[str]] = defaultdict(set)
-        coding = annotation.coding if annotation else {}
         self._unmatched = {
-            name: about
-            for name, about in coding.items()
-            if name not in self.genes and (about.gene or name not in self.by_id)
+            name: root.facts
+            for root in (annotation.trees.coding if annotation else ())
+            if (name := root.facts.gene or root.name) not in self.genes
+            and (root.facts.gene or name not in self.by_id)
         }
 
     @cached_property
@@ -163,19 +166,18 @@ def read_proteome(fasta: Path, gff: Path | None = None, names: Iterable[Path] = 
     return proteome
 
 
-def _isoform(record: Record, about: Facts) -> Isoform:
-    aliases = _others(about.protein_aliases, record.id)
-    return Isoform(record.id, about.gene, record.sequence, record.key, record.problem, aliases)
+def _isoform(record: Record, gene: str, names: tuple[str, ...]) -> Isoform:
+    aliases = _others(names, record.id)
+    return Isoform(record.id, gene, record.sequence, record.key, record.problem, aliases)
 
 
 def _gene(
     name: str, isoforms: Sequence[Isoform], facts: Sequence[Facts], scattered: list[str]
 ) -> Gene:
     """Its name is added to `scattered` if its proteins lie too far apart to be isoforms."""
-    about, *others = facts
-    location = about.location
-    for other in others:
-        if other[:-1] == facts[0][:-1]:  # all but the protein's aliases, as is usual
+    about, location = facts[0], facts[0].location
+    for other in facts:
+        if other is facts[0]:  # an annotation says the same of them all
             continue
         about = about.completed_by(other)
         if not (location and other.location):
@@ -184,11 +186,12 @@ def _gene(
             location = location.widened_to(other.location)
         else:
             scattered.append(name)
-    synonyms = _others(about.symbols + about.gene_aliases, about.symbol)
-    return Gene(name, tuple(isoforms), about.symbol, about.description, location, synonyms)
+    symbol = about.symbol
+    synonyms = _others(about.symbols + about.gene_aliases, symbol)
+    return Gene(name, tuple(isoforms), symbol, about.description, location, synonyms)
 
 
 def _others(names: tuple[str, ...], *main_names: str) -> tuple[str, ...]:
-    if not names:
+    if not names or names == main_names:
         return ()
     return tuple([name for name in dict.fromkeys(names) if name and name not in main_names])

@@ -124,5 +124,5 @@ def test_a_file_that_does_not_fit_is_refused(tmp_path, annotation, cause):
 def test_real_annotations(data):
     rice = read_proteome(data / "atlas/rice/proteome.fasta.gz", data / "formats/ensembl_rice.gff3")
     assert rice.genes["Os01g0100100"].location == Location("1", 2983, 10815, "+")
-    poplar = read_annotation(data / "formats/phytozome_poplar.gff3").facts_by_name
-    assert poplar["Potri.001G000400.4"].gene == "Potri.001G000400"
+    poplar = read_annotation(data / "formats/phytozome_poplar.gff3")
+    assert poplar.gene_of("Potri.001G000400.4") == "Potri.001G000400"
