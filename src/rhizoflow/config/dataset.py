@@ -40,8 +40,8 @@ class SpeciesConfig(Section):
     supported_genes: File | None = None
     """List of the well-supported genes. Drawn proteins match the positives in being on it."""
     expression: Annotated[list[ExpressionTable], ONE_OR_MORE] = []
-    """One or more [tables](tables.md#expression-tables) of genes by tissues that label the
-    proteome: a file, or `{file, unit, numbered, keep, ignore}`."""
+    """One or more [tables](expression.md) of genes by tissues that label the
+    proteome: a file, or `{file, samples, unit, numbered, keep, ignore}`."""
     tissues: Annotated[list[str], ONE_OR_MORE] = ["root"]
     """The target tissues. A column is one if its name holds one of these words or phrases."""
     min_expression: float = Field(5, ge=0)
@@ -61,6 +61,9 @@ class DatasetConfig(SpeciesConfig):
     """Proteins of the positive class. Not needed with an expression table."""
     negatives: Annotated[list[Source], ONE_OR_MORE] = []
     """Proteins of the negative class. Without them, they are drawn from the proteome."""
+    accept_missing: Annotated[list[str], ONE_OR_MORE] = []
+    """Kinds of listed IDs that [may be lost](genes.md#when-ids-are-not-found) altogether, each
+    given by an example or as a pattern such as `GLYMA00G00000`."""
     positives_name: str = ""
     """What the report calls the positives, such as `Arabidopsis root proteins`."""
     negatives_name: str = ""
@@ -88,12 +91,13 @@ class DatasetConfig(SpeciesConfig):
             return values
         if values.get("expression") and not values.get("tissues"):
             values = values | {"tissues": SpeciesConfig().tissues}
-        if not isinstance(values.get("species"), dict):
+        sections = values.get("species")
+        if not isinstance(sections, dict):
             return values
         rule = {key: values[key] for key in _RULE_KEYS if values.get(key) not in (None, [])}
         species = {
             name: rule | section if isinstance(section, dict) else section
-            for name, section in values["species"].items()
+            for name, section in sections.items()
         }
         return values | {"species": species}
 

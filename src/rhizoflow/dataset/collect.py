@@ -25,7 +25,7 @@ def collect(config: Config, downloads: Downloads) -> Dataset:
             "config.yaml: dataset needs `negatives`, or a `proteome` to draw them from."
         )
 
-    sources = Sources(all_species, config.uniprot, downloads)
+    sources = Sources(all_species, config.uniprot, downloads, settings.accept_missing)
     proteins = sources.read(settings.positives, 1) + sources.read(settings.negatives, 0)
     _place_in_proteomes(proteins, with_proteome)
     check_ids(proteins)

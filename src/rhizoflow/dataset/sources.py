@@ -7,7 +7,7 @@ from rhizoflow.config.dataset import Source, UniProtConfig
 from rhizoflow.dataset.proteins import Protein
 from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.genes.causes import why_not_found
+from rhizoflow.genes.causes import log_found, lost_patterns, naming_patterns, why_not_found
 from rhizoflow.genes.identifiers import accession_in
 from rhizoflow.genes.lists import read_ids
 from rhizoflow.genes.proteome import NOT_FOUND, Match, Proteome
@@ -20,9 +20,14 @@ from rhizoflow.io.tables.workbooks import is_workbook
 
 class Sources:
     def __init__(
-        self, all_species: Sequence[Species], uniprot: UniProtConfig, downloads: Downloads
+        self,
+        all_species: Sequence[Species],
+        uniprot: UniProtConfig,
+        downloads: Downloads,
+        accept_missing: Sequence[str],
     ) -> None:
         self._all_species, self._settings, self._downloads = all_species, uniprot, downloads
+        self._accepted = set(naming_patterns(accept_missing))
         self._uniprot = UniProt(uniprot.api, downloads)
 
     def read(self, sources: Sequence[Source], label: int) -> list[Protein]:
@@ -73,12 +78,33 @@ class Sources:
             if not protein.sequence:
                 protein.drop(problem)
                 missing.append(protein.id)
-        if len(missing) > len(proteins) / 2:
-            proteomes = [proteome for found in references.values() for proteome in found]
+        proteomes = [proteome for found in references.values() for proteome in found]
+        self._check_losses(path, names, missing, proteomes)
+
+    def _check_losses(
+        self, path: Path, names: list[str], missing: list[str], proteomes: Sequence[Proteome]
+    ) -> None:
+        """A list that loses most of its IDs, or all of one species', gives another dataset."""
+        patterns = zip(missing, naming_patterns(missing), strict=True)
+        unaccepted = [name for name, pattern in patterns if pattern not in self._accepted]
+        found = len(names) - len(missing)
+        if len(unaccepted) > found or not found:
             raise UserError(
-                f"{path}: {len(missing):,} of {len(proteins):,} IDs match no protein "
+                f"{path}: {len(missing):,} of {len(names):,} IDs match no protein "
                 f"({some_of(missing, 3)}). {_cause(missing, proteomes)}"
             )
+        lost = lost_patterns(names, unaccepted)
+        if lost:
+            kinds = "; ".join(
+                f"all {len(ids):,} IDs like {pattern} ({some_of(ids, 2)})"
+                for pattern, ids in lost.items()
+            )
+            raise UserError(
+                f"{path}: no protein was found for {kinds}. Give a proteome of their species and "
+                "annotation version. To go on without them, write "
+                f"`accept_missing: [{', '.join(lost)}]` under `dataset` in config.yaml."
+            )
+        log_found(path, len(names), missing)
 
     def _ask_uniprot(self, proteins: list[Protein]) -> None:
         if not proteins:

@@ -7,7 +7,7 @@ from functools import cached_property
 from rhizoflow.config.dataset import DatasetConfig, SpeciesConfig
 from rhizoflow.dataset.proteins import Protein
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.genes.causes import why_not_found
+from rhizoflow.genes.causes import log_found, why_not_found
 from rhizoflow.genes.lists import read_ids
 from rhizoflow.genes.proteome import Proteome, read_proteome
 from rhizoflow.io.downloads.addresses import Downloads
@@ -73,13 +73,14 @@ class Species:
             return None
         path = self.downloads.fetch(self.settings.supported_genes)
         names = read_ids(path, self.gene_named)
-        genes = set(filter(None, map(self.gene_named, names)))
-        if not genes:
+        found = list(filter(None, map(self.gene_named, names)))
+        if not found:
             raise UserError(
                 f"{path}: none of its genes is in the proteome ({some_of(names, 3)}). "
                 + why_not_found(self.proteome, names)
             )
-        return genes
+        log_found(path, len(names), [name for name in names if not self.gene_named(name)])
+        return set(found)
 
     def references(self, names: Sequence[str]) -> list[Proteome]:
         """Where these IDs are looked up, in order."""

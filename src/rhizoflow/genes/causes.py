@@ -1,20 +1,52 @@
-"""Why most of a list finds nothing in a proteome."""
+"""Which kinds of IDs in a list find nothing in a proteome, and why."""
 
+import logging
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice
+from pathlib import Path
 
 from rhizoflow.errors import some_of
-from rhizoflow.genes.identifiers import NCBI_PROTEIN, accession_in
-from rhizoflow.genes.proteome import Proteome
+from rhizoflow.genes.identifiers import NCBI_PROTEIN, accession_in, shape_of
+from rhizoflow.genes.proteome import NO_PROTEIN, Proteome
 from rhizoflow.genes.spellings import genes_of
 from rhizoflow.io.tables.numbers import is_number
 
+log = logging.getLogger(__name__)
+
 _SAMPLE = 200
+_FEWEST_OF_A_PATTERN = 3  # one or two IDs of a form of their own are typing errors
 _PLACE = re.compile(r"(?i:chr)\w{1,3}(_\d+)?|\w+:\d[\d,]*((-|\.\.)[\d,]+)?")
 _SYMBOL = re.compile(r"[A-Za-z][A-Za-z-]{1,9}(\d{1,3}([.;-]\d{1,2})?[A-Za-z]{0,2}\d?)?")
 # Annotations of one species mostly start alike, as Zm00001d and Zm00001eb. These do not.
 _SAME_SPECIES = [("GRMZM", "ZM"), ("LOC_OS", "OS"), ("SORBI", "SB"), ("MTR", "ME"), ("VIT_", "VI")]
+
+
+def log_found(path: Path, listed: int, missing: Sequence[str]) -> None:
+    counts = f"{path.name}: {listed - len(missing):,} IDs found, {len(missing):,} not found"
+    if missing:
+        log.warning(f"{counts} ({some_of(missing, 3)})")
+    else:
+        log.info(counts)
+
+
+def naming_patterns(names: Sequence[str]) -> list[str]:
+    """What each has in common with the other IDs of its annotation, such as GLYMA00G00000."""
+    return ["P00000" if accession_in(gene) else shape_of(gene) for gene in genes_of(names)]
+
+
+def lost_patterns(names: Sequence[str], missing: Collection[str]) -> dict[str, list[str]]:
+    """The naming patterns of which every name is missing, with those names."""
+    distinct, missing = list(dict.fromkeys(names)), set(missing)
+    by_pattern = defaultdict(list)
+    for name, pattern in zip(distinct, naming_patterns(distinct), strict=True):
+        by_pattern[pattern].append(name)
+    return {
+        pattern: alike
+        for pattern, alike in by_pattern.items()
+        if len(alike) >= _FEWEST_OF_A_PATTERN and missing.issuperset(alike)
+    }
 
 
 def why_not_found(proteome: Proteome, names: Iterable[str]) -> str:
@@ -26,6 +58,8 @@ def why_not_found(proteome: Proteome, names: Iterable[str]) -> str:
 
     if any(proteome.find(name).problem.startswith("ambiguous") for name in listed[:1]):
         return f"{listed[0]} is {proteome.find(listed[0]).problem}. Give the gene's ID."
+    if _mostly(lambda name: proteome.find(name).problem == NO_PROTEIN, listed):
+        return "The annotation has these genes, but the FASTA has no protein of theirs."
     if proteome.hides_genes and not _mostly(NCBI_PROTEIN.fullmatch, listed):
         return (
             f"The proteome has only protein accessions ({some_of(genes[:3])}). "

@@ -38,7 +38,14 @@ def test_each_species_genes_get_their_best_entry(server):
             entry("A00003", "", "", "Root two", xref_ensemblplants="Os02t0000100-01;"),
         ],
         MAIZE: [
-            entry("Q00005", "M1", "M1", "Maize one", xref_paxdb="4577-GRMZM2G000001_P01;"),
+            entry(
+                "Q00005",
+                "M1",
+                "M1",
+                "Maize one",
+                xref_paxdb="4577-GRMZM2G000001_P01;",
+                xref_ensemblplants="Zm00001eb000010_T001;Zm00001eb000010_T002;",
+            ),
             entry("A00004", "1002", "1002", "Maize two", xref_paxdb="4577-AC000001.3_FGP001;"),
         ],
     }
@@ -51,6 +58,7 @@ def test_each_species_genes_get_their_best_entry(server):
         "Os01g0000100": ReferenceName("R1", "Root one", "Q00004"),
         "Os02g0000100": ReferenceName("", "Root two", "A00003"),
         "GRMZM2G000001": ReferenceName("M1", "Maize one", "Q00005"),
+        "Zm00001eb000010": ReferenceName("M1", "Maize one", "Q00005"),
         "AC000001.3_FG001": ReferenceName("", "Maize two", "A00004"),
     }
     assert (reference_names(expected), unnamed_species()) == ({}, ["arabidopsis", "rice", "maize"])
