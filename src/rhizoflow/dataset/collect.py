@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rhizoflow.config.project import Config
-from rhizoflow.dataset.from_expression import label_by_expression
+from rhizoflow.dataset.from_expression import label_species
 from rhizoflow.dataset.matching import Matcher
 from rhizoflow.dataset.proteins import BETWEEN, DECOY, KEPT, NOT_DRAWN, Dataset, Protein
 from rhizoflow.dataset.sources import Sources
@@ -29,7 +29,7 @@ def collect(config: Config, downloads: Downloads) -> Dataset:
     proteins = sources.read(settings.positives, 1) + sources.read(settings.negatives, 0)
     _place_in_proteomes(proteins, with_proteome)
     check_ids(proteins)
-    by_expression = {species.name: label_by_expression(species) for species in with_expression}
+    by_expression, readings = label_species(with_expression)
     proteins += [protein for rows in by_expression.values() for protein in rows]
 
     lengths = range(settings.min_length, settings.max_length + 1)
@@ -53,7 +53,7 @@ def collect(config: Config, downloads: Downloads) -> Dataset:
         proteins += matcher.draw(1, proteins, DECOY)
     if config.imports.folders:
         _check_importable(proteins)
-    return Dataset(proteins, len(positives) / max(population, 1), downloads.used)
+    return Dataset(proteins, len(positives) / max(population, 1), downloads.used, readings=readings)
 
 
 def check_ids(proteins: Sequence[Protein]) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from rhizoflow.dataset.splits import Item
+from rhizoflow.expression.reading import Reading
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.io.fasta import Record
 
@@ -48,6 +49,7 @@ class Dataset:
     prevalence: float = 0.0  # of positives, in what they and the negatives were taken from
     inputs: dict[str, dict[str, str]] = field(default_factory=dict)  # checksums and releases
     programs: dict[str, str] = field(default_factory=dict)
+    readings: list[Reading] = field(default_factory=list)  # of its expression tables
 
     def with_status(self, status: str) -> list[Protein]:
         return [protein for protein in self.proteins if protein.status == status]
