@@ -239,10 +239,10 @@ $defs:
           type: array
         - {additionalProperties: true, type: object}
         default: []
-        description: 'One or more [tables](tables.md#expression-tables) of genes by
-          tissues that label the
+        description: 'One or more [tables](expression.md) of genes by tissues that
+          label the
 
-          proteome: a file, or `{file, unit, numbered, keep, ignore}`.'
+          proteome: a file, or `{file, samples, unit, numbered, keep, ignore}`.'
         title: Expression
       tissues:
         anyOf:
@@ -292,6 +292,18 @@ $defs:
         description: Proteins of the negative class. Without them, they are drawn
           from the proteome.
         title: Negatives
+      accept_missing:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: 'Kinds of listed IDs that [may be lost](genes.md#when-ids-are-not-found)
+          altogether, each
+
+          given by an example or as a pattern such as `GLYMA00G00000`.'
+        title: Accept Missing
       positives_name: {default: '', description: 'What the report calls the positives,
           such as `Arabidopsis root proteins`.', title: Positives Name, type: string}
       negatives_name: {default: '', description: What the report calls the negatives.,
@@ -778,10 +790,10 @@ $defs:
           type: array
         - {additionalProperties: true, type: object}
         default: []
-        description: 'One or more [tables](tables.md#expression-tables) of genes by
-          tissues that label the
+        description: 'One or more [tables](expression.md) of genes by tissues that
+          label the
 
-          proteome: a file, or `{file, unit, numbered, keep, ignore}`.'
+          proteome: a file, or `{file, samples, unit, numbered, keep, ignore}`.'
         title: Expression
       tissues:
         anyOf:
@@ -848,6 +860,7 @@ properties:
       species: {}
       positives: []
       negatives: []
+      accept_missing: []
       positives_name: ''
       negatives_name: ''
       negatives_per_positive: 3
