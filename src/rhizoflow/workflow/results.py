@@ -50,7 +50,8 @@ def write_results(project: Project, paths: Mapping[str, Path]) -> None:
     used = {key for fit in project.protein_folds.of(main) for key in fit.proteins}
     searched = used if PSSM in main.model.features else set()
     write_table(paths["pssm_hits"], _pssm_hits(dataset, features, searched))
-    write_json(paths["provenance"], provenance_of(dataset, project))
+    provenance = replace(provenance_of(dataset, project), readings=dataset.readings)
+    write_json(paths["provenance"], provenance)
 
 
 def write_pair_results(project: Project, paths: Mapping[str, Path]) -> None:
