@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from rhizoflow.errors import naming_the_missing_package
 from rhizoflow.hardware import available_cores
 from rhizoflow.io.files.pipes import forget_pipes
 from rhizoflow.io.outputs import PAGE, Output, check_outputs
@@ -27,9 +28,14 @@ def predict(
     genes: PathLike | None = None,
     *,
     region: OneOrMore = (),
+    gwas: PathLike | None = None,
+    p_value: float | None = None,
+    window: int | str | None = None,
+    variants: PathLike | None = None,
     gff: PathLike | None = None,
     names: OneOrMore = (),
     expression: PathLike | None = None,
+    samples: PathLike | None = None,
     partners: int = 0,
     report: PathLike | None = None,
     store: PathLike | None = None,
@@ -103,7 +109,7 @@ def _library_call(store: PathLike | None) -> Iterator[Store]:
     torch = sys.modules.get("torch")  # imported only for a model that needs it
     callers_threads = torch.get_num_threads() if torch else available_cores()
     try:
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory() as scratch, naming_the_missing_package():
             yield Store(store or scratch)
     finally:
         forget_pipes()

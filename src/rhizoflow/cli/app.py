@@ -87,13 +87,30 @@ def predict(
     region: Annotated[
         list[str] | None,
         Option(
-            help="Score only the genes in Chr1:100-900, or in a BED file's regions. Repeatable."
+            help="Score only the genes in Chr1:100-900, around a single position, or in the "
+            "regions of a table or BED file. Repeatable."
         ),
+    ] = None,
+    gwas: Annotated[
+        Path | None,
+        Option(help="A GWAS's table of markers, or a list of hits. Significant ones become loci."),
+    ] = None,
+    p_value: Annotated[
+        float | None,
+        Option(help="The threshold for --gwas. By default 0.05 over the number of markers."),
+    ] = None,
+    window: Annotated[
+        str | None,
+        Option(metavar="BASES", help="On each side of a marker or position. By default 100kb."),
+    ] = None,
+    variants: Annotated[
+        Path | None, Option(help="A VCF that SnpEff, VEP or bcftools csq has annotated.")
     ] = None,
     gff: AnnotationFile = None,
     names: NameTables = None,
-    expression: Annotated[
-        Path | None, Option(help="Your own table of genes by tissues, to show beside the scores.")
+    expression: Annotated[Path | None, Option(help="Your own table of genes by tissues.")] = None,
+    samples: Annotated[
+        Path | None, Option(help="A sheet that says which column of --expression is which tissue.")
     ] = None,
     partners: Annotated[
         int, Option(min=0, max=100, help="Find this many partners for each of the best genes.")
@@ -108,7 +125,7 @@ def predict(
     import_embedding: Annotated[Path | None, _folder_option("embeddings")] = None,
     import_contacts: Annotated[Path | None, _folder_option("contact maps")] = None,
 ) -> None:
-    """Rank genes by how likely they are to be expressed specifically in roots."""
+    """Rank genes for function and for specific expression in roots, locus by locus."""
     from rhizoflow.cli.predict import write_prediction
 
     write_prediction(context.params, output, report)
@@ -186,6 +203,9 @@ def run(context: typer.Context) -> None:
 
     Other options go to Snakemake, such as --cores 8 or --profile slurm.
     """
+    from rhizoflow.cli.projects import require_workflow
+
+    require_workflow("run")
     from rhizoflow.cli.launch import run_workflow
 
     raise SystemExit(run_workflow(context.args))

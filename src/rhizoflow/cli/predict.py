@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from rhizoflow.cli.resuming import resumable
-from rhizoflow.io.outputs import PAGE, PAIRS, SCORES, Output, check_outputs
+from rhizoflow.io.outputs import PAGE, Output, check_outputs
 from rhizoflow.io.tables.results import write_table
 from rhizoflow.prediction.pipeline import Pipeline
 from rhizoflow.prediction.request import PairRequest, Request
-from rhizoflow.prediction.summary import best_genes, summary
-from rhizoflow.prediction.table import score_table
+from rhizoflow.prediction.summary import closing_lines
+from rhizoflow.prediction.table import SCORES, score_table
 
 log = logging.getLogger(__name__)
 
@@ -29,11 +29,11 @@ def write_prediction(options: Mapping[str, object], output: Path, report: Path |
                 with page.staged() as page_path:
                     write_shortlist(page_path, prediction)
     written = f"{table} and {page}" if page else table
-    log.info("\n".join([summary(prediction), *best_genes(prediction), f"Wrote {written}."]))
+    log.info("\n".join([*closing_lines(prediction), f"Wrote {written}."]))
 
 
 def write_pairs(options: Mapping[str, object], output: Path, store: Path | None) -> None:
-    from rhizoflow.prediction.partners import pair_table  # slow to import
+    from rhizoflow.prediction.partners import PAIRS, pair_table  # slow to import
 
     request, table = PairRequest.from_options(options), Output(output, PAIRS)
     check_outputs([table], request.inputs)

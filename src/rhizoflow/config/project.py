@@ -24,15 +24,25 @@ class PredictConfig(Section):
     proteins: File | None = None
     """FASTA file that the `predict` target scores."""
     gff: File | None = None
-    """Its annotation. This and the next five keys are the options of `rhizoflow predict`."""
+    """Its annotation. The keys from here to `partners` are options of `rhizoflow predict`."""
     names: Files = []
     """Tables of genes with symbols or descriptions."""
     genes: File | None = None
     """Score only the genes of this list."""
     regions: Annotated[list[str], ONE_OR_MORE] = []
-    """Score only the genes in these regions, each as `Chr1:100-900` or a BED file."""
+    """Score only the genes here. Each is `Chr1:100-900`, a single position or a file."""
+    gwas: File | None = None
+    """A GWAS's table of markers, or a list of hits. The significant ones become loci."""
+    p_value: float | None = Field(None, gt=0, le=1)
+    """The threshold for `gwas`, by default 0.05 over the number of markers."""
+    window: str | None = None
+    """Bases on each side of a marker or a single position, by default `100kb`."""
+    variants: File | None = None
+    """A VCF that SnpEff, VEP or bcftools csq has annotated."""
     expression: File | None = None
-    """Your own expression table, to show beside the scores."""
+    """Your own expression table."""
+    samples: File | None = None
+    """A sample sheet, which says which column of `expression` is which tissue."""
     partners: NonNegativeInt = 0
     """How many partners each of the best genes is given."""
     model: str = "shipped"

@@ -8,17 +8,19 @@ import pandas as pd
 from rhizoflow.features.paths import FeaturePaths
 from rhizoflow.genes.proteome import Proteome, read_proteome
 from rhizoflow.hardware import Allowance
-from rhizoflow.interactions.scoring.edges import rank_partners
-from rhizoflow.interactions.scoring.pairs import score_pairs
+from rhizoflow.interactions.scoring.edges import Edge, rank_partners
+from rhizoflow.interactions.scoring.pairs import PAIR_COLUMNS, score_pairs
 from rhizoflow.interactions.scoring.partners import find_partners
 from rhizoflow.interactions.scoring.scorer import PairScorer
+from rhizoflow.io.outputs import table_kind
 from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import SHIPPED_PAIR_MODEL
-from rhizoflow.prediction.predictor import Predictor
+from rhizoflow.prediction.predictor import Predictor, warn_if_out_of_date
 from rhizoflow.prediction.request import PairRequest
 from rhizoflow.prediction.result import Candidate, Partner, Partners
 
 GENES_WITH_PARTNERS = 200
+PAIRS = table_kind("predict-pairs", PAIR_COLUMNS, Edge._fields)
 
 
 class PairTable(NamedTuple):
@@ -27,6 +29,7 @@ class PairTable(NamedTuple):
 
 
 def pair_table(request: PairRequest, store: Store) -> PairTable:
+    warn_if_out_of_date(request.model)
     scorer = PairScorer(request.model, store, request.feature_paths, request.allowance)
     proteome = read_proteome(request.proteins, request.gff, request.names)
     if request.pairs:

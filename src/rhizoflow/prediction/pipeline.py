@@ -6,20 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rhizoflow.atlas.folder import is_atlas
 from rhizoflow.features.paths import FeaturePaths
 from rhizoflow.genes.gene import Isoform
-from rhizoflow.genes.loci.genome import as_annotated
-from rhizoflow.genes.loci.regions import read_regions
+from rhizoflow.genes.loci.variants import read_variants
 from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.genes.reference_names import ReferenceName, reference_names, unnamed_species
 from rhizoflow.io.store.shelves import Store
+from rhizoflow.models.manifest import is_atlas
 from rhizoflow.prediction.atlas_predictor import AtlasPredictor
-from rhizoflow.prediction.predictor import Predictor, SequenceScores
-from rhizoflow.prediction.ranking import rank_genes
+from rhizoflow.prediction.predictor import Predictor, SequenceScores, warn_if_out_of_date
+from rhizoflow.prediction.ranking import rank_genes, rank_in_loci
 from rhizoflow.prediction.request import Request
 from rhizoflow.prediction.result import Candidate, Prediction
-from rhizoflow.prediction.selection import select
+from rhizoflow.prediction.selection import Places, select
 
 if TYPE_CHECKING:
     from rhizoflow.expression.table import Expression
@@ -34,33 +33,47 @@ class Pipeline:
 
     def __init__(self, request: Request, store: Store) -> None:
         self._request, self._store = request, store
-        regions = read_regions(request.region)
         self.predictor = open_predictor(request, store)
-        self._proteome = read_proteome(request.proteins, request.gff, request.names)
-        self._regions = as_annotated(self._proteome, regions)
-        selected = select(self._proteome, request.genes, self._regions)
+        if verdict := self.predictor.facts.verdict:
+            is_good = verdict.tone == "good"
+            level, text = (
+                (logging.INFO, f"{verdict.headline}.") if is_good else (logging.WARNING, verdict)
+            )
+            log.log(level, f"The verdict on {request.model.name}: {text}")
+        places = Places.read(request)
+        self._proteome = proteome = read_proteome(request.proteins, request.gff, request.names)
+        self._places = places.placed_in(proteome)
+        selected = select(proteome, request.genes, self._places)
         self._selected = [self._checked(candidate) for candidate in selected]
         self.proteins = _distinct(row.isoform for row in self._selected if not row.note)
         self._expression = self._read_expression(request.expression) if request.expression else None
+        self._effects = read_variants(request.variants, proteome) if request.variants else {}
 
     def run(self) -> Prediction:
-        request = self._request
+        request, places = self._request, self._places
         explained = EXPLAINED_IN_A_PAGE if request.for_page else 0
         scores = self.predictor.score_sequences(self.proteins, explained)
-        candidates = rank_genes(self._selected, scores.by_key)
+        candidates = self._with_gene_scores(rank_genes(self._selected, scores.by_key), scores)
         prediction = Prediction(
             source=request.proteins.name,
             model=self.predictor.facts,
-            candidates=self._with_gene_scores(candidates, scores),
+            candidates=candidates,
             gene_list=request.genes.name if request.genes else "",
-            regions=self._regions,
+            regions=[interval.region for interval in places.intervals],
+            loci=rank_in_loci(candidates, places.intervals, places.genes),
+            gwas=places.gwas,
+            window=places.window,
+            chromosome_lengths=places.chromosome_lengths,
+            variants_file=request.variants.name if request.variants else "",
+            effects=self._effects,
             relatives=scores.relatives,
+            names_of_relatives=self._proteome.names_of_relatives,
             expression=self._expression,
         )
         if request.partners:
             prediction = self._with_partners(prediction)
         if request.for_page:
-            best = _distinct(candidate.isoform for candidate in prediction.ranked[:explained])
+            best = _distinct(candidate.isoform for candidate in prediction.shortlist[:explained])
             explanations, names = self.predictor.explain(best), _reference_names(prediction)
             prediction = replace(prediction, explanations=explanations, reference_names=names)
         return prediction
@@ -76,8 +89,10 @@ class Pipeline:
     ) -> list[Candidate]:
         proteins = [row.isoform for row in candidates if row.isoform and row.stands_for_gene]
         by_gene = self.predictor.score_genes(proteins, scores, self._expression)
+        if not by_gene:
+            return candidates
         return [
-            row._replace(gene_score=by_gene.get(row.isoform.gene)) if row.isoform else row
+            row._replace(gene_score=by_gene.get(row.gene_id)) if row.sequence_score else row
             for row in candidates
         ]
 
@@ -86,17 +101,19 @@ class Pipeline:
 
         count, allowance = self._request.partners, self._request.allowance
         partners, sources = partners_of_the_best(
-            prediction.ranked, count, self._proteome, self.predictor, self._store, allowance
+            prediction.shortlist, count, self._proteome, self.predictor, self._store, allowance
         )
         return replace(prediction, partners=partners, partner_sources=sources)
 
     def _read_expression(self, path: Path) -> "Expression":
         from rhizoflow.prediction.expression import read_own_expression  # slow to import
 
-        return read_own_expression(path, self._proteome, self.predictor.facts.tissue)
+        tissue = self.predictor.facts.tissue
+        return read_own_expression(path, self._proteome, tissue, self._request.samples)
 
 
 def open_predictor(request: Request, store: Store) -> Predictor:
+    warn_if_out_of_date(request.model)
     if not is_atlas(request.model):
         from rhizoflow.prediction.exported_predictor import ExportedPredictor  # slow to import
 
@@ -124,4 +141,4 @@ def _reference_names(prediction: Prediction) -> dict[str, ReferenceName]:
     for partners in prediction.partners.values():
         for evidence in filter(None, (partner.evidence for partner in partners.best)):
             genes |= {evidence.source_relative, evidence.target_relative}
-    return reference_names(genes - {""})
+    return reference_names(genes - {""}, prediction.names_of_relatives)

@@ -1,7 +1,9 @@
 """What the pipeline asks of a model, whatever its kind."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from rhizoflow.atlas.result import AtlasScores
@@ -10,6 +12,11 @@ from rhizoflow.prediction.result import Explanation, GeneScore, ModelFacts, Sequ
 
 if TYPE_CHECKING:  # slow to import
     from rhizoflow.expression.table import Expression
+
+
+log = logging.getLogger(__name__)
+
+OUT_OF_DATE = ".OUT-OF-DATE"  # ends the name of a marker beside a stale result
 
 
 class SequenceScores(NamedTuple):
@@ -37,3 +44,13 @@ class Predictor(ABC):
     def explain(self, proteins: Sequence[Isoform]) -> dict[str, Explanation]:
         """By key, if the model reads residue by residue."""
         return {}
+
+
+def warn_if_out_of_date(model: Path) -> None:
+    """The workflow marks a result while it is stale, and at last moves it to results/outdated."""
+    was_moved = "/results/outdated/" in model.resolve().as_posix()
+    if was_moved or (model / f"model.json{OUT_OF_DATE}").exists():
+        log.warning(
+            f"{model} is out of date: the project's data or settings have changed since it was "
+            "trained. `rhizoflow run` trains the present model."
+        )

@@ -1,11 +1,13 @@
 """Ranks and calls are of genes, so that a gene with many isoforms gains nothing by them."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from rhizoflow.genes.gene import Isoform, preference
-from rhizoflow.prediction.result import Candidate, SequenceScore
+from rhizoflow.genes.gene import Gene, Isoform, preference
+from rhizoflow.genes.loci.regions import Interval, Marker
+from rhizoflow.prediction.result import Candidate, Locus, LocusGene, SequenceScore
 
 
 def rank_genes(
@@ -49,3 +51,34 @@ def _ranks(scores: np.ndarray) -> list[int]:
     """1 is the best. Equal scores share the better rank."""
     better = np.searchsorted(np.sort(-scores), -scores, side="left")
     return list(map(int, better + 1))
+
+
+def rank_in_loci(
+    candidates: Sequence[Candidate], intervals: Sequence[Interval], genes: Sequence[list[Gene]]
+) -> list[Locus]:
+    """Each interval with those of its `genes` that are among the candidates."""
+    by_gene: dict[str, Candidate] = {}
+    for candidate in candidates:
+        if candidate.gene and (candidate.stands_for_gene or candidate.gene.id not in by_gene):
+            by_gene[candidate.gene.id] = candidate
+    loci = []
+    for (name, region, lead, markers, traits), inside in zip(intervals, genes, strict=True):
+        members = [by_gene[gene.id] for gene in inside if gene.id in by_gene]
+        merits = sorted(member.merit for member in members if member.sequence_score)
+        ranked = [
+            LocusGene(
+                candidate=member,
+                rank=bisect_left(merits, member.merit) + 1 if member.sequence_score else None,
+                distance=_distance(member, lead) if lead else None,
+            )
+            for member in members
+        ]
+        loci.append(Locus(name, region, ranked, lead, markers, traits))
+    return loci
+
+
+def _distance(candidate: Candidate, marker: Marker) -> int:
+    assert candidate.gene is not None
+    assert candidate.gene.location is not None
+    place = candidate.gene.location
+    return max(place.start - marker.position, marker.position - place.end, 0)

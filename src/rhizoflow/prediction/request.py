@@ -4,7 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 
 from rhizoflow.config.fields import ONE_OR_MORE
 from rhizoflow.errors import UserError
@@ -65,9 +73,26 @@ class Request(_Options):
     model: Path = SHIPPED_MODEL
     genes: Path | None = None
     region: Annotated[list[str | Path], ONE_OR_MORE] = []  # each a region, or a file of them
+    gwas: Path | None = None
+    p_value: float | None = Field(None, gt=0, le=1)
+    window: str | None = Field(None, coerce_numbers_to_str=True)
+    variants: Path | None = None
     expression: Path | None = None
+    samples: Path | None = None
     partners: NonNegativeInt = 0  # for each of the best genes
     for_page: bool = False  # which also needs explanations and the reference genes' names
+
+    @model_validator(mode="after")
+    def _check_companions(self) -> Self:
+        if self.p_value and not self.gwas:
+            raise UserError("--p-value is the threshold for the markers of --gwas. Give that too.")
+        if self.samples and not self.expression:
+            raise UserError("--samples names the columns of --expression. Give that too.")
+        return self
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [*super().inputs, *map(Path, self.region)]
 
 
 class PairRequest(_Options):

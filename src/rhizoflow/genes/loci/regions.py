@@ -1,24 +1,31 @@
-"""Stretches of a genome, as users write them."""
+"""Stretches and positions of a genome, as users write them."""
 
 import re
-from collections.abc import Iterable
 from decimal import Decimal
-from pathlib import Path
 from typing import NamedTuple
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes.bed import bed_rows
-from rhizoflow.genes.gff import data_lines
+
+DEFAULT_WINDOW = 100_000
+UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
+NOT_CENTIMORGANS = "Centimorgans place no gene: give positions in bases on the assembly."
 
 _GROUPED_DIGITS = r"\d{1,3}(?:[,_' ]\d{3})+|\d{1,3}(?:\.\d{3}){2,}"
 _DECIMAL = r"\d{1,12}(?:\.\d+)?(?:e\+?0?\d)?"
 _POSITION = rf"({_GROUPED_DIGITS}|{_DECIMAL}) ?([kmg]?)(?:bp?)?"
-_DASH = r"[-\u2010-\u2015\u2212: ]|\.\.+"
+_DASH = r"[-\u2010-\u2015\u2212~: ]|\.\.+"
 _STRAND_OR_LENGTH = r"(?::-?1|:[+-])?(?: ?\(.*\))?"  # which a genome browser adds
+_CHROMOSOME = r"(\S+?)(?: ?: ?| )"
+_LENGTH = re.compile(_POSITION, re.IGNORECASE)
+_POINT = re.compile(rf"([^\s:]+)(?: ?: ?| ){_POSITION}", re.IGNORECASE)
 _REGION = re.compile(
-    rf"(\S+?)(?: ?: ?| ){_POSITION} ?(?:{_DASH}) ?{_POSITION}{_STRAND_OR_LENGTH}", re.IGNORECASE
+    rf"{_CHROMOSOME}{_POSITION} ?(?:{_DASH}) ?{_POSITION}{_STRAND_OR_LENGTH}", re.IGNORECASE
 )
-_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
+# A marker that is named for its place, perhaps with its alleles: S1_24102792, Gm01_5230_A_G.
+MARKER_NAME = re.compile(
+    r"^(?:S(?=\d|chr))?([^\s:]*?\d[a-z]?)[_:](\d{1,12})(?:[_:/][ACGT]+)*$", re.IGNORECASE
+)
+CENTIMORGANS = re.compile(r"(?<![a-z])(cm|centimorgans?)\b", re.IGNORECASE)
 _CHROMOSOME_PREFIX = re.compile(r"^(chromosome|chrom|chr|ch(?=\d))?[ _.-]?0*(?=\w)")
 _ORGANELLES = {"pt": "c", "chloroplast": "c", "mt": "m", "mitochondria": "m"}
 
@@ -34,55 +41,114 @@ class Region(NamedTuple):
         return f"{self.chromosome}:{self.start:,}-{self.end:,}"
 
 
+class Marker(NamedTuple):
+    name: str
+    chromosome: str
+    position: int
+    p_value: float | None = None  # none for a position that was merely listed
+
+
+class Interval(NamedTuple):
+    """A locus as a file or an option gives it, before its genes are looked up."""
+
+    name: str
+    region: Region
+    lead: Marker | None = None  # its best marker, or the single position that it surrounds
+    significant_markers: int = 0
+    traits: tuple[str, ...] = ()  # of those markers, if their table has several
+
+
 def chromosome_key(name: str) -> str:
     """The same for `Chr1`, `chr01` and `1`."""
     key = _CHROMOSOME_PREFIX.sub("", name.lower())
     return _ORGANELLES.get(key, key)
 
 
-def parse_region(text: str) -> Region:
-    region = _REGION.fullmatch(" ".join(text.split()))
-    if not region:
-        raise UserError(
-            f"{text[:60]!r} is neither a region, such as Chr1:24,680,000-24,900,000, nor a file."
-        )
-    chromosome, start_text, start_unit, end_text, end_unit = region.groups()
-    start, end = _number(start_text), _number(end_text) * _UNITS[end_unit.lower()]
-    if not start_unit and start * _UNITS[end_unit.lower()] <= end:  # 24.6-24.9 Mb
-        start_unit = end_unit
-    start *= _UNITS[start_unit.lower()]
-    if start % 1 or end % 1:
-        raise UserError(f"The region {text} is not in whole bases. Add a unit, as in 24.6-24.9Mb.")
+def chromosome_name(name: str) -> str:
+    """A bare number is hard to recognise before a position."""
+    return f"Chr{name}" if name.isdigit() else name
+
+
+def region_name(region: Region) -> str:
+    return str(region._replace(chromosome=chromosome_name(region.chromosome)))
+
+
+def marker_at(chromosome: str, position: int, name: str = "") -> Marker:
+    return Marker(name or f"{chromosome_name(chromosome)}:{position:,}", chromosome, position)
+
+
+def length_text(bases: int) -> str:
+    if bases < UNITS["k"]:
+        return f"{bases} bp"
+    return f"{bases / UNITS['m']:.4g} Mb" if bases >= UNITS["m"] else f"{bases / UNITS['k']:.4g} kb"
+
+
+def parse_bases(text: str, unit: str = "") -> Decimal | None:
+    """Such as 100kb or 24,680,000. `unit`, one of `UNITS`, applies where it has none of its own."""
+    length = _LENGTH.fullmatch(" ".join(text.split()))
+    return _number(length[1]) * UNITS[length[2].lower() or unit] if length else None
+
+
+def parse_window(text: str) -> int:
+    bases = parse_bases(text)
+    if bases is None or bases % 1:
+        advice = NOT_CENTIMORGANS if CENTIMORGANS.search(text) else "Write it as 100kb or 100000."
+        raise UserError(f"The window {text[:60]!r} is not a number of bases. {advice}")
+    return int(bases)
+
+
+def is_place(text: str) -> bool:
+    text = " ".join(text.split())
+    return any(pattern.fullmatch(text) for pattern in (_REGION, _POINT, MARKER_NAME))
+
+
+def is_region(text: str) -> bool:
+    return bool(_REGION.fullmatch(text))
+
+
+def is_written_out(text: str) -> bool:
+    """Whether it is a place all by itself, which `1 200` or `Chr1 200` in a table is not."""
+    return is_place(text) and (":" in text or bool(MARKER_NAME.fullmatch(text)))
+
+
+def parse_place(text: str) -> Region | Marker:
+    text = " ".join(text.split())
+    region, point = _REGION.fullmatch(text), _POINT.fullmatch(text)
+    if point and (not region or point[2].count(" ") > 1):  # 24 680 000 is one number
+        position = _number(point[2]) * UNITS[point[3].lower()]
+        return marker_at(point[1], _whole(position, text))
+    if region:
+        return _region(text, *region.groups())
+    if named := MARKER_NAME.fullmatch(text):
+        return Marker(text, named[1], int(named[2]))
+    if CENTIMORGANS.search(text):
+        raise UserError(f"{text[:60]} is in centimorgans. {NOT_CENTIMORGANS}")
+    raise UserError(
+        f"{text[:60]!r} is neither a region nor a position, such as Chr1:24,680,000-24,900,000 or "
+        "S1_24102792."
+    )
+
+
+def _region(
+    text: str, chromosome: str, first: str, first_unit: str, last: str, unit: str
+) -> Region:
+    start, end = _number(first), _number(last) * UNITS[unit.lower()]
+    if not first_unit and start * UNITS[unit.lower()] <= end:  # 24.6-24.9 Mb
+        first_unit = unit
+    start *= UNITS[first_unit.lower()]
     if start > end:
         raise UserError(f"The region {text} ends before it starts.")
-    return Region(chromosome, int(start), int(end))
+    return Region(chromosome, _whole(start, text), _whole(end, text))
+
+
+def _whole(bases: Decimal, text: str) -> int:
+    if bases % 1:
+        raise UserError(
+            f"{text} is not in whole bases. Add a unit, as in 24.6-24.9Mb. {NOT_CENTIMORGANS}"
+        )
+    return int(bases)
 
 
 def _number(text: str) -> Decimal:
     separators = r"[,_' .]" if text.count(".") > 1 else r"[,_' ]"
     return Decimal(re.sub(separators, "", text))
-
-
-def read_regions(texts: Iterable[str | Path]) -> list[Region]:
-    """Each is a region, or a file of regions: BED, or one a line."""
-    regions = []
-    for text in texts:
-        if isinstance(text, Path) or (not _REGION.fullmatch(text) and Path(text[:250]).exists()):
-            regions += _read_file(Path(text))
-        else:
-            regions.append(parse_region(text))
-    return list(dict.fromkeys(regions))
-
-
-def _read_file(path: Path) -> list[Region]:
-    lines = list(data_lines(path))
-    if lines and ":" in lines[0][1].split()[0]:
-        return [parse_region(line.partition("\t")[0]) for _, line in lines]
-    regions = [Region(*location[:3]) for location, _ in bed_rows(path, lines)]
-    if not regions:
-        raise UserError(f"{path}: there is no region in it.")
-    return regions
-
-
-def region_name(region: Region) -> str:
-    return f"Chr{region}" if region.chromosome.isdigit() else str(region)

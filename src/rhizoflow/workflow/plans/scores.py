@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from rhizoflow.atlas.folder import is_atlas
 from rhizoflow.config.fields import FileName
 from rhizoflow.errors import UserError
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.locations import model_folder
+from rhizoflow.models.manifest import is_atlas
 from rhizoflow.prediction.exported_predictor import ExportedPredictor
 from rhizoflow.prediction.pipeline import Pipeline
 from rhizoflow.prediction.request import Request

@@ -1,0 +1,133 @@
+"""Which column of a table of regions or markers is which, by its heading."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rhizoflow.errors import UserError, some_of
+from rhizoflow.genes.headings import ROWS_ABOVE_DATA, columns_headed, plain
+from rhizoflow.genes.loci.regions import CENTIMORGANS, NOT_CENTIMORGANS, is_written_out, parse_bases
+from rhizoflow.io.tables.numbers import is_number
+from rhizoflow.io.tables.rows import Row
+
+# No chromosome's number is as high, and every genetic map is shorter in centimorgans.
+SMALL_NUMBER = 1000
+
+_UNIT = r"( ?(in )?([kmg]?bp?|bases|cm))?"
+_OF = r"((chrom|chr|qtl|ci|interval|region|block|bin|window|physical|genomic|snp|marker) ?)?"
+_AT = r"( ?(pos|position|coordinate|border|bound|limit))?"
+_OF_A_CHROMOSOME = r"( ?(name|id|no|number))?"
+_LOGARITHM = r"(neg|minus|m)? ?log ?(10)?"
+_P = r"p ?(val|value|values|vals)?"
+
+CHROMOSOME = [
+    rf"(chr|chrs|chrom|chromosomes?){_OF_A_CHROMOSOME}",
+    rf"(seq|seqnames?|scaffold|contig|lg|linkage group){_OF_A_CHROMOSOME}",
+]
+START = [rf"{_OF}(start|begin|from|left|lower|bp1){_AT}{_UNIT}", rf"pos(ition)? start{_UNIT}"]
+END = [rf"{_OF}(end|stop|to|right|upper|bp2){_AT}{_UNIT}", rf"pos(ition)? (end|stop){_UNIT}"]
+POSITION = [
+    rf"{_OF}(pos|position|positions|ps|bp|genpos|chrpos|base pair location){_UNIT}",
+    rf"{_OF}(location|interval|region|coordinates?|site|locus pos){_UNIT}|mb",
+    rf"(peak|lead){_AT}{_UNIT}",
+]
+MARKER = [r"(snp|marker|variant|rs) ?(id|name)?", r"(lead|peak|top) (snp|marker)", r"id|name"]
+TRAIT = [r"(trait|phenotype|pheno)s?( name)?"]
+NAME = [r"(qtl|qtn|locus|region|interval|block) ?(name|id)?", r"name|label", *MARKER, *TRAIT]
+TEST = [r"test"]
+
+LOG_P_VALUE = rf"(.* )?{_LOGARITHM} ?{_P}( .*)?|{_P} {_LOGARITHM}|lp"
+_P_VALUE = [
+    rf"{_P}|pr f|(raw|unadjusted|marker) {_P}|unadj",
+    *("p wald", "p lrt", "p score"),  # GEMMA's three tests; its manual leads with Wald's
+    r"(.* )?(p ?val|p ?value)( .*)?|p .*|.* p",
+    LOG_P_VALUE,
+    r"(.* )?(glm|mlm|farmcpu|blink)",  # rMVP heads the column with the trait and the model
+]
+_ADJUSTED = r".*(adj|fdr|bonf|holm|sidak|correct|perm).*|(.* )?(h b|bh|q ?val(ue)?s?)( .*)?"
+_OF_ANOTHER_TEST = r"(.* )?(hwe?|het|miss(ing)?|add|dom|mean ?p\w*)( .*)?"
+
+
+@dataclass(frozen=True)
+class Layout:
+    path: Path
+    line: int  # that of the headings
+    headings: list[str]  # one for each column of the rows
+
+    def column(self, patterns: Sequence[str]) -> int | None:
+        """The best fit. One in centimorgans is none: PLINK and FaST-LMM give both positions."""
+        fitting = columns_headed(self.headings, patterns)
+        return next(
+            (at for at in fitting if not CENTIMORGANS.search(plain(self.headings[at]))), None
+        )
+
+    def unit(self, column: int) -> str:
+        """A key of `UNITS`."""
+        unit = re.search(r"([kmg])bp?$", plain(self.headings[column]))
+        return unit[1] if unit else ""
+
+    @property
+    def is_of_intervals(self) -> bool:
+        return self.column(START) is not None and self.column(END) is not None
+
+    @property
+    def is_of_markers(self) -> bool:
+        """With their p-values. A table of differential expression has those too, but no place."""
+        is_placed = self.column(POSITION) is not None or self.column(MARKER[:1]) is not None
+        return is_placed and not self.is_of_intervals and bool(self.p_value_columns())
+
+    def p_value_columns(self) -> list[int]:
+        """Those that are equally likely to hold a marker's own, unadjusted p-value."""
+        others = set(columns_headed(self.headings, [_OF_ANOTHER_TEST])) | set(self.adjusted())
+        for pattern in _P_VALUE:
+            if found := [at for at in columns_headed(self.headings, [pattern]) if at not in others]:
+                return found
+        return []
+
+    def adjusted(self) -> list[int]:
+        """The columns of p-values that were adjusted for multiple testing."""
+        return columns_headed(self.headings, [rf"(?!unadj)({_ADJUSTED})"])
+
+    def named(self, columns: Sequence[int]) -> str:
+        return some_of([self.headings[column] for column in columns])
+
+    def refuse_centimorgans(self) -> None:
+        """For a table in which no column of bases was found."""
+        if genetic := [name for name in self.headings if CENTIMORGANS.search(plain(name))]:
+            raise UserError(f"{self.path}: {genetic[0]} is in centimorgans. {NOT_CENTIMORGANS}")
+
+
+def has_position(row: Row) -> bool:
+    """It tells a workbook's sheet of data from its notes."""
+    is_far = ((parse_bases(cell) or 0) >= SMALL_NUMBER for cell in row.cells)
+    return any(is_far) or any(map(is_written_out, row.cells))
+
+
+def find_layout(path: Path, rows: Sequence[Row]) -> Layout | None:
+    """From a table's first rows. None if it has no headings that tell a place or a marker."""
+    vocabulary = [*CHROMOSOME, *START, *END, *POSITION, *NAME, *_P_VALUE]
+    fits = {}
+    for number, row in enumerate(rows[:ROWS_ABOVE_DATA]):
+        if any(is_number(cell) or is_written_out(cell) for cell in row.cells[:4]):
+            if fits:
+                break
+        elif known := columns_headed(row.cells, vocabulary):
+            fits[number] = len(known)
+    if not fits:
+        return None
+    best = max(reversed(fits), key=fits.__getitem__)  # a title above it may have one known word
+    line, headings = rows[best]
+    has_row_names = _has_row_names(headings, rows[best + 1 :])
+    return Layout(path, line, ["", *headings] if has_row_names else headings)
+
+
+def _has_row_names(headings: Sequence[str], body: Sequence[Row]) -> bool:
+    """R writes no heading above them. A user's remarks at the end of a row have none either."""
+    if not body or max(len(row.cells) for row in body) != len(headings) + 1:
+        return False
+    if len({row.cells[0] for row in body}) < len(body) or not headings[0]:
+        return False
+    for column in columns_headed(headings, CHROMOSOME)[:1]:
+        return all((parse_bases(row.cell(column + 1)) or 0) < SMALL_NUMBER for row in body)
+    return all(row.cells[0].isdigit() for row in body)

@@ -1,0 +1,256 @@
+"""The values of --region: places as they are typed, BED files, and tables with headings."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rhizoflow.errors import UserError, some_of
+from rhizoflow.genes.headings import columns_headed, plain
+from rhizoflow.genes.loci.layout import (
+    CHROMOSOME,
+    END,
+    NAME,
+    POSITION,
+    SMALL_NUMBER,
+    START,
+    Layout,
+    find_layout,
+    has_position,
+)
+from rhizoflow.genes.loci.markers import MarkerTable
+from rhizoflow.genes.loci.regions import (
+    CENTIMORGANS,
+    NOT_CENTIMORGANS,
+    Interval,
+    Marker,
+    Region,
+    is_place,
+    is_region,
+    is_written_out,
+    marker_at,
+    parse_bases,
+    parse_place,
+    region_name,
+)
+from rhizoflow.io.tables.lines import PADDING, find_delimiter
+from rhizoflow.io.tables.numbers import is_number
+from rhizoflow.io.tables.rows import Row, Sheet, read_sheet
+
+_NEEDS_HEADINGS = "Head its columns chromosome, start, end and name, or chromosome and position."
+# The commas of Chr1:24,680,000-24,900,000 part no cells.
+_WITH_COMMAS = re.compile(
+    r": ?\d{1,3}(,\d{3})+(?![\d.])([^\w,;\t\n]{1,3}\d{1,3}(,\d{3})+(?![\d.]))?"
+)
+
+
+class NamedPlace(NamedTuple):
+    place: Region | Marker
+    name: str = ""
+
+
+def read_regions(texts: Iterable[str | Path], window: int) -> list[Interval]:
+    """Each is a place, or a file of them. A single position gets `window` bases on each side."""
+    places = []
+    for text in texts:
+        if isinstance(text, Path) or is_file_name(text):
+            places += read_places(Path(text))
+        elif is_place(text) or CENTIMORGANS.search(text):
+            places.append(NamedPlace(parse_place(text)))
+        else:
+            raise UserError(
+                f"{text[:60]!r} is neither a region, such as Chr1:24,680,000-24,900,000, nor a "
+                "file."
+            )
+    return with_distinct_names(list(dict.fromkeys(_interval(*named, window) for named in places)))
+
+
+def is_file_name(text: str) -> bool:
+    return not (":" in text and is_place(text)) and (text == "-" or Path(text[:250]).exists())
+
+
+def with_distinct_names(intervals: Sequence[Interval]) -> list[Interval]:
+    """Several QTL may be named for one trait."""
+    uses = Counter(interval.name for interval in intervals)
+    return [
+        interval._replace(name=f"{interval.name} ({region_name(interval.region)})")
+        if uses[interval.name] > 1
+        else interval
+        for interval in intervals
+    ]
+
+
+def _interval(place: Region | Marker, name: str, window: int) -> Interval:
+    if isinstance(place, Region):
+        return Interval(name or region_name(place), place)
+    region = Region(place.chromosome, max(place.position - window, 1), place.position + window)
+    return Interval(name or place.name, region, place)
+
+
+def read_places(path: Path) -> list[NamedPlace]:
+    start = MarkerTable(path)  # a whole GWAS is past the limit of other tables
+    if start.layout and start.layout.is_of_markers and not _lists_regions(start.first_rows):
+        raise UserError(f"{path}: this is a table of markers with p-values. Give it as --gwas.")
+    rows = _rows(read_sheet(path, has_position))
+    layout = find_layout(path, rows)
+    body = [row for row in rows if not layout or row.line > layout.line]
+    if not body:
+        raise UserError(f"{path}: there is no region in it.")
+    if layout is None:
+        return list(_without_headings(path, body))
+    body = [row for row in body if row.cells != layout.headings]  # of files that were joined
+    places = _by_headings(layout, body)
+    return list(map(NamedPlace, places, _names(layout, body)))
+
+
+def _lists_regions(rows: Sequence[Row]) -> bool:
+    return any(is_region(cell) for row in rows for cell in row.cells if ":" in cell)
+
+
+def _rows(sheet: Sheet) -> list[Row]:
+    """A line that is one place stays one cell, whatever spaces and commas it has."""
+    lines = [
+        _WITH_COMMAS.sub(lambda found: found[0].replace(",", ""), line) for line in sheet.lines
+    ]
+    delimiter = sheet.delimiter if lines == sheet.lines else find_delimiter(lines)
+    rows = []
+    for row in Sheet(sheet.path, lines, delimiter).rows():
+        line = lines[row.line - 1].strip(PADDING)
+        if "\t" not in line and is_written_out(line):
+            rows.append(Row(row.line, [line]))
+        elif len(row.cells) == 1 and any(map(is_written_out, line.split())):
+            rows.append(Row(row.line, line.split()))  # a place and its name
+        else:
+            rows.append(row)
+    return rows
+
+
+def _by_headings(layout: Layout, body: Sequence[Row]) -> Iterator[Region | Marker]:
+    path = layout.path
+    chromosome, position = layout.column(CHROMOSOME), layout.column(POSITION)
+    start, end = layout.column(START), layout.column(END)
+    if chromosome is not None and start is not None and end is not None:
+        is_bed = ".bed" in path.suffixes or plain(layout.headings[start]) == "chromstart"
+        for row in body:
+            first, last = (_bases(path, row, at, layout.unit(at)) for at in (start, end))
+            yield _region(path, row, chromosome, first, last, is_bed)
+    elif (written := _written_column(body, ":")) is not None:
+        yield from (_place(path, row, row.cell(written)) for row in body)
+    elif chromosome is not None and position is not None:
+        unit = layout.unit(position)
+        for row in body:
+            name, cell = _chromosome(path, row, chromosome), row.cell(position)
+            if is_number(cell) or parse_bases(cell) is not None:
+                yield marker_at(name, _bases(path, row, position, unit))
+            else:  # both ends in one cell, as in a paper
+                yield _place(path, row, f"{name}:{cell}{unit if cell[-1:].isdigit() else ''}")
+    elif (written := _written_column(body)) is not None:
+        yield from (_place(path, row, row.cell(written)) for row in body)
+    else:
+        layout.refuse_centimorgans()
+        raise UserError(
+            f"{path}: its headings ({some_of(layout.headings, 8)}) tell no place. {_NEEDS_HEADINGS}"
+        )
+
+
+def _names(layout: Layout, body: Sequence[Row]) -> list[str]:
+    """From the best column of names, or else from R's row names, if they are more than numbers."""
+    columns = columns_headed(layout.headings, NAME)
+    if not layout.headings[0] and not all(row.cells[0].isdigit() for row in body):
+        columns.append(0)
+    for column in columns:
+        cells = [row.cell(column) for row in body]
+        is_a_place = column == _written_column(body, ":") or column == layout.column(POSITION)
+        if any(cells) and not is_a_place:
+            return ["" if cell == "." else cell for cell in cells]
+    return [""] * len(body)
+
+
+def _written_column(body: Sequence[Row], mark: str = "") -> int | None:
+    """The first in which most cells are whole places that hold `mark`."""
+    sample = body[:20]
+    for column in range(max(len(row.cells) for row in sample)):
+        cells = [row.cell(column) for row in sample]
+        if 2 * sum(mark in cell and is_written_out(cell) for cell in cells) > len(cells):
+            return column
+    return None
+
+
+def _without_headings(path: Path, rows: Sequence[Row]) -> Iterator[NamedPlace]:
+    if not any(re.search(r"\d", cell) for cell in rows[0].cells) and len(rows) > 1:
+        if len(rows[0].cells) > 1 and _written_column(rows[1:]) is None:
+            raise UserError(
+                f"{path}: its headings ({some_of(rows[0].cells)}) tell no place. {_NEEDS_HEADINGS}"
+            )
+        rows = rows[1:]
+    is_bed = all(parse_bases(rows[0].cell(column)) is not None for column in (1, 2))
+    written = _written_column(rows)
+    if written is not None and (not is_bed or ":" in rows[0].cell(written)):
+        for row in rows:
+            others = [cell for at, cell in enumerate(row.cells) if at != written and cell]
+            name = next((cell for cell in others if not is_number(cell)), "")
+            yield NamedPlace(_place(path, row, row.cell(written)), name)
+    elif is_bed and not _is_shifted(rows):
+        for row in rows:
+            region = _region(path, row, 0, _bases(path, row, 1), _bases(path, row, 2), is_bed=True)
+            yield NamedPlace(region, "" if row.cell(3) == "." else row.cell(3))
+    elif all(len(row.cells) == 2 for row in rows):
+        yield from (NamedPlace(marker_at(row.cells[0], _bases(path, row, 1))) for row in rows)
+    elif len(rows[0].cells) == 1:
+        yield from (NamedPlace(_place(path, row, row.cells[0])) for row in rows)
+    else:
+        raise UserError(
+            f"{path}: it has no headings that are known, and is not BED. {_NEEDS_HEADINGS}"
+        )
+
+
+def _is_shifted(rows: Sequence[Row]) -> bool:
+    """Whether a name or a row's number comes first, so that BED's start would be the chromosome."""
+    for row in rows:
+        second, third, fourth = (parse_bases(row.cell(column)) for column in (1, 2, 3))
+        if (
+            second is None
+            or third is None
+            or fourth is None
+            or second >= SMALL_NUMBER
+            or fourth < third
+        ):
+            return False
+    return True
+
+
+def _region(path: Path, row: Row, chromosome: int, first: int, last: int, is_bed: bool) -> Region:
+    """BED counts from 0, and leaves out the end."""
+    if first > last:
+        raise UserError(f"{path}: line {row.line} ends before it starts.")
+    return Region(_chromosome(path, row, chromosome), min(first + is_bed, last), last)
+
+
+def _chromosome(path: Path, row: Row, column: int) -> str:
+    if not row.cell(column):
+        raise UserError(f"{path}: line {row.line} has no chromosome.")
+    return row.cell(column).replace(" ", "")
+
+
+def _bases(path: Path, row: Row, column: int, unit: str = "") -> int:
+    cell = row.cell(column)
+    has_decimal_comma = unit == "m" or (unit and parse_bases(cell) is None)
+    bases = parse_bases(
+        cell.replace(",", ".") if has_decimal_comma and "." not in cell else cell, unit
+    )
+    if bases is None or (bases % 1 and not unit):
+        advice = f" If it is in megabases, add (Mb) to the heading. {NOT_CENTIMORGANS}"
+        is_other_unit = is_number(cell) or CENTIMORGANS.search(cell)
+        raise UserError(
+            f"{path}: line {row.line} has the position {cell[:30]!r}, which is no whole number of "
+            f"bases.{advice if is_other_unit else ''}"
+        )
+    return round(bases)
+
+
+def _place(path: Path, row: Row, text: str) -> Region | Marker:
+    try:
+        return parse_place(text)
+    except UserError as error:
+        raise UserError(f"{path}: line {row.line}: {error}") from None
