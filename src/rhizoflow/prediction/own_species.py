@@ -1,5 +1,7 @@
 """Whose measurements scored a gene: those of the user's own species, or of another."""
 
+from itertools import compress
+
 import numpy as np
 
 from rhizoflow.atlas.result import AtlasScores
@@ -26,13 +28,11 @@ def own_species(prediction: Prediction) -> str:
         return ""
     measured = measured_in(prediction)
     species = max(relatives.nearest_species, key=lambda name: np.sum(measured == name))
-    references = relatives.measured_gene[_rows(prediction)][measured == species]
-    if len(references) < _MEASURED_SHARE * len(measured):
+    scores = list(compress(prediction.sequence_scores, measured == species))
+    if len(scores) < _MEASURED_SHARE * len(measured):
         return ""
-    if len(references) >= _ENOUGH_WITHOUT_IDS:
-        return species
-    ids = {candidate.gene.id.upper() for candidate in prediction.ranked if candidate.gene}
-    return species if any(reference.upper() in ids for reference in references) else ""
+    has_reference_id = any(not score.note for score in scores)  # a note names another gene
+    return species if has_reference_id or len(scores) >= _ENOUGH_WITHOUT_IDS else ""
 
 
 def _rows(prediction: Prediction) -> np.ndarray:

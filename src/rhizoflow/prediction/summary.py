@@ -68,10 +68,10 @@ def _not_predicted(prediction: Prediction) -> Iterator[str]:
     own, own_genes, borrowed = own_species(prediction), 0, []
     measured = zip(prediction.ranked, scores, measured_in(prediction), strict=True)
     for candidate, score, species in measured:
-        if score.basis != Basis.MEASURED or not candidate.gene:
+        if score.basis != Basis.MEASURED:
             continue
         reference = relatives.measured_gene[score.relatives_row]
-        if species == own or reference.upper() == candidate.gene.id.upper():
+        if species == own or not score.note:  # a note names the other gene that was measured
             own_genes += 1
         else:
             borrowed.append(f"{species_name(species)} {reference} for {candidate.name}")
@@ -81,8 +81,8 @@ def _not_predicted(prediction: Prediction) -> Iterator[str]:
         yield f"{own_genes:,} are reference genes, scored by their own measurements."
     if borrowed:
         yield (
-            f"{len(borrowed):,} {is_or_are(len(borrowed))} scored by the measurements of another "
-            f"species' nearly identical gene ({some_of(borrowed, 2)})."
+            f"{len(borrowed):,} {is_or_are(len(borrowed))} scored by the measurements of a nearly "
+            f"identical reference gene ({some_of(borrowed, 2)})."
         )
 
 

@@ -81,6 +81,7 @@ def test_the_released_columns_keep_their_places(files):
     assert set(columns[8:]) == {
         *("gene", "symbol", "description", "basis", "root_species", "measured_species"),
         *("nearest_arabidopsis", "nearest_rice", "nearest_maize", "known_root_gene"),
+        *("function_score", "is_known_gene"),
     }
 
 
@@ -133,10 +134,11 @@ def test_the_command_gives_pythons_table_and_ends_with_the_best_genes(files):
     table = rhizoflow.predict("in.fa", gff="in.gff3", region="1:1-10000")
     written = read_results(files / "out.tsv", list(table.select_dtypes("str")))
     pd.testing.assert_frame_equal(written, table, check_dtype=False)
-    *_, first, _, _, last = output.splitlines()
+    lines = output.splitlines()
+    first, last = lines[lines.index("Chr1:1-10,000: 3 genes") + 1], lines[-1]
     assert "Scored 3 of 3 genes" in output
     assert first.startswith("  1. ")
-    assert table.sort_values("rank")["gene"].iloc[0] in first
+    assert table.sort_values("locus_rank")["gene"].iloc[0] in first
     assert "RH1 (g1)" in output
     assert last == "Wrote out.tsv and out.html."
     assert "Scored 1 of 1 gene and" in run_command("--region", "2:1-500", "-o", "out.tsv")

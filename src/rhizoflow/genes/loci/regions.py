@@ -78,9 +78,11 @@ def marker_at(chromosome: str, position: int, name: str = "") -> Marker:
 
 
 def length_text(bases: int) -> str:
-    if bases < UNITS["k"]:
-        return f"{bases} bp"
-    return f"{bases / UNITS['m']:.4g} Mb" if bases >= UNITS["m"] else f"{bases / UNITS['k']:.4g} kb"
+    """To three digits."""
+    rounded = float(f"{bases:.3g}")
+    if rounded >= UNITS["m"]:
+        return f"{rounded / UNITS['m']:g} Mb"
+    return f"{rounded / UNITS['k']:g} kb" if rounded >= UNITS["k"] else f"{bases} bp"
 
 
 def parse_bases(text: str, unit: str = "") -> Decimal | None:
