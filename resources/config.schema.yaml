@@ -648,8 +648,8 @@ $defs:
         - {type: string}
         - {type: 'null'}
         default: null
-        description: Its annotation. This and the next five keys are the options of
-          `rhizoflow predict`.
+        description: Its annotation. The keys from here to `partners` are options
+          of `rhizoflow predict`.
         title: Gff
       names:
         anyOf:
@@ -674,16 +674,55 @@ $defs:
           type: array
         - {additionalProperties: true, type: object}
         default: []
-        description: Score only the genes in these regions, each as `Chr1:100-900`
-          or a BED file.
+        description: Score only the genes here. Each is `Chr1:100-900`, a single position
+          or a file.
         title: Regions
+      gwas:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: A GWAS's table of markers, or a list of hits. The significant
+          ones become loci.
+        title: Gwas
+      p_value:
+        anyOf:
+        - {exclusiveMinimum: 0, maximum: 1, type: number}
+        - {type: 'null'}
+        default: null
+        description: The threshold for `gwas`, by default 0.05 over the number of
+          markers.
+        title: P Value
+      window:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Bases on each side of a marker or a single position, by default
+          `100kb`.
+        title: Window
+      variants:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: A VCF that SnpEff, VEP or bcftools csq has annotated.
+        title: Variants
       expression:
         anyOf:
         - {type: string}
         - {type: 'null'}
         default: null
-        description: Your own expression table, to show beside the scores.
+        description: Your own expression table.
         title: Expression
+      samples:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: A sample sheet, which says which column of `expression` is which
+          tissue.
+        title: Samples
       partners: {default: 0, description: How many partners each of the best genes
           is given., minimum: 0, title: Partners, type: integer}
       model: {default: shipped, description: 'A model folder, `shipped`, or the project''s
@@ -974,7 +1013,12 @@ properties:
       names: []
       genes: null
       regions: []
+      gwas: null
+      p_value: null
+      window: null
+      variants: null
       expression: null
+      samples: null
       partners: 0
       model: shipped
   shard_size:
