@@ -4,34 +4,118 @@ from collections import Counter
 
 from rhizoflow import __version__
 from rhizoflow.atlas.result import AtlasScores, Basis
+from rhizoflow.prediction.own_species import measured_in, own_species
 from rhizoflow.prediction.result import Prediction
-from rhizoflow.report.shortlist.opening import positive, selection
-from rhizoflow.report.shortlist.reliability import reliability
-from rhizoflow.wording import counted, percent, series, species_name, was_or_were
+from rhizoflow.report.shortlist.listing import expression_counts
+from rhizoflow.report.shortlist.opening import how_loci_were_made, selection
+from rhizoflow.report.shortlist.reliability import Reliability
+from rhizoflow.wording import counted, percent, positive, series, species_name, was_or_were
 
 _UNIPROT = "The UniProt Consortium. UniProt: the Universal Protein Knowledgebase (gene names)."
-_SCORED_BY = {
-    Basis.MEASURED: "by the measurements of an identical or nearly identical reference gene",
+_INFERRED = {
     Basis.RELATIVES: "from relatives",
     Basis.COMPOSITION: "from amino-acid composition, for lack of relatives",
 }
 
 
-def paragraph(prediction: Prediction) -> str:
-    model, sequence_scores = prediction.model, prediction.sequence_scores
-    called = sum(sequence_score.is_called for sequence_score in sequence_scores)
+def paragraphs(prediction: Prediction, reliability: Reliability) -> list[str]:
+    """On the genes and their order, on the probability, and on what stands beside the scores."""
+    model, scores = prediction.model, prediction.sequence_scores
     exception = ", unless the list named another" if prediction.gene_list else ""
-    sentences = [
-        f"We ranked {counted(len(sequence_scores), 'gene')} {selection(prediction)} with Rhizoflow "
+    called = sum(score.is_called for score in scores)
+    ranking = [
+        f"We ranked {counted(len(scores), 'gene')} {selection(prediction)} with Rhizoflow "
         f"{__version__}, scoring each gene's longest protein{exception}.",
-        *(_atlas(prediction, prediction.relatives) if prediction.relatives else _own(prediction)),
-        f"Probabilities assume that {percent(model.prevalence)} of genes are {positive(model)}, "
-        f"and {counted(called, 'gene')} {was_or_were(called)} called.",
-        *reliability(prediction).sentences,
+        how_loci_were_made(prediction),
+        *(_function(prediction) if prediction.has_function_score else []),
+        reliability.ranks,
     ]
-    if prediction.expression:
+    probability = [
+        *(_atlas(prediction, prediction.relatives) if prediction.relatives else _own(prediction)),
+        f"Probabilities assume that {percent(model.prevalence)} of genes are "
+        f"{positive(model.tissue, model.is_specific)}, and {counted(called, 'gene')} "
+        f"{was_or_were(called)} called.",
+        *reliability.sentences,
+    ]
+    texts = (" ".join(filter(None, part)) for part in (ranking, probability, _beside(prediction)))
+    return list(filter(None, texts))
+
+
+def sources(prediction: Prediction) -> list[str]:
+    program = f"The Rhizoflow developers. Rhizoflow, version {__version__}."
+    has_uniprot = any(name.accession for name in prediction.reference_names.values())
+    models = [*prediction.model.sources, *prediction.partner_sources]
+    return list(dict.fromkeys([program, *models, *([_UNIPROT] if has_uniprot else [])]))
+
+
+def _function(prediction: Prediction) -> list[str]:
+    tissue = prediction.model.tissue
+    genes = "The genes of each locus" if prediction.loci else "Genes"
+    sentences = [
+        f"{genes} were ordered by a score for {tissue} function, learnt from the known {tissue} "
+        "genes of reference species."
+    ]
+    scores = [row.gene_score for row in prediction.ranked if row.gene_score]
+    if known := sum(score.is_known for score in scores):
         sentences.append(
-            f"The values of {prediction.expression.path.name} had no part in the score."
+            f"{counted(known, 'gene')} with a {tissue} function that is already known "
+            f"{was_or_were(known)} put first."
+        )
+    return sentences
+
+
+def _atlas(prediction: Prediction, relatives: AtlasScores) -> list[str]:
+    own = own_species(prediction)
+    scored = [
+        f"{counted(count, 'gene')} by the measurements of "
+        f"{'the same or a nearly identical gene in' if species == own else 'a nearly identical gene in'} "
+        f"{species_name(species)}"
+        for species, count in Counter(filter(None, measured_in(prediction))).most_common()
+    ]
+    counts = Counter(score.basis for score in prediction.sequence_scores)
+    scored += [
+        f"{counted(counts[basis], 'gene')} {how}"
+        for basis, how in _INFERRED.items()
+        if counts[basis]
+    ]
+    return [
+        "Rhizoflow places a protein in a gene family, and finds its nearest genes in "
+        f"{series(map(species_name, relatives.nearest_species))}, by shared spaced k-mers. From "
+        f"their measured expression in {series(map(species_name, relatives.species))} it estimates "
+        f"the probability of {positive(prediction.model.tissue)} expression, which is not that of "
+        "a function.",
+        f"It scored {'; '.join(scored)}.",
+    ]
+
+
+def _own(prediction: Prediction) -> list[str]:
+    model = prediction.model
+    if model.kind == "atlas":  # it scored nothing
+        return []
+    labels = "positives and negatives"
+    if model.tissue:
+        what = positive(model.tissue, model.is_specific)
+        labels = f"{what} expression" if model.is_specific else f"a list of {what} genes"
+    species = f" in {series(map(species_name, model.species))}" if model.species else ""
+    sentences = [f"The classifier ({model.kind}) was trained on {labels}{species}."]
+    if model.verdict:
+        sentences.append(f"Its evaluation concluded: {model.verdict}")
+    if model.verdict and model.verdict.tone == "bad":
+        sentences.append("This ranking is therefore no evidence for or against any gene.")
+    return sentences
+
+
+def _beside(prediction: Prediction) -> list[str]:
+    sentences = []
+    if prediction.expression:
+        role = "had no part in any score"
+        if expression_counts(prediction):
+            role = "counted towards the score for function, and not towards the probability"
+        sentences.append(f"The values of {prediction.expression.path.name} {role}.")
+    if prediction.variants_file:
+        sentences.append(
+            f"Each gene's gravest variant effect was read from the annotations of "
+            f"{prediction.variants_file}, and had no part in any score."
         )
     if most := max((len(partners.best) for partners in prediction.partners.values()), default=0):
         sentences.append(
@@ -39,40 +123,4 @@ def paragraph(prediction: Prediction) -> str:
             f"predicted up to {counted(most, 'interaction partner')} each among the proteins of "
             f"{prediction.source}."
         )
-    return " ".join(sentences)
-
-
-def sources(prediction: Prediction) -> list[str]:
-    program = f"The Rhizoflow developers. Rhizoflow, version {__version__}."
-    names = [_UNIPROT] if prediction.reference_names else []
-    models = [*prediction.model.sources, *prediction.partner_sources]
-    return list(dict.fromkeys([program, *models, *names]))
-
-
-def _atlas(prediction: Prediction, relatives: AtlasScores) -> list[str]:
-    counts = Counter(sequence_score.basis for sequence_score in prediction.sequence_scores)
-    scored = [
-        f"{counted(counts[basis], 'gene')} {how}"
-        for basis, how in _SCORED_BY.items()
-        if counts[basis]
-    ]
-    sentences = [
-        "Rhizoflow places a protein in a gene family, and finds its nearest genes in "
-        f"{series(map(species_name, relatives.nearest_species))}, by shared spaced k-mers. From "
-        f"their measured expression in {series(map(species_name, relatives.species))} it estimates "
-        f"the probability of {positive(prediction.model)} expression, not of function.",
-        f"It scored {'; '.join(scored)}.",
-    ]
-    if any(relatives.known_gene):
-        sentences.append(
-            f"Relatives with a known {prediction.model.tissue} function were noted, and had no "
-            "part in the score."
-        )
     return sentences
-
-
-def _own(prediction: Prediction) -> list[str]:
-    model = prediction.model
-    labels = f"{model.tissue}-specific expression" if model.tissue else "positives and negatives"
-    species = f" in {series(map(species_name, model.species))}" if model.species else ""
-    return [f"The classifier ({model.kind}) was trained on {labels}{species}."]

@@ -1,84 +1,139 @@
-"""What the page says first: what was ranked, and what the score means."""
+"""What the page says first: what was ranked, what its scores mean, and how well they did."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from rhizoflow.genes.loci.regions import Region, region_name
-from rhizoflow.prediction.result import ModelFacts, Prediction
-from rhizoflow.report.shortlist.entry import ListedGene
-from rhizoflow.wording import counted, is_or_are, percent, series, species_name
+from rhizoflow.genes.loci.regions import region_name
+from rhizoflow.prediction.result import Prediction
+from rhizoflow.report.shortlist.evidence import names_of
+from rhizoflow.report.shortlist.reliability import Reliability
+from rhizoflow.wording import counted, is_or_are, percent, positive, series, species_name
 
-_NAMED_REGIONS = 3
+_NAMED_LOCI = 3
 _NAMED_GENES = 3
 
 
 class Statement(NamedTuple):
-    headline: str
-    text: str
+    question: str
+    answer: str
+    paragraphs: list[str]
 
 
 def heading(prediction: Prediction) -> str:
-    tissue = prediction.model.tissue
-    return f"Candidates for {tissue}-specific expression" if tissue else "Candidate genes"
+    model = prediction.model
+    if model.verdict and model.verdict.tone == "bad":
+        return "Scores of an unproven model"
+    if prediction.has_function_score:
+        return f"Candidate genes for a {model.tissue} function"
+    if not model.tissue:
+        return "Candidate genes"
+    what = positive(model.tissue, model.is_specific)
+    return f"Candidates for {what} expression" if model.is_specific else f"Candidate {what} genes"
 
 
 def subject(prediction: Prediction) -> str:
-    places = _places(prediction.regions)
-    return " in ".join(filter(None, [prediction.gene_list, places])) or prediction.source
-
-
-def positive(model: ModelFacts) -> str:
-    """What a call says that a gene is."""
-    return f"{model.tissue}-specific" if model.tissue else "positive"
+    return (
+        " in ".join(filter(None, [prediction.gene_list, _places(prediction)])) or prediction.source
+    )
 
 
 def selection(prediction: Prediction) -> str:
     """It follows "genes"."""
-    regions = prediction.regions
     listed = f" listed in {prediction.gene_list}" if prediction.gene_list else ""
-    return f"of {prediction.source}{listed}" + (f" within {_places(regions)}" if regions else "")
+    within = f" within {_places(prediction)}" if prediction.loci else ""
+    return f"of {prediction.source}{listed}{within}"
 
 
-def _places(regions: Sequence[Region]) -> str:
-    if len(regions) > _NAMED_REGIONS:
-        return counted(len(regions), "region")
-    return series(map(region_name, regions))
+def loci_counted(count: int) -> str:
+    return "1 locus" if count == 1 else f"{count:,} loci"
 
 
-def what_was_ranked(prediction: Prediction, listed: Sequence[ListedGene]) -> Statement:
-    sequence_scores = prediction.sequence_scores
-    called = sum(sequence_score.is_called for sequence_score in sequence_scores)
-    sentences = [f"The genes {selection(prediction)}."]
-    if best := [gene["symbol"] or gene["id"] for gene in listed[:_NAMED_GENES]]:
-        sentences.append(f"The best {is_or_are(len(best))} {series(best)}.")
-    if len(listed) < len(sequence_scores):
-        sentences.append(f"This page lists the best {len(listed):,}; the table file has them all.")
-    calls = f"{called:,}" if called else "none"
-    headline = (
-        f"{counted(len(sequence_scores), 'gene')}, {calls} called {positive(prediction.model)}"
+def _places(prediction: Prediction) -> str:
+    loci = prediction.loci
+    if prediction.gwas:
+        return f"{loci_counted(len(loci))} of {prediction.gwas.file}"
+    if len(loci) > _NAMED_LOCI:
+        return loci_counted(len(loci))
+    places = [region_name(locus.region) for locus in loci]
+    return series(
+        place if locus.name == place else f"{locus.name} ({place})"
+        for locus, place in zip(loci, places, strict=True)
     )
-    return Statement(headline, " ".join(sentences))
 
 
-def meaning(prediction: Prediction) -> Statement:
+def how_loci_were_made(prediction: Prediction) -> str:
+    """Empty where the user gave whole regions."""
+    gwas, bases = prediction.gwas, prediction.window or 0
+    window = f"{bases / 1e6:g} Mb" if bases >= 10**6 else f"{bases / 1e3:g} kb"
+    if gwas is None:
+        return f"A single position was widened by {window} on each side." if bases else ""
+    markers = f"Each of the {counted(gwas.markers, 'listed marker')}"
+    if gwas.threshold is not None:
+        significant = sum(locus.significant_markers for locus in prediction.loci)
+        rule = " (0.05 over their number)" if gwas.is_bonferroni else ""
+        markers = (
+            f"Of {counted(gwas.markers, 'marker')}, {significant:,} passed a p-value threshold "
+            f"of {gwas.threshold:.3g}{rule}. Each"
+        )
+    return f"{markers} was given {window} on each side, and overlapping windows made one locus."
+
+
+def statements(prediction: Prediction, reliability: Reliability) -> list[Statement]:
+    model, ranked, calls = prediction.model, _what_was_ranked(prediction), reliability.sentences
+    if not prediction.has_function_score:
+        question = "On its test split" if model.test_calls else "How often a call is right"
+        return [ranked, _meaning(prediction), Statement(question, reliability.headline, calls)]
+    what = positive(model.tissue)
+    function = (
+        f"Higher for a gene that more likely has a {model.tissue} function, wherever else it is "
+        "expressed. It puts genes in order, and is not the chance that one is causal."
+    )
+    probability = (
+        f"The chance that a gene is expressed far more in {model.tissue} than elsewhere, as "
+        f"{percent(model.prevalence)} of genes are. Most genes with a {model.tissue} function "
+        "are not."
+    )
+    return [
+        ranked,
+        Statement("Function score", "Use it to choose candidates", [function, reliability.ranks]),
+        Statement(f"{what} probability", "Use it to ask about expression", [probability, *calls]),
+    ]
+
+
+def _what_was_ranked(prediction: Prediction) -> Statement:
+    model, scores, loci = prediction.model, prediction.sequence_scores, prediction.loci
+    called = sum(score.is_called for score in scores)
+    calls = f"{called:,}" if called else "none"
+    calls += f" called {positive(model.tissue, model.is_specific)}"
+    genes = counted(len(scores), "gene")
+    sentences = [f"The genes {selection(prediction)}."]
+    if len(loci) <= 1:
+        best = [row.gene for row in prediction.best_first[:_NAMED_GENES] if row.gene]
+        if names := [names_of(gene, prediction)[0] or gene.id for gene in best]:
+            sentences.append(f"The best {is_or_are(len(names))} {series(names)}.")
+    elif empty := sum(not locus.genes for locus in loci):
+        sentences.append(f"{loci_counted(empty)} {'has' if empty == 1 else 'have'} no gene.")
+    answer = f"{genes} in {loci_counted(len(loci))}" if len(loci) > 1 else f"{genes}, {calls}"
+    paragraphs = [" ".join(sentences), how_loci_were_made(prediction)]
+    return Statement("What was ranked", answer, paragraphs)
+
+
+def _meaning(prediction: Prediction) -> Statement:
     model = prediction.model
-    assumption = f"assuming that {percent(model.prevalence)} of all genes are"
+    answer = "Expression, not function"
+    text = (
+        f"The probability that a gene is {positive(model.tissue, model.is_specific)}, "
+        f"assuming that {percent(model.prevalence)} of all genes are. "
+    )
     if model.kind == "atlas":
         measured = prediction.relatives.species if prediction.relatives else model.species
         species = series(map(species_name, measured))
-        return Statement(
-            "Expression, not function",
-            f"The probability that a gene is {positive(model)}, {assumption}. "
-            f"It rests on the measured expression of the gene or its relatives in {species}.",
+        text += f"It rests on the measured expression of the gene or its relatives in {species}."
+    elif model.tissue and model.is_specific:
+        text += f"Your {model.kind} model judges that from the protein's sequence."
+    else:
+        answer = "Likeness to your positives"
+        text += (
+            f"Your {model.kind} model learnt what that means from your labels. "
+            "A call is a lead, not proof of function."
         )
-    if model.tissue:
-        return Statement(
-            "Expression, not function",
-            f"The probability that a gene is {positive(model)}, {assumption}. "
-            f"Your {model.kind} model judges that from the protein's sequence.",
-        )
-    return Statement(
-        "Likeness to your positives",
-        f"The probability that a gene is a positive, {assumption}. Your {model.kind} model learnt "
-        "what that means from your labels. A call is a lead, not proof of function.",
-    )
+    return Statement("What the score means", answer, [text])

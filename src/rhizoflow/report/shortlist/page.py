@@ -3,7 +3,6 @@
 from base64 import b64encode
 from pathlib import Path
 
-from rhizoflow.genes.reference_names import SPECIES
 from rhizoflow.prediction.result import Prediction
 from rhizoflow.report.pages import write_page
 from rhizoflow.report.shortlist import methods, opening
@@ -11,13 +10,13 @@ from rhizoflow.report.shortlist.listing import listing_of, script_json
 from rhizoflow.report.shortlist.reliability import reliability
 
 _STATIC = Path(__file__).with_name("static")
-_STYLES = ["page.css", "table.css", "evidence.css", "figures.css"]
+_STYLES = ["page.css", "loci.css", "table.css", "evidence.css", "figures.css"]
 _UNSCORED_LISTED = 500
 _LONGEST_TEXT = 300
 
 
 def write_shortlist(path: Path, prediction: Prediction) -> None:
-    listing = listing_of(prediction)
+    record = reliability(prediction)
     unscored = [candidate for candidate in prediction.candidates if not candidate.sequence_score]
     write_page(
         path,
@@ -25,25 +24,16 @@ def write_shortlist(path: Path, prediction: Prediction) -> None:
         prediction=prediction,
         heading=opening.heading(prediction),
         subject=opening.subject(prediction),
-        what_was_ranked=opening.what_was_ranked(prediction, listing["genes"]),
-        meaning=opening.meaning(prediction),
-        reliability=reliability(prediction),
-        methods=methods.paragraph(prediction),
+        statements=opening.statements(prediction, record),
+        methods=methods.paragraphs(prediction, record),
         sources=methods.sources(prediction),
-        lacks_names=_lacks_names(prediction),
         unscored=unscored[:_UNSCORED_LISTED],
         unscored_count=len(unscored),
         longest_text=_LONGEST_TEXT,
-        listing=script_json(listing),
+        listing=script_json(listing_of(prediction)),
         styles="\n".join((_STATIC / name).read_text("utf-8") for name in _STYLES),
         import_map=script_json({"imports": _module_addresses()}),
     )
-
-
-def _lacks_names(prediction: Prediction) -> bool:
-    """Of reference genes that `rhizoflow fetch` could name."""
-    species = prediction.relatives.nearest_species if prediction.relatives else ()
-    return not prediction.reference_names and any(name in SPECIES for name in species)
 
 
 def _module_addresses() -> dict[str, str]:

@@ -1,14 +1,30 @@
 // All that is shown of an opened gene.
 
 import { html, isPresent, panel, smallTable } from "shortlist/dom.js";
-import { ownLevels, scoreMeter } from "shortlist/glyphs.js";
-import { databaseLinks, idLink, shortLink } from "shortlist/links.js";
-import { geneById, genes, listing, ownTissues, tissue } from "shortlist/listing.js";
+import { effectTag, ownLevels, scoreMeter } from "shortlist/glyphs.js";
+import { databaseLinks, idLink, referenceLink, shortLink } from "shortlist/links.js";
+import {
+  geneById,
+  genes,
+  hasFunctionScore,
+  listing,
+  ownTissues,
+  specific,
+} from "shortlist/listing.js";
+import { jump } from "shortlist/navigation.js";
 import { familyPanel, nearestPanel } from "shortlist/relatives.js";
 import { neighboursPanel, residuePanel } from "shortlist/residues.js";
-import { reveal } from "shortlist/table.js";
-import { knownSentence, why } from "shortlist/why.js";
-import { capitalised, counted, isSame, shortened, twoDecimals, whole } from "shortlist/words.js";
+import { knownSentence, reasonsOf, whyProbability } from "shortlist/why.js";
+import {
+  capitalised,
+  counted,
+  fromMarker,
+  isSame,
+  shortened,
+  spanName,
+  twoDecimals,
+  whole,
+} from "shortlist/words.js";
 
 const TISSUES_IN_A_COLUMN = 8;
 
@@ -22,11 +38,10 @@ function expressionPanel({ expression }) {
       isTarget ? "div.level.specific" : "div.level",
       html("span", breakable),
       html("span.bar", { style: `width: ${100 * share}%` }),
-      html("span", value === null ? "–" : whole(value)),
+      html("span", value === null ? "none" : whole(value)),
     );
   });
-  const note = `From ${file}, with replicates averaged, on a linear scale. They have no part in the score.`;
-  return panel(title, html("div.levels", levels), html("p.aside", note));
+  return panel(title, html("div.levels", levels), html("p.aside", listing.expressionNote));
 }
 
 /** Two reference genes need not be said to be like themselves. @type {(gene: Gene, edge: Edge) => Child} */
@@ -41,9 +56,8 @@ function grounds(gene, { gene: partner, evidence }) {
 
 /** @param {Named} partner */
 function partnerName({ id, symbol, description }) {
-  const listed = geneById.get(id);
-  const name = listed
-    ? html("button.jump", { click: () => reveal(listed) }, html("b", symbol || id))
+  const name = geneById.has(id)
+    ? jump("gene", id, html("b", symbol || id))
     : html("b", symbol || idLink(id));
   return [name, " ", symbol && idLink(id), " ", html("span.name", shortened(description, 70))];
 }
@@ -54,12 +68,16 @@ function partnersPanel(gene, partners) {
   if (!partners.length) {
     return panel(title, html("p.aside", `None: ${partnersNote || "no partner was found"}.`));
   }
-  const score = tissue ? `${capitalised(tissue)} score` : "Score";
-  const headings = [["Partner"], ["Interaction"], [score], ["Evidence", "name grounds"]];
+  const headings = [
+    ["Partner"],
+    ["Interaction"],
+    [capitalised(specific)],
+    ["Evidence", "name grounds"],
+  ];
   const rows = partners.map((edge) => [
     partnerName(edge.gene),
     twoDecimals(edge.probability),
-    scoreMeter(edge.gene),
+    scoreMeter(edge.gene.probability, edge.gene.isCalled),
     grounds(gene, edge),
   ]);
   const note =
@@ -70,21 +88,87 @@ function partnersPanel(gene, partners) {
 
 /** @param {Gene} gene */
 function facts(gene) {
-  const { location: at } = gene;
+  const { location, protein, length } = gene;
   const texts = [
     gene.description,
     gene.synonyms && `also ${gene.synonyms.join(", ")}`,
-    at && `${at.chromosome}:${whole(at.start)}–${whole(at.end)}${at.strand && ` (${at.strand})`}`,
-    gene.protein !== gene.id && gene.protein,
-    counted(gene.length, "residue"),
-    !gene.basis && !gene.trainedAs && gene.note,
+    location && `${spanName(location)}${location.strand && ` (${location.strand})`}`,
+    protein !== gene.id && !gene.synonyms?.includes(protein ?? "") && protein,
+    length !== undefined && counted(length, "residue"),
+    gene.rank !== null && !gene.trainedAs && gene.note,
   ];
   const items = texts.filter(isPresent).map((text) => html("span", text));
   return html("p.facts", items, databaseLinks(gene.id));
 }
 
+/** Its loci and its variant, which stand beside the scores. @param {Gene} gene */
+function genetics(gene) {
+  const sentences = gene.places.map(({ locus, rank, distance }) => {
+    const standing = rank === null ? "In " : `Rank ${whole(rank)} in `;
+    const marker =
+      distance === 0 ? "; it holds the marker" : distance && `, ${fromMarker(distance)}`;
+    return [standing, jump("locus", locus.name, locus.name), marker || "", ". "];
+  });
+  const [, impact, change, position = 0] = gene.effect ?? [];
+  const where = ` at ${whole(position)}${change ? ` (${change})` : ""}, of ${impact} impact.`;
+  const variant = gene.effect
+    ? ["Its gravest variant is ", effectTag(gene), where]
+    : `${listing.variantsFile} has no variant of it.`;
+  return (
+    (sentences.length > 0 || listing.variantsFile) &&
+    html("p.known", sentences, listing.variantsFile && variant)
+  );
+}
+
 /** @param {Gene} gene */
-export function evidenceOf(gene) {
+function explanation(gene) {
+  const { functionScore, probability, probabilityRank } = gene;
+  if (probability === null)
+    return html("p.why", html("b", "Not scored. "), capitalised(`${gene.note}.`));
+  const expression = gene.protein && html("p.why", whyProbability(gene));
+  if (functionScore === null) return expression;
+  const reasons = reasonsOf(gene, referenceLink).map((reason) => html("li", reason));
+  const rank = probabilityRank ? `, rank ${whole(probabilityRank)} of all` : "";
+  const none = gene.protein && html("p.why", "Nothing speaks clearly for it.");
+  return html(
+    "div.scores",
+    html(
+      "section",
+      html("h3", `Function score ${twoDecimals(functionScore)}`),
+      reasons.length ? html("ul.why.reasons", reasons) : none,
+    ),
+    html(
+      "section",
+      html("h3", `${specific} probability ${twoDecimals(probability)}${rank}`),
+      expression,
+    ),
+  );
+}
+
+/** What only the best genes have. @param {Gene} gene */
+function lacking(gene) {
+  const { withEvidence, withPartners } = listing;
+  const reasons = hasFunctionScore ? "their reasons and relatives" : "their evidence";
+  const sentences = [
+    !gene.protein &&
+      `To keep this page small, only the best ${whole(withEvidence)} genes have ${reasons}.`,
+    withPartners > 0 &&
+      !gene.partners &&
+      `Partners were sought for the best ${counted(withPartners, "gene")} only.`,
+    genes[0].residues && !gene.residues && "Only the best genes have a residue map.",
+  ].filter(Boolean);
+  if (gene.rank === null || !sentences.length) return "";
+  return html(
+    "p.aside",
+    sentences.join(" "),
+    " To get this gene's, name it with ",
+    html("code", "--genes"),
+    ".",
+  );
+}
+
+/** @param {Gene} gene */
+function panels(gene) {
   const hasManyTissues = ownTissues.length > TISSUES_IN_A_COLUMN;
   const expression = ownTissues.length > 0 && expressionPanel(gene);
   const hasFamily = gene.family.length > 0 && gene.basis !== "composition";
@@ -95,15 +179,17 @@ export function evidenceOf(gene) {
       gene.neighbours?.length ? neighboursPanel(gene.neighbours) : null,
     ],
   ].filter((stack) => stack.some(isPresent));
-  const panels = [
+  return html(
+    "div.panels",
     gene.residues && residuePanel(gene.residues),
     stacks.map((stack) => html("div.stack", stack)),
     hasManyTissues && expression,
     gene.partners && partnersPanel(gene, gene.partners),
-  ];
-  const noMap = "Only the best genes have a residue map. To get this one's, name it with --genes.";
-  return [
-    [html("p.why", why(gene)), knownSentence(gene), facts(gene), html("div.panels", panels)],
-    !gene.residues && genes[0].residues && html("p.aside", noMap),
-  ];
+  );
+}
+
+/** @param {Gene} gene */
+export function evidenceOf(gene) {
+  const sentences = [explanation(gene), knownSentence(gene), genetics(gene)];
+  return [sentences, facts(gene), gene.protein && panels(gene), lacking(gene)];
 }

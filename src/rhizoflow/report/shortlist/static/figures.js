@@ -1,8 +1,6 @@
-// What the figures share: axes, marks that open a gene, a key, and a way to take them to a slide.
+// What the figures share: ticks, a key, stops for the keyboard, and a way to take them to a slide.
 
 import { filled, html, isPresent, svg } from "shortlist/dom.js";
-import { reveal } from "shortlist/table.js";
-import { nameOf, twoDecimals } from "shortlist/words.js";
 
 export const LETTER_WIDTH = 7.4;
 const CAPTION_HEIGHT = 24;
@@ -19,24 +17,16 @@ export function ticks(low, high, count) {
   return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(12)));
 }
 
-/** Only some marks are stops for the keyboard: the table has the rest. @type {(gene: Gene, isStop: boolean, mark: SVGElement) => SVGElement} */
-export function pickable(gene, isStop, mark) {
-  const label = `${nameOf(gene)}: rank ${gene.rank}, score ${twoDecimals(gene.score)}`;
+/** Only labelled marks are stops for the keyboard: the table has the rest. @type {(isStop: boolean, label: string, open: () => void) => Attributes} */
+export function keyboardStop(isStop, label, open) {
   /** @param {KeyboardEvent} event */
   const keydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    reveal(gene);
+    open();
   };
-  const stop = { tabindex: 0, role: "button", "aria-label": label, keydown };
-  const title = svg("title", [label, gene.description].filter(isPresent).join("\n"));
-  mark.classList.add("pick");
-  return filled(
-    mark,
-    isStop ? stop : { "aria-hidden": "true" },
-    { click: () => reveal(gene) },
-    title,
-  );
+  if (!isStop) return { "aria-hidden": "true" };
+  return { tabindex: 0, role: "button", "aria-label": label, keydown };
 }
 
 /** @type {(drawing: SVGElement, name: string, caption: string) => void} */
@@ -50,7 +40,7 @@ function saveDrawing(drawing, name, caption) {
         element.setAttribute(property, style.getPropertyValue(property));
     }
     if (element.matches(".label")) element.setAttribute("stroke", "none"); // slides ignore paint-order
-    if (element.matches(".target")) element.remove();
+    if (element.matches(".readout")) element.remove();
   });
   const { width, height } = copy.viewBox.baseVal;
   const text = svg(

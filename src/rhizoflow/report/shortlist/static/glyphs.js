@@ -1,8 +1,15 @@
 // The small pictures of a row.
 
 import { html, line, picture, svg } from "shortlist/dom.js";
-import { ownTissues, species, specific, tissue } from "shortlist/listing.js";
-import { capitalised, twoDecimals, whole } from "shortlist/words.js";
+import {
+  FULL_SCORE,
+  ownTissues,
+  referenceName,
+  species,
+  specific,
+  tissue,
+} from "shortlist/listing.js";
+import { capitalised, effectName, twoDecimals, whole } from "shortlist/words.js";
 
 const SLOT = 24; // of one species
 const LEAST_WEDGE = 0.1; // one member in fifty must still show
@@ -28,6 +35,7 @@ export const tally = ({ measured, specific: count }) =>
 
 /** @param {Gene} gene */
 export function familyGlyph({ family }) {
+  if (!family.length) return "";
   const labels = family.map((members) => `${capitalised(members.species)}: ${tally(members)}`);
   const discs = family.map(({ specific: count, measured }, index) =>
     svg("g", svg("title", labels[index]), disc(count, measured, (index + 0.5) * SLOT, 10)),
@@ -50,15 +58,33 @@ export function speciesHeadings() {
   return picture(names.length * SLOT, 14, "", names);
 }
 
-/** @param {Named} gene */
-export function scoreMeter({ score, isCalled }) {
-  if (score === undefined) return "not scored";
+/** @param {number | null} score */
+export function scoreMeter(score, isCalled = false) {
+  if (score === null) return "not scored";
   return html(
     isCalled ? "span.scored.called" : "span.scored",
     html("span.number", twoDecimals(score)),
-    html("span.meter", html("span", { style: `width: ${100 * score}%` })),
+    html("span.meter", html("span", { style: `width: ${(100 * score) / FULL_SCORE}%` })),
     isCalled && html("span.call", "called"),
   );
+}
+
+/** @param {Gene} gene */
+export function effectTag({ effect }) {
+  if (!effect) return "";
+  return html(
+    `span.effect.${effect[1]}`,
+    { title: `${effect[1]} impact ${effect[2]}` },
+    effectName(effect),
+  );
+}
+
+/** @param {Gene} gene */
+export function knownMark({ isKnown, known }) {
+  if (isKnown) return html("span.known-mark.itself", `★ known ${tissue} gene`);
+  if (!known) return "";
+  const title = `Related to a known ${tissue} gene`;
+  return html("span.known-mark", { title }, `☆ like ${referenceName(known).symbol || known}`);
 }
 
 /** The model's tissue comes first, so that its place tells it apart as well as its colour. @param {(number | null)[]} values */
@@ -73,6 +99,7 @@ export function ownLevels(values) {
 /** @param {Gene} gene */
 export function expressionGlyph({ expression }) {
   if (!expression) return "";
+  if (expression.every((value) => value === null)) return html("span.own", "not measured");
   const [most, height, gap] = [84, 22, 5];
   const levels = ownLevels(expression);
   const step = Math.min(12, (most - gap) / levels.length);
@@ -83,7 +110,7 @@ export function expressionGlyph({ expression }) {
   });
   const top = levels.find(({ share }) => share === 1);
   const value = top && whole(top.value ?? 0);
-  const label = top ? `Highest in ${top.name}: ${value}` : "Not expressed";
+  const label = top ? `Highest in ${top.name}: ${value}` : "No value is above 0";
   const drawing = picture(levels.length * step + gap, height, label, bars);
   return html("span.own", { title: label }, drawing, value);
 }

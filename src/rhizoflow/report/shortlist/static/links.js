@@ -21,13 +21,11 @@ const DATABASES = [
     address: (id) => `https://www.maizegdb.org/gene_center/gene/${id}`,
   },
 ];
-const ACCESSION =
-  /^(?:(?:sp|tr)\|)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:\|\w+)?$/;
 
 /** The gene's own database, then UniProt: its entry if known, else a search. @param {string} id */
 function pagesOf(id) {
   const database = DATABASES.find(({ ids }) => ids.test(id));
-  const accession = ACCESSION.exec(referenceName(id).accession || id)?.[1];
+  const accession = encodeURIComponent(referenceName(id).accession);
   const uniprot = accession ? `/${accession}/entry` : database && `?query=${id}`;
   const pages = database ? [[database.name, database.address(id)]] : [];
   return uniprot ? [...pages, ["UniProt", `https://www.uniprot.org/uniprotkb${uniprot}`]] : pages;

@@ -1,9 +1,10 @@
 // The best candidates, joined to their partners.
 
 import { filled, html, picture, svg } from "shortlist/dom.js";
-import { figure, LETTER_WIDTH, pickable } from "shortlist/figures.js";
+import { figure, keyboardStop, LETTER_WIDTH } from "shortlist/figures.js";
 import { arrange, CELL } from "shortlist/layout.js";
 import { geneById, genes, specific } from "shortlist/listing.js";
+import { goTo } from "shortlist/navigation.js";
 import { counted, figureName, nameOf, twoDecimals } from "shortlist/words.js";
 
 /** @typedef {Edge & {from: NetworkNode, to: NetworkNode, line?: SVGElement}} Link */
@@ -66,9 +67,11 @@ function nodeLabel(node, edges) {
     svg("rect", { x: x - width / 2, y: y - 12, width, height: 24, rx: isCandidate ? 4 : 12 }),
     svg("text", { x, y: y + 4 }, fit, text),
   );
-  const listed = geneById.get(gene.id);
-  if (listed) return pickable(listed, isCandidate, mark);
-  return filled(mark, svg("title", `${gene.id}\n${gene.description}`));
+  filled(mark, svg("title", `${gene.id}\n${gene.description}`));
+  if (!geneById.has(gene.id)) return mark;
+  const click = () => goTo("gene", gene.id);
+  mark.classList.add("pick");
+  return filled(mark, { click }, keyboardStop(isCandidate, nameOf(gene), click));
 }
 
 /** @param {number} width */

@@ -1,25 +1,23 @@
 // Draws the page, and again when its width changes.
 
-import { regionFigure } from "shortlist/chromosome.js";
 import { columns } from "shortlist/columns.js";
-import { byId } from "shortlist/dom.js";
-import { listing } from "shortlist/listing.js";
+import { byId, filled, html } from "shortlist/dom.js";
+import { lacksEvidence, listing } from "shortlist/listing.js";
+import { drawLoci, startLoci } from "shortlist/loci.js";
+import { followAddress } from "shortlist/navigation.js";
 import { networkFigure } from "shortlist/network.js";
 import { drawRows, startTable } from "shortlist/table.js";
-import { counted } from "shortlist/words.js";
+import { whole } from "shortlist/words.js";
 
-const PRINTED_ROWS = 100;
-let drawnRegions = 3;
+const PRINTED_ROWS = 200;
+const PRINTED_WIDTH = 1030; // what a sheet of A4 holds at the stylesheet's zoom
 let width = byId("ranking").clientWidth;
+let isPrinting = false;
 
 function drawFigures() {
-  byId("network")?.replaceChildren(networkFigure(width));
-  if (!byId("regions")) return;
-  const regions = listing.regions.slice(0, drawnRegions);
-  byId("regions").replaceChildren(...regions.map((region) => regionFigure(region, width)));
-  const rest = listing.regions.length - regions.length;
-  byId("all-regions").hidden = !rest;
-  byId("all-regions").textContent = `Draw ${counted(rest, "more region")}, with lower scores`;
+  const room = isPrinting ? PRINTED_WIDTH : width;
+  drawLoci(room, isPrinting);
+  byId("network")?.replaceChildren(networkFigure(room));
 }
 
 async function copyMethods() {
@@ -32,13 +30,21 @@ async function copyMethods() {
   }
 }
 
-startTable();
+startLoci();
 drawFigures();
+startTable();
+filled(
+  byId("limits"),
+  lacksEvidence &&
+    `Every gene is listed, and the best ${whole(listing.withEvidence)} have their evidence on this page. `,
+  listing.lacksNames && [
+    "To see the relatives' names beside their IDs, run ",
+    html("code", "rhizoflow fetch"),
+    " once and predict again.",
+  ],
+);
+followAddress();
 byId("copy").addEventListener("click", copyMethods);
-byId("all-regions")?.addEventListener("click", () => {
-  drawnRegions = Infinity;
-  drawFigures();
-});
 
 addEventListener("keydown", (event) => {
   const isShortcut = event.key === "/" && !event.ctrlKey && !event.metaKey;
@@ -48,17 +54,23 @@ addEventListener("keydown", (event) => {
 });
 
 addEventListener("resize", () => {
-  if (byId("ranking").clientWidth === width) return;
+  if (isPrinting || byId("ranking").clientWidth === width) return;
   width = byId("ranking").clientWidth;
   drawFigures();
   drawRows();
 });
 
-// Paper has no button for more rows, and shows every column.
+// Paper has no button for more rows or loci, and shows every column.
 addEventListener("beforeprint", () => {
+  isPrinting = true;
+  drawFigures();
   drawRows(PRINTED_ROWS);
   for (const cell of document.querySelectorAll(".evidence > td")) {
     cell.setAttribute("colspan", String(columns.length));
   }
 });
-addEventListener("afterprint", () => drawRows());
+addEventListener("afterprint", () => {
+  isPrinting = false;
+  drawFigures();
+  drawRows();
+});

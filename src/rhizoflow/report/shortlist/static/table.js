@@ -1,23 +1,30 @@
 // Sorting, searching and opening. Only the rows on show exist, so a proteome sorts at once.
 
-import { columns, filters, tableKey } from "shortlist/columns.js";
+import { answerLines } from "shortlist/answers.js";
+import { columns, tableKey } from "shortlist/columns.js";
 import { byId, filled, html } from "shortlist/dom.js";
 import { evidenceOf } from "shortlist/evidence.js";
-import { genes, listing } from "shortlist/listing.js";
+import { activeFilters, chosenLocus, clearFilters, startFilters } from "shortlist/filters.js";
+import { geneById, genes, loci } from "shortlist/listing.js";
+import { onVisit } from "shortlist/navigation.js";
 import { search } from "shortlist/search.js";
-import { whole } from "shortlist/words.js";
+import { counted, whole } from "shortlist/words.js";
 
 const FIRST_ROWS = genes.length > 25 ? 15 : 25;
 const MORE_ROWS = 100;
+const CROWDED = 8; // columns
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 const collator = new Intl.Collator("en", { numeric: true });
-const view = { sorted: genes, matching: genes, shown: FIRST_ROWS, isByRelative: false };
+const order = {
+  column: columns.find(({ name }) => name === "locus") ?? columns[0],
+  isDescending: false,
+};
+const view = { sorted: genes, matching: genes, shown: FIRST_ROWS };
 /** @type {Set<Gene>} */
 const opened = new Set();
 /** @type {Map<Gene, HTMLElement>} */
 const rowByGene = new Map();
 
-const filterBoxes = () => [...byId("filters").querySelectorAll("input")];
 /** @param {Gene} gene */
 const openerOf = (gene) => rowByGene.get(gene)?.querySelector("button");
 
@@ -44,44 +51,54 @@ function geneRow(gene) {
     if (!isSelectingText) setOpen(gene, !opened.has(gene));
   };
   const cells = columns.map(({ name, cell }) => html(`td.${name}`, cell(gene)));
-  return html("tr.row", { click }, cells);
+  return html(gene.rank === null ? "tr.row.unscored" : "tr.row", { click }, cells);
 }
 
-export function drawRows(count = view.shown) {
+export function drawRows(atLeast = 0) {
   const { matching } = view;
-  const shown = matching.slice(0, Math.max(count, view.shown));
+  const shown = matching.slice(0, Math.max(atLeast, view.shown));
   rowByGene.clear();
   for (const gene of shown) rowByGene.set(gene, geneRow(gene));
   byId("rows").replaceChildren(...rowByGene.values());
   for (const gene of shown) if (opened.has(gene)) setOpen(gene, true);
 
   const rest = matching.length - shown.length;
-  const isPartial = genes.length < listing.scored;
-  let among = isPartial ? " listed" : "";
-  if (matching.length < genes.length) among = " matching";
-  if (view.isByRelative && matching.length) among = " with a matching relative";
-  byId("count").textContent = `${whole(shown.length)} of ${whole(matching.length)}${among}`;
+  const narrowing = [
+    searchBox.value.trim() && "matching",
+    ...activeFilters().map(({ title }) => title),
+  ];
+  const among = narrowing.filter(Boolean).join("; ");
+  const count = `${rest ? `${whole(shown.length)} of ` : ""}${counted(matching.length, "gene")}`;
+  byId("count").replaceChildren(count, html("span.paper", among && ` (${among})`));
   byId("more").hidden = !rest;
   byId("more").textContent = rest > MORE_ROWS ? `Show ${MORE_ROWS} more` : `Show the last ${rest}`;
-  byId("nothing").hidden = matching.length > 0;
-  byId("nothing").textContent = isPartial
-    ? `None of the best ${whole(genes.length)} matches. The table file has all ${whole(listing.scored)}.`
-    : "No scored gene matches.";
 }
 
-function applySearch() {
-  const ticked = filters.filter((_, index) => filterBoxes()[index].checked);
-  const passing = view.sorted.filter((gene) => ticked.every(({ passes }) => passes(gene)));
-  Object.assign(view, search(passing, searchBox.value));
+function narrow() {
+  const filters = activeFilters();
+  /** @param {Gene} gene */
+  const passes = (gene) => filters.every((filter) => filter.passes(gene));
+  const answers = search(searchBox.value);
+  const found = new Set(answers.flatMap((answer) => answer.genes));
+  view.matching = view.sorted.filter(
+    (gene) => (!answers.length || found.has(gene)) && passes(gene),
+  );
+  if (chosenLocus()) view.shown = Math.max(view.shown, Math.min(view.matching.length, MORE_ROWS));
+  const showAll = () => {
+    clearFilters();
+    sort();
+  };
+  byId("answers").replaceChildren(...answerLines(answers, passes, showAll));
   drawRows();
 }
 
-/** @type {(column: Column, heading: HTMLElement) => void} */
-function sortBy(column, heading) {
-  const before = heading.getAttribute("aria-sort");
-  const isDescending = before ? before === "ascending" : Boolean(column.isBestHigh);
-  for (const other of byId("headings").children) other.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", isDescending ? "descending" : "ascending");
+/** A gene's rank depends on the chosen locus, so a change of filter sorts again. */
+function sort() {
+  const { column, isDescending } = order;
+  columns.forEach((other, index) => {
+    const direction = isDescending ? "descending" : "ascending";
+    byId("headings").children[index].ariaSort = other === column ? direction : null;
+  });
   const keyed = genes.map((gene) => ({ gene, key: column.key(gene) }));
   keyed.sort(({ key: first }, { key: second }) => {
     if (first === null || second === null) return Number(first === null) - Number(second === null);
@@ -90,17 +107,33 @@ function sortBy(column, heading) {
     return isDescending ? -difference : difference;
   });
   view.sorted = keyed.map(({ gene }) => gene);
-  applySearch();
+  view.shown = FIRST_ROWS;
+  narrow();
 }
 
-/** Opens a gene from a figure or a list of partners, whatever the table shows. @param {Gene} gene */
-export function reveal(gene) {
+/** @param {Column} column */
+function sortBy(column) {
+  order.isDescending = column === order.column ? !order.isDescending : Boolean(column.isBestHigh);
+  order.column = column;
+  sort();
+}
+
+/** @param {Locus} [locus] */
+function showOnly(locus) {
+  clearFilters(locus);
+  searchBox.value = "";
+  sort();
+}
+
+/** Opens a gene among the others of its locus, whatever the table showed. @param {Gene} [gene] */
+function reveal(gene) {
+  if (!gene) return;
   if (!rowByGene.has(gene)) {
-    for (const box of filterBoxes()) box.checked = false;
-    searchBox.value = view.sorted.indexOf(gene) < view.shown + MORE_ROWS ? "" : gene.id;
-    applySearch();
-    view.shown = Math.max(view.shown, view.matching.indexOf(gene) + 1);
-    drawRows();
+    showOnly(gene.places[0]?.locus);
+    const position = view.matching.indexOf(gene);
+    if (position < view.shown + MORE_ROWS) view.shown = Math.max(view.shown, position + 1);
+    else searchBox.value = gene.id;
+    narrow();
   }
   setOpen(gene, true);
   openerOf(gene)?.focus({ preventScroll: true });
@@ -128,17 +161,21 @@ function showMore() {
 }
 
 export function startTable() {
-  for (const column of columns) {
-    const heading = html(`th.${column.name}`, { scope: "col" });
-    const button = html("button", { click: () => sortBy(column, heading) }, column.title);
-    byId("headings").append(filled(heading, button, column.below));
-  }
-  byId("headings").children[0].setAttribute("aria-sort", "ascending");
-  const box = { type: "checkbox", autocomplete: "off", change: applySearch };
-  for (const { title } of filters) byId("filters").append(html("label", html("input", box), title));
+  const headings = columns.map((column) => {
+    const button = html("button", { click: () => sortBy(column) }, column.title);
+    return html(`th.${column.name}`, { scope: "col" }, button, column.below);
+  });
+  filled(byId("headings"), headings);
+  byId("ranking").classList.toggle("crowded", columns.length >= CROWDED);
   filled(byId("key"), tableKey());
-  filled(searchBox, { input: applySearch, keydown });
+  filled(searchBox, { input: narrow, keydown });
   filled(byId("more"), { click: showMore });
   filled(byId("rows"), { keydown });
-  applySearch();
+  startFilters(sort);
+  onVisit("gene", (id) => reveal(geneById.get(id)));
+  onVisit("genes-of", (name) => {
+    showOnly(loci.find((locus) => locus.name === name));
+    byId("ranking").scrollIntoView();
+  });
+  sort();
 }

@@ -1,9 +1,9 @@
-// The sentences that say why a gene has its score.
+// The sentences that say why a gene has its scores.
 
 import { html } from "shortlist/dom.js";
 import { referenceLink } from "shortlist/links.js";
-import { specific, tissue } from "shortlist/listing.js";
-import { closestOf, counted, isSame, series } from "shortlist/words.js";
+import { hasFunctionScore, referenceName, specific, texts, tissue } from "shortlist/listing.js";
+import { capitalised, closestOf, counted, isSame, series } from "shortlist/words.js";
 
 /** @param {Relative} [relative] */
 function preference(relative) {
@@ -25,15 +25,24 @@ function familySentence({ family }) {
 }
 
 /** @param {Gene} gene */
-function measuredSentence({ id: own, measured = "", nearest, trainedAs }) {
+function measuredSentence({ id: own, measured = "", nearest, trainedAs = "" }) {
   const reference = nearest.find(({ id }) => id === measured);
   const verdict = { positive: "", negative: "not " }[trainedAs] ?? "not clearly ";
-  const who = isSame(measured, own)
-    ? "this gene"
-    : [referenceLink(measured), ", whose protein is the same or nearly so,"];
   const joint = verdict && (reference?.percentile ?? 0) >= 50 ? ", though" : ":";
   const rank = preference(reference) && `${joint} it ${preference(reference)}`;
-  return ["In the reference data ", who, ` is ${verdict}${specific}${rank}. `];
+  const finding = ` is ${verdict}${specific}${rank}. `;
+  if (isSame(measured, own))
+    return [html("b", "Measured. "), "In the reference data this gene", finding];
+  const who = [
+    `Its protein is the same as that of the ${reference?.species} gene `,
+    referenceLink(measured),
+  ];
+  return [
+    html("b", `Measured in ${reference?.species}. `),
+    who,
+    ", or nearly so. That gene",
+    finding,
+  ];
 }
 
 /** @param {Gene} gene */
@@ -58,27 +67,68 @@ function modelSentence({ isCalled, trainedAs, neighbours }) {
   );
 }
 
-/** @param {Gene} gene */
-export function why(gene) {
+/** Why it has its probability. @param {Gene} gene */
+export function whyProbability(gene) {
   switch (gene.basis) {
     case "measured":
-      return [html("b", "Measured. "), measuredSentence(gene), familySentence(gene)];
+      return [measuredSentence(gene), familySentence(gene)];
     case "relatives":
       return [html("b", "Inferred from relatives. "), familySentence(gene), closestSentence(gene)];
     case "composition":
       return [
-        html("b", "No relative was found. "),
-        "The score rests mostly on the protein's amino-acid composition and length, which is weak evidence.",
+        html("b", `No ${gene.nearest.length ? "close " : ""}relative was found. `),
+        "The probability rests mostly on the protein's amino-acid composition and length, which is weak evidence.",
       ];
     default:
       return [html("b", "Predicted from sequence. "), modelSentence(gene)];
   }
 }
 
+/** Why it has its function score, the strongest reason first. @type {(gene: Gene, show: (id: string) => Child) => Child[]} */
+export function reasonsOf({ reasons = [] }, show) {
+  return reasons.map(([number, relative]) => {
+    const text = `${capitalised(texts[number])}.`;
+    const [before, ...after] = relative ? text.split(relative) : [text];
+    return [before, after.map((rest) => [show(relative), rest])];
+  });
+}
+
+/** For a locus's card. @type {(gene: Gene) => Child} */
+export function briefly(gene) {
+  if (hasFunctionScore) {
+    const reasons = reasonsOf(gene, (id) => referenceName(id).symbol || id).slice(0, 2);
+    return reasons.length
+      ? reasons.map((reason) => [reason, " "])
+      : "Nothing speaks clearly for it.";
+  }
+  if (!gene.protein) return "";
+  if (!gene.basis) return modelSentence(gene);
+  if (gene.basis === "composition")
+    return "It has no close relative, so its score is weak evidence.";
+  const source = gene.nearest.find(({ id }) => id === gene.measured);
+  if (!source || !preference(source)) return familySentence(gene);
+  return `${isSame(source.id, gene.id) ? "It" : `Its twin ${source.id}`} ${preference(source)}.`;
+}
+
 /** @param {Gene} gene */
-export function knownSentence({ id, known }) {
+export function knownSentence({ isKnown, known, places }) {
+  const evidence = ` has experimental evidence of a ${tissue} function.`;
+  if (isKnown) {
+    const first = `That puts it first${places.length ? " in its locus" : ""}, and has no part in its scores.`;
+    const role = hasFunctionScore ? first : "That has no part in the score.";
+    return html(
+      "p.known",
+      html("span.known-mark", `★ A known ${tissue} gene. `),
+      `It${evidence} ${role}`,
+    );
+  }
   if (!known) return "";
-  const [lead, who] = isSame(known, id) ? ["A", "It"] : ["Related to a", referenceLink(known)];
-  const rest = ` has experimental evidence of a ${tissue} function. That has no part in the score.`;
-  return html("p.known", html("span.known-mark", `★ ${lead} known ${tissue} gene. `), who, rest);
+  const lead = html("span.known-mark", `☆ Related to a known ${tissue} gene. `);
+  return html(
+    "p.known",
+    lead,
+    referenceLink(known),
+    evidence,
+    !hasFunctionScore && " That has no part in the score.",
+  );
 }

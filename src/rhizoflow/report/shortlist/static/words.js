@@ -2,7 +2,8 @@
 
 import { referenceName } from "shortlist/listing.js";
 
-export const whole = new Intl.NumberFormat("en").format;
+/** A number with all its digits. */
+export const whole = new Intl.NumberFormat("en", { maximumSignificantDigits: 15 }).format;
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 /** @param {string} text */
@@ -20,19 +21,46 @@ export const isSame = (first = "", second = "") => first.toUpperCase() === secon
 export const figureName = (name) =>
   name.length > 16 ? `${name.slice(0, 3)}…${name.slice(-12)}` : name;
 
-/** @param {number} probability */
-export function twoDecimals(probability) {
-  if (probability < 0.005) return "<0.01";
-  return probability >= 0.995 ? ">0.99" : probability.toFixed(2);
+/** @param {number} score in ten-thousandths */
+export function twoDecimals(score) {
+  const hundredths = Math.round(score / 100);
+  if (hundredths === 0) return "<0.01";
+  return hundredths === 100 ? ">0.99" : (hundredths / 100).toFixed(2);
 }
+
+/** As in 2.5 × 10⁻⁸. @param {number} p */
+export function pValue(p) {
+  if (p >= 0.001) return p.toPrecision(2);
+  const [digits, power] = p.toExponential(1).split("e-");
+  return `${digits} × 10⁻${[...power].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]).join("")}`;
+}
+
+/** @param {number | null} count */
+export function bases(count) {
+  if (count === null) return "";
+  if (count < 1000) return `${count} bp`;
+  if (count >= 999_500) return `${(count / 1e6).toFixed(1)} Mb`;
+  return `${(count / 1000).toFixed(count < 9950 ? 1 : 0)} kb`;
+}
+
+/** @param {number | null} distance */
+export const fromMarker = (distance) =>
+  distance === 0 ? "holds the marker" : bases(distance) && `${bases(distance)} from the marker`;
+/** @param {Span} span */
+export const spanName = ({ chromosome, start, end }) =>
+  `${chromosomeName(chromosome)}:${whole(start)}-${whole(end)}`;
+/** @param {string} chromosome */
+export const chromosomeName = (chromosome) => chromosome.replace(/^\d+$/, "Chr$&");
+/** @param {Effect} effect */
+export const effectName = ([term]) => term.replace(/_variant\b/g, "").replaceAll("_", " ");
 
 /** @type {(relatives: Relative[]) => Relative | undefined} */
 export const closestOf = (relatives) =>
   relatives.toSorted((first, second) => second.match - first.match)[0];
 
 /** A gene without a description borrows that of its closest named relative, or else just an ID. @param {Gene} gene */
-export function descriptionOf({ id: own, description, nearest }) {
-  if (description) return description;
+export function descriptionOf({ id: own, description, nearest, rank, note }) {
+  if (description || rank === null) return description || (note ?? "");
   const relative =
     closestOf(nearest.filter(({ id }) => referenceName(id).name)) ??
     closestOf(nearest.filter(({ id }) => !isSame(id, own)));
