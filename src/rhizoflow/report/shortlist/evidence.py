@@ -69,6 +69,7 @@ class GeneEvidence(TypedDict, total=False):
     preference: float | None
     # From an atlas.
     measured: str
+    isMeasuredItself: bool
     known: str
     family: list[Members]  # by species
     nearest: list[list[Relative]]  # by the species that have sequences
@@ -102,6 +103,8 @@ class EvidenceReader:
             evidence["trainedAs"] = score.trained_as
         if prediction.relatives and score.relatives_row is not None:
             evidence |= _relatives(prediction.relatives, score.relatives_row)
+            if evidence["measured"] and not score.note:  # which would name the other gene
+                evidence["isMeasuredItself"] = True
         if explanation := prediction.explanations.get(isoform.key):
             evidence |= _explanation(isoform.sequence, explanation)
         if partners := prediction.partners.get(gene.id):

@@ -85,7 +85,7 @@ def statements(prediction: Prediction, reliability: Reliability) -> list[Stateme
     what = positive(model.tissue)
     function = (
         f"Higher for a gene that more likely has a {model.tissue} function, wherever else it is "
-        "expressed. It puts genes in order, and is not the chance that one is causal."
+        "expressed. A gene at 0.95 is above 95% of a genome's genes; that is no probability."
     )
     probability = (
         f"The chance that a gene is expressed far more in {model.tissue} than elsewhere, as "

@@ -6,7 +6,7 @@ import { dotKey } from "shortlist/glyphs.js";
 import { FULL_SCORE, hasFunctionScore, scoreOf, specific } from "shortlist/listing.js";
 import { goTo } from "shortlist/navigation.js";
 import { labeller, pickingNearest, verticalAxis } from "shortlist/plots.js";
-import { descriptionOf, figureName, nameOf, spanName, twoDecimals } from "shortlist/words.js";
+import { descriptionOf, figureName, nameOf, scoreText, spanName } from "shortlist/words.js";
 
 export const BEST_OF_A_LOCUS = 3;
 const SKEWED = 6; // times the median: the best score would press the others flat
@@ -141,7 +141,7 @@ export function locusMap(locus, width) {
   const marks = dots.map((dot, index) => {
     const { gene, rank, from, to, x, y } = dot;
     const score = scoreOf(gene);
-    const standing = score === null ? "not scored" : `rank ${rank}, score ${twoDecimals(score)}`;
+    const standing = score === null ? "not scored" : `rank ${rank}, score ${scoreText(gene)}`;
     const text = [nameOf(gene), standing, descriptionOf(gene)].filter(Boolean).join(" · ");
     const open = () => goTo("gene", gene.id);
     const element = svg("g.pick", { "data-gene": gene.id }, geneBody(gene, from, to, bottom));

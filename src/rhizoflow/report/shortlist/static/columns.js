@@ -45,7 +45,7 @@ function geneCell(gene) {
 }
 
 /** @param {Gene} gene */
-function basisOf({ id: own, basis, measured, nearest }) {
+function basisOf({ referenceId: own, basis, measured, nearest }) {
   const twin = !words.isSame(measured, own) && nearest.find(({ id }) => id === measured);
   if (twin) return `from a ${twin.species} gene`.replace(/ a (?=[aeiou])/i, " an ");
   if (basis === "measured") return measured ? "measured" : "from one reference gene";
@@ -103,7 +103,7 @@ const everyColumn = [
     name: "function",
     title: "Function",
     key: (gene) => gene.functionScore,
-    cell: (gene) => glyphs.scoreMeter(gene.functionScore),
+    cell: (gene) => glyphs.scoreMeter(gene.functionScore, false, words.scoreText(gene)),
     isBestHigh: true,
   },
   {

@@ -20,6 +20,7 @@ import {
   counted,
   fromMarker,
   isSame,
+  scoreText,
   shortened,
   spanName,
   twoDecimals,
@@ -134,7 +135,7 @@ function explanation(gene) {
     "div.scores",
     html(
       "section",
-      html("h3", `Function score ${twoDecimals(functionScore)}`),
+      html("h3", `Function score ${scoreText(gene)}`),
       reasons.length ? html("ul.why.reasons", reasons) : none,
     ),
     html(

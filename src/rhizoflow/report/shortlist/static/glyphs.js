@@ -59,11 +59,11 @@ export function speciesHeadings() {
 }
 
 /** @param {number | null} score */
-export function scoreMeter(score, isCalled = false) {
+export function scoreMeter(score, isCalled = false, text = twoDecimals(score ?? 0)) {
   if (score === null) return "not scored";
   return html(
     isCalled ? "span.scored.called" : "span.scored",
-    html("span.number", twoDecimals(score)),
+    html("span.number", text),
     html("span.meter", html("span", { style: `width: ${(100 * score) / FULL_SCORE}%` })),
     isCalled && html("span.call", "called"),
   );

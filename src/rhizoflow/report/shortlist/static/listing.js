@@ -22,6 +22,7 @@ function unpacked(row) {
   return {
     ...extras,
     id,
+    referenceId: (extras.isMeasuredItself && extras.measured) || id,
     symbol,
     description: texts[description],
     rank,

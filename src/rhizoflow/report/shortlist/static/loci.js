@@ -13,6 +13,7 @@ import {
   fromMarker,
   nameOf,
   pValue,
+  scoreText,
   spanName,
   whole,
 } from "shortlist/words.js";
@@ -29,7 +30,7 @@ function candidate({ gene, rank, distance }) {
   const description = descriptionOf(gene);
   const name = jump("gene", gene.id, html("b", nameOf(gene)));
   const tags = [knownMark(gene), fromMarker(distance), effectTag(gene)].filter(isPresent);
-  const score = scoreMeter(scoreOf(gene), !hasFunctionScore && gene.isCalled);
+  const score = scoreMeter(scoreOf(gene), !hasFunctionScore && gene.isCalled, scoreText(gene));
   return html(
     "li",
     html(

@@ -44,6 +44,7 @@ interface Extras {
   expression?: (number | null)[];
   preference?: number | null;
   measured?: string;
+  isMeasuredItself?: boolean;
   known?: string;
   residues?: { sequence: string; shades: number[] };
   neighbours?: Neighbour[];
@@ -54,6 +55,8 @@ interface Extras {
 interface Gene extends Named, Extras {
   rank: number | null;
   functionScore: number | null;
+  /** What the reference data call it, if they have it under another ID. */
+  referenceId: string;
   basis: string;
   location?: Span & { strand: string };
   places: Place[];

@@ -25,7 +25,7 @@ function familySentence({ family }) {
 }
 
 /** @param {Gene} gene */
-function measuredSentence({ id: own, measured = "", nearest, trainedAs = "" }) {
+function measuredSentence({ referenceId: own, measured = "", nearest, trainedAs = "" }) {
   const reference = nearest.find(({ id }) => id === measured);
   const verdict = { positive: "", negative: "not " }[trainedAs] ?? "not clearly ";
   const joint = verdict && (reference?.percentile ?? 0) >= 50 ? ", though" : ":";
@@ -107,7 +107,7 @@ export function briefly(gene) {
     return "It has no close relative, so its score is weak evidence.";
   const source = gene.nearest.find(({ id }) => id === gene.measured);
   if (!source || !preference(source)) return familySentence(gene);
-  return `${isSame(source.id, gene.id) ? "It" : `Its twin ${source.id}`} ${preference(source)}.`;
+  return `${isSame(source.id, gene.referenceId) ? "It" : `Its twin ${source.id}`} ${preference(source)}.`;
 }
 
 /** @param {Gene} gene */

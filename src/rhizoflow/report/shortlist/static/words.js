@@ -28,6 +28,18 @@ export function twoDecimals(score) {
   return hundredths === 100 ? ">0.99" : (hundredths / 100).toFixed(2);
 }
 
+/** A percentile, whose best genes differ only in the third decimal. @param {number} score in ten-thousandths */
+export function threeDecimals(score) {
+  const thousandths = Math.round(score / 10);
+  return thousandths === 1000 ? ">0.999" : (thousandths / 1000).toFixed(3);
+}
+
+/** The score that orders genes. @param {Gene} gene */
+export function scoreText({ functionScore, probability }) {
+  if (functionScore !== null) return threeDecimals(functionScore);
+  return probability === null ? "" : twoDecimals(probability);
+}
+
 /** As in 2.5 × 10⁻⁸. @param {number} p */
 export function pValue(p) {
   if (p >= 0.001) return p.toPrecision(2);
@@ -59,7 +71,7 @@ export const closestOf = (relatives) =>
   relatives.toSorted((first, second) => second.match - first.match)[0];
 
 /** A gene without a description borrows that of its closest named relative, or else just an ID. @param {Gene} gene */
-export function descriptionOf({ id: own, description, nearest, rank, note }) {
+export function descriptionOf({ referenceId: own, description, nearest, rank, note }) {
   if (description || rank === null) return description || (note ?? "");
   const relative =
     closestOf(nearest.filter(({ id }) => referenceName(id).name)) ??
