@@ -147,7 +147,7 @@ def interval():
         Partner(far_down.gene, 0.8, Evidence(NEAREST[0], MARKUP, 3), far_down.sequence_score),
         Partner(unscored, 0.4, None, None),
     ]
-    tissues = [Tissue(MARKUP, [], False), Tissue("root tip", [], True)]
+    tissues = [Tissue(MARKUP, [MARKUP], False), Tissue("root tip", ["root tip"], True)]
     genes, values = ["gene1", "gene2"], np.array([[np.nan, 12.5], [1.0, 400.0]])
     return atlas_prediction(
         bases,

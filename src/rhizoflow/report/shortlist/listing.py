@@ -224,10 +224,7 @@ def _add_evidence(
     rows: dict[str, GeneRow], prediction: Prediction, texts: _Texts
 ) -> tuple[dict[str, ReferenceName], int]:
     """The best of each locus come first, and have their reasons even if there is no more room."""
-    leaders = [
-        gene.candidate for locus in prediction.loci for gene in locus.ranked[:BEST_OF_A_LOCUS]
-    ]
-    by_need = {row.gene.id: row for row in chain(leaders, prediction.best_first) if row.gene}
+    by_need = {row.gene_id: row for row in chain(prediction.shortlist, prediction.best_first)}
     reader = EvidenceReader(prediction)
     names: dict[str, ReferenceName] = {}
     size = count = 0
@@ -240,8 +237,10 @@ def _add_evidence(
         rows[gene].extras.update(evidence)  # type: ignore[typeddict-item]
         names |= new_names
         count += 1
-    leading = len({row.gene.id for row in leaders if row.gene})
-    for gene, candidate in islice(by_need.items(), max(count, leading)):
+    leaders = (gene for locus in prediction.loci for gene in locus.ranked[:BEST_OF_A_LOCUS])
+    explained = chain(islice(by_need, count), (gene.candidate.gene_id for gene in leaders))
+    for gene in dict.fromkeys(explained):
+        candidate = by_need[gene]
         if reasons := candidate.gene_score.reasons() if candidate.gene_score else []:
             rows[gene].extras["reasons"] = [(texts[text], relative) for text, relative in reasons]
             names |= _names([reason.relative for reason in reasons], names, prediction)
@@ -273,7 +272,7 @@ def _locus(locus: Locus, position_of: dict[str, int]) -> ListedLocus:
         "lead": locus.lead,
         "markers": locus.significant_markers,
         "traits": list(locus.traits),
-        "genes": [position_of[gene.candidate.gene.id] for gene in genes if gene.candidate.gene],
+        "genes": [position_of[gene.candidate.gene_id] for gene in genes],
         "ranks": [gene.rank for gene in genes],
         "distances": [gene.distance for gene in genes] if locus.lead else [],
     }
