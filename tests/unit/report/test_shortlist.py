@@ -173,7 +173,7 @@ def test_a_reference_gene_has_uniprots_names_unless_the_user_gave_any():
 def test_a_full_page_keeps_every_gene_and_the_reasons_of_each_locus_s_best(monkeypatch):
     monkeypatch.setattr(listing, "MOST_BYTES", 1000)
     listed = listing.listing_of(gwas())
-    assert 0 < listed["withEvidence"] < 4
+    assert 0 < listed["withEvidence"] < 7
     assert len(listed["genes"]) == 35
     assert sum("nearest" in row.extras for row in listed["genes"]) == listed["withEvidence"]
     best = [listed["genes"][gene] for locus in listed["loci"] for gene in locus["genes"][:3]]

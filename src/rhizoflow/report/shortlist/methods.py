@@ -66,12 +66,11 @@ def _function(prediction: Prediction) -> list[str]:
 
 def _atlas(prediction: Prediction, relatives: AtlasScores) -> list[str]:
     own = own_species(prediction)
-    scored = [
-        f"{counted(count, 'gene')} by the measurements of "
-        f"{'the same or a nearly identical gene in' if species == own else 'a nearly identical gene in'} "
-        f"{species_name(species)}"
-        for species, count in Counter(filter(None, measured_in(prediction))).most_common()
-    ]
+    scored = []
+    for species, count in Counter(filter(None, measured_in(prediction))).most_common():
+        which = "the same or a nearly identical" if species == own else "a nearly identical"
+        source = f"{which} gene in {species_name(species)}"
+        scored.append(f"{counted(count, 'gene')} by the measurements of {source}")
     counts = Counter(score.basis for score in prediction.sequence_scores)
     scored += [
         f"{counted(counts[basis], 'gene')} {how}"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rhizoflow.genes.loci.regions import region_name
+from rhizoflow.genes.loci.regions import length_text, region_name
 from rhizoflow.prediction.result import Prediction
 from rhizoflow.report.shortlist.evidence import names_of
 from rhizoflow.report.shortlist.reliability import Reliability
@@ -63,7 +63,7 @@ def _places(prediction: Prediction) -> str:
 def how_loci_were_made(prediction: Prediction) -> str:
     """Empty where the user gave whole regions."""
     gwas, bases = prediction.gwas, prediction.window or 0
-    window = f"{bases / 1e6:g} Mb" if bases >= 10**6 else f"{bases / 1e3:g} kb"
+    window = length_text(bases)
     if gwas is None:
         return f"A single position was widened by {window} on each side." if bases else ""
     markers = f"Each of the {counted(gwas.markers, 'listed marker')}"

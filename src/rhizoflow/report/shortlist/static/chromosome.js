@@ -94,7 +94,9 @@ function keyOf({ places, lead }) {
   const sample = (shape) => picture(14, 16, "", shape);
   const box = { y: 4, width: 14, height: 8 };
   return [
-    hasFunctionScore ? [dotKey("best"), "the best three"] : [dotKey("solid"), `called ${specific}`],
+    hasFunctionScore && [dotKey("best"), "the best three"],
+    !hasFunctionScore &&
+      places.some(({ gene }) => gene.isCalled) && [dotKey("solid"), `called ${specific}`],
     lead && [
       sample(line("marker", 7, 0, 7, 16)),
       lead[3] === null ? "the marker" : "the lead marker",

@@ -30,9 +30,8 @@ export function manhattanPlot(width) {
   const frame = { left: 52, right: width - 6, top: 34, bottom: 180 };
   const { left, right, top, bottom } = frame;
   const cut = threshold ? -Math.log10(threshold) : 0;
-  const highest = tracks
-    .flatMap(({ heights }) => heights)
-    .reduce((a, b) => Math.max(a, b), cut || 1);
+  const peak = tracks.flatMap(({ heights }) => heights).reduce((a, b) => Math.max(a, b), cut || 1);
+  const highest = Math.ceil(peak);
   const xOf = genomeScale(frame);
   /** @param {number} height */
   const yOf = (height) => bottom - ((bottom - top) * height) / highest;
