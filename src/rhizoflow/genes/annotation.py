@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.genes.bed import read_bed_features
-from rhizoflow.genes.chromosomes import Chromosomes
-from rhizoflow.genes.features import Feature, finish_trees
+from rhizoflow.genes.annotation_files.bed import read_bed_features
+from rhizoflow.genes.annotation_files.chromosomes import Chromosomes
+from rhizoflow.genes.annotation_files.gff import GffReader, data_lines, is_gff
+from rhizoflow.genes.annotation_files.trees import GenomeFeature, finish_trees
 from rhizoflow.genes.gene import Facts
-from rhizoflow.genes.gff import GffReader, data_lines, is_gff
 from rhizoflow.genes.spellings import spelling, spellings, without_prefix
 from rhizoflow.io.fasta import Record
 
@@ -21,7 +21,7 @@ _LAST_PART = re.compile(r"[._-][^._-]+$")
 
 
 class Annotation:
-    def __init__(self, path: Path, features: list[Feature], chromosomes: Chromosomes) -> None:
+    def __init__(self, path: Path, features: list[GenomeFeature], chromosomes: Chromosomes) -> None:
         self.path, self.chromosomes = path, chromosomes
         self.trees = finish_trees(features)
 
@@ -30,7 +30,9 @@ class Annotation:
         feature = self.trees.by_name.get(record_id)
         return feature.facts.gene if feature else ""
 
-    def match(self, records: Sequence[Record], headers: Sequence[Facts]) -> list[Feature | None]:
+    def match(
+        self, records: Sequence[Record], headers: Sequence[Facts]
+    ) -> list[GenomeFeature | None]:
         """Each record's transcript or gene."""
         by_name = self.trees.by_name
         features = [
@@ -56,7 +58,7 @@ class Annotation:
             )
         return features
 
-    def _look_up(self, record: Record, header: Facts) -> Feature | None:
+    def _look_up(self, record: Record, header: Facts) -> GenomeFeature | None:
         by_name = self.trees.by_name
         names = (
             without_prefix(record.id),
@@ -77,10 +79,10 @@ class Annotation:
         return found
 
     @cached_property
-    def _by_spelling(self) -> dict[str, Feature | None]:
+    def _by_spelling(self) -> dict[str, GenomeFeature | None]:
         """None where two genes differ only in their spelling."""
         by_name = self.trees.by_name
-        by_spelling: dict[str, Feature | None] = dict.fromkeys(spellings(self.trees.shared))
+        by_spelling: dict[str, GenomeFeature | None] = dict.fromkeys(spellings(self.trees.shared))
         for spelt, feature in zip(spellings(by_name), by_name.values(), strict=True):
             first = by_spelling.setdefault(spelt, feature)
             if first and first.facts.gene != feature.facts.gene:

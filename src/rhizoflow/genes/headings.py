@@ -64,6 +64,11 @@ def has_row_numbers(headings: Sequence[str], body: Sequence[Row]) -> bool:
     return len(numbers) == len(body) > 0 and all(map(str.isdigit, numbers))
 
 
+def with_row_numbers(headings: list[str], body: Sequence[Row]) -> list[str]:
+    """With an empty heading above R's row numbers, if there are any."""
+    return ["", *headings] if has_row_numbers(headings, body) else headings
+
+
 def aligned(headings: list[str], body: Sequence[Row]) -> list[str]:
     """With an empty heading above R's row names, which are numbers or genes."""
     if not body or any(len(row.cells) != len(headings) + 1 for row in body):

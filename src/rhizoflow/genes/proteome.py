@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rhizoflow.errors import some_of
 from rhizoflow.genes.annotation import Annotation, read_annotation
-from rhizoflow.genes.chromosomes import Chromosomes
+from rhizoflow.genes.annotation_files.chromosomes import Chromosomes
 from rhizoflow.genes.gene import LONGEST_INTRON, Facts, Gene, Isoform
 from rhizoflow.genes.headers import read_headers
 from rhizoflow.genes.identifiers import NCBI_PROTEIN, no_gene

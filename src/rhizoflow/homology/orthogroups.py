@@ -1,16 +1,20 @@
 """OrthoFinder's table of orthogroups, or a long table of species, genes and orthogroups."""
 
+import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.io.tables.rows import read_rows, tabbed_rows
+from rhizoflow.genes.headings import ROWS_ABOVE_DATA, columns_headed, plain, with_row_numbers
+from rhizoflow.io.tables.numbers import MISSING
+from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row, read_rows, tabbed_rows
 from rhizoflow.io.tables.workbooks import is_workbook
 
-_LONG_HEADINGS = ("species", "gene", "orthogroup")
-_ORTHOFINDER_FIRST_HEADINGS = ("orthogroup", "hog")
+_ORTHOGROUP = ["hog", "orthogroups?"]  # N0.tsv has both, and its hierarchical groups are finer
+_SPECIES = ["species"]
+_GENE = ["genes?( ids?)?"]
 
 
 class Member(NamedTuple):
@@ -20,44 +24,54 @@ class Member(NamedTuple):
 
 def read_orthogroups(path: Path, species_names: Sequence[str]) -> list[Member]:
     """Of one species, by the first of its names that the table has, in any case."""
-    by_species = _wide_table(path) or _long_table(path)
-    spellings = {species.lower(): species for species in by_species}
-    for name in species_names:
-        if name.lower() in spellings:
-            return by_species[spellings[name.lower()]]
+    members: dict[str, list[Member]] = defaultdict(list)
+    for species, name, orthogroup in _memberships(path):
+        if name and orthogroup and not {name.lower(), orthogroup.lower()} & {*MISSING}:
+            members[species].append(Member(name, orthogroup))
+    for wanted in species_names:
+        spellings = [species for species in members if _spelling(species) == _spelling(wanted)]
+        if spellings:
+            return [member for species in spellings for member in members[species]]
     raise UserError(
-        f"{path} has no species {species_names[0]}. It has {some_of(by_species, 30)}. "
+        f"{path} has no species {species_names[0]}. It has {some_of(members, 30) or 'no genes'}. "
         "Say which it is with `orthogroups_name`."
     )
 
 
-def _wide_table(path: Path) -> dict[str, list[Member]]:
-    """Empty unless it is OrthoFinder's: a row an orthogroup, and a column a species."""
-    rows = iter(read_rows(path)) if is_workbook(path) else tabbed_rows(path)
-    headings = next((row.cells for row in rows), [""])
-    lowered = [heading.lower() for heading in headings]
-    if lowered[0] not in _ORTHOFINDER_FIRST_HEADINGS or "gene" in lowered:
-        return {}
-    by_species: dict[str, list[Member]] = {species: [] for species in headings[1:]}
-    for row in rows:
-        for species, cell in zip(headings[1:], row.cells[1:], strict=False):
-            names = filter(None, map(str.strip, cell.split(",")))
-            by_species[species] += [Member(name, row.cells[0]) for name in names]
-    return by_species
+def _spelling(species: str) -> str:
+    return plain(unicodedata.normalize("NFKC", species))
 
 
-def _long_table(path: Path) -> dict[str, list[Member]]:
-    heading, *rows = read_rows(path)
-    lowered = [cell.lower() for cell in heading.cells]
-    if not set(_LONG_HEADINGS) <= set(lowered):
-        raise UserError(
-            f"{path} is neither OrthoFinder's Orthogroups.tsv nor a table with the columns "
-            f"{', '.join(_LONG_HEADINGS)}. Its headings are {some_of(heading.cells)}."
-        )
-    columns = [lowered.index(name) for name in _LONG_HEADINGS]
-    by_species = defaultdict(list)
-    for row in rows:
-        species, gene, orthogroup = map(row.cell, columns)
-        if gene and orthogroup not in ("", "NA"):
-            by_species[species].append(Member(gene, orthogroup))
-    return by_species
+def _memberships(path: Path) -> Iterator[tuple[str, str, str]]:
+    """A species, a gene and its orthogroup."""
+    headings, rows = _headings_and_rows(path)
+    group = columns_headed(headings, _ORTHOGROUP)[0]
+    species, gene = columns_headed(headings, _SPECIES), columns_headed(headings, _GENE)
+    if species and gene:
+        yield from ((row.cell(species[0]), row.cell(gene[0]), row.cell(group)) for row in rows)
+    elif species or gene:
+        raise UserError(f"{path} needs all three of the columns species, gene, orthogroup.")
+    elif headings[-1] == "Total":
+        raise UserError(f"{path} counts genes. Give Orthogroups.tsv, which names them.")
+    else:  # OrthoFinder's: a row for each orthogroup, and a column for each species
+        for row in rows:
+            for column, (heading, cell) in enumerate(zip(headings, row.cells, strict=False)):
+                if heading and column != group:
+                    yield from (
+                        (heading, name.strip(), row.cell(group)) for name in cell.split(",")
+                    )
+
+
+def _headings_and_rows(path: Path) -> tuple[list[str], list[Row]]:
+    """OrthoFinder's own file is no CSV: a large family's cell is longer than CSV's may be."""
+    first = None if is_workbook(path) else next(tabbed_rows(path), None)
+    is_as_written = first and first.cell(0) in ("Orthogroup", "HOG") and len(first.cells) > 1
+    rows = list(tabbed_rows(path)) if is_as_written else read_rows(path)
+    for position, row in enumerate(rows[:ROWS_ABOVE_DATA], start=1):
+        if sum(map(bool, row.cells)) > 1 and columns_headed(row.cells, _ORTHOGROUP):
+            body = rows[position:]
+            return with_row_numbers(row.cells, body[:SAMPLE_ROWS]), body
+    raise UserError(
+        f"{path} is neither OrthoFinder's Orthogroups.tsv nor a table with the columns "
+        f"species, gene, orthogroup. Its headings are {some_of(rows[0].cells)}."
+    )

@@ -126,3 +126,25 @@ def test_real_annotations(data):
     assert rice.genes["Os01g0100100"].location == Location("1", 2983, 10815, "+")
     poplar = read_annotation(data / "formats/phytozome_poplar.gff3")
     assert poplar.gene_of("Potri.001G000400.4") == "Potri.001G000400"
+
+
+def saved(text, cell):
+    rows = (line.split("\t") for line in text.splitlines())
+    return "".join("\t".join(map(cell, row)) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("layout", ["RefSeq", "GTF of exons"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        lambda cell: (
+            cell.replace("00", "e+02") if cell.isdigit() else '"' + cell.replace('"', '\\"') + '"'
+        ),
+        lambda cell: '"' + cell.replace('"', '""') + '"' if '"' in cell else cell,
+        lambda cell: f"{cell}.0" if cell.isdigit() else cell,
+    ],
+    ids=["R", "spreadsheet", "pandas"],
+)
+def test_an_annotation_that_another_program_saved_again(tmp_path, layout, cell):
+    again = proteome_of(tmp_path, ["P1", "P2"], saved(LAYOUTS[layout], cell))
+    assert again.genes == proteome_of(tmp_path, ["P1", "P2"], LAYOUTS[layout]).genes

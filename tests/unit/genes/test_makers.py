@@ -249,6 +249,6 @@ def test_an_annotation_is_not_held_to_the_limit_of_other_inputs(tmp_path, monkey
     monkeypatch.setattr("rhizoflow.io.files.text.MAX_INPUT_BYTES", 1000)
     annotation = gff(*(f"gene {n}00 {n}90 ID=g{n}" for n in range(1, 5001)))
     assert len(proteome_of(tmp_path, ["g5000"], annotation).genes_without_protein) == 4999
-    monkeypatch.setattr("rhizoflow.genes.gff.MAX_FEATURES", 100)
+    monkeypatch.setattr("rhizoflow.genes.annotation_files.gff.MAX_FEATURES", 100)
     with pytest.raises(UserError, match="limit of 100 genes and transcripts"):
         proteome_of(tmp_path, ["g1"], annotation)

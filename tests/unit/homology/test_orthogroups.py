@@ -32,3 +32,24 @@ def test_a_wrong_table_is_refused(tmp_path, text, message):
     (path := tmp_path / "groups.tsv").write_text(text)
     with pytest.raises(UserError, match=message):
         read_orthogroups(path, ["maize"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Table S2\nOrthogroup,kale,rye\nOG1,"g1, g2",r1\nOG2,NA,r2\n',
+        '"Orthogroup"\t"kale"\t"rye"\n"1"\t"OG1"\t"g1, g2"\t"r1"\n"2"\t"OG2"\tNA\t"r2"\n',
+        "rye;kale;Orthogroup\nr1;g1, g2;OG1\n",
+        "Gene ID,Species,Orthogroup\ng1,kale,OG1\ng2,Kale.,OG1\ng3,kale,NA\n",
+    ],
+    ids=["title and commas", "R", "columns moved", "species typed in two ways"],
+)
+def test_a_table_that_was_saved_again(tmp_path, text):
+    (tmp_path / "groups").write_text(text)
+    assert read_orthogroups(tmp_path / "groups", ["kale"]) == [("g1", "OG1"), ("g2", "OG1")]
+
+
+def test_a_table_of_counts_is_refused(tmp_path):
+    (tmp_path / "groups").write_text("Orthogroup\tkale\tTotal\nOG1\t2\t2\n")
+    with pytest.raises(UserError, match="counts genes"):
+        read_orthogroups(tmp_path / "groups", ["kale"])

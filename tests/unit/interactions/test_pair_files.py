@@ -180,3 +180,8 @@ def test_mitabs_rows_about_other_molecules_are_marked(tmp_path, method, molecule
     cells = ["uniprotkb:Q0WV96", "ensembl:AT1G01010", *["-"] * 40]
     cells[6], cells[21] = f"psi-mi:{method}", molecule
     assert read(tmp_path, "\t".join(cells))[0].problem == problem
+
+
+def test_quotes_and_a_split_typed_by_hand(tmp_path):
+    (path := tmp_path / "pairs.tsv").write_text("protein_a\tprotein_b\tsplit\n'A1'\t'B1'\tTrain.\n")
+    assert [(row.names, row.split) for row in read_pairs(path)] == [((("A1",), ("B1",)), "train")]

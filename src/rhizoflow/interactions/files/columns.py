@@ -12,7 +12,7 @@ from rhizoflow.genes.headings import (
     ROWS_ABOVE_DATA,
     SECOND_PARTNER,
     columns_headed,
-    has_row_numbers,
+    with_row_numbers,
 )
 from rhizoflow.genes.identifiers import GeneFinder, looks_like_id, shape_of
 from rhizoflow.genes.layout import (
@@ -44,7 +44,7 @@ def find_pair_columns(path: Path, rows: Sequence[Row], find_gene: GeneFinder) ->
     sample = sample_of(rows)
     known = fullest(known_gene_columns(sample, find_gene))
     if (position := _named_heading(rows)) is not None:
-        headings = _aligned(rows[position].cells, sample[position + 1 :])
+        headings = with_row_numbers(rows[position].cells, sample[position + 1 :])
         ends = _ends_by_heading(headings)
         named = {*ends[0], *ends[1]}
         if known and not named & {found.column for found in known}:
@@ -65,14 +65,12 @@ def find_pair_columns(path: Path, rows: Sequence[Row], find_gene: GeneFinder) ->
     for title in rows[:data_start]:
         log.info(f"{path}: took line {title.line} for a heading: {' '.join(title.cells)[:60]}")
     if data_start > start:
-        return _headed(_aligned(rows[data_start - 1].cells, sample[data_start:]), ends, data_start)
+        return _headed(
+            with_row_numbers(rows[data_start - 1].cells, sample[data_start:]), ends, data_start
+        )
     width, after = max(len(row.cells) for row in rows), max(*ends[0], *ends[1]) + 1
     label, split = (column if column < width else None for column in (after, after + 1))
     return PairColumns(ends, start, label, split)
-
-
-def _aligned(headings: list[str], body: Sequence[Row]) -> list[str]:
-    return ["", *headings] if has_row_numbers(headings, body) else headings
 
 
 def _ends_by_heading(headings: Sequence[str]) -> Ends:

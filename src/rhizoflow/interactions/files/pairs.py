@@ -1,5 +1,6 @@
 """The one place where pairs are read: a user's table, or a database's download."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -54,15 +55,20 @@ def _table_rows(
     for row in body:
         first, second = (_names(row, end) for end in columns.ends)
         label = _row_label(path, row, columns.label) if labelled else 1
-        split = "" if columns.split is None else row.cell(columns.split).lower()
+        split = "" if columns.split is None else _split_name(row.cell(columns.split))
         problem = LOW_SCORE if row.line in weak_lines else ""
         yield PairRow(row.line, (first, second), label, split, problem)
 
 
 def _names(row: Row, columns: Sequence[int]) -> Names:
     """The first word of each cell, as of a FASTA header."""
-    cells = (unguarded(row.cell(column)).lstrip(">").split() for column in columns)
+    cells = (unguarded(row.cell(column)).lstrip(">").strip("'").split() for column in columns)
     return tuple(words[0] for words in cells if words)
+
+
+def _split_name(cell: str) -> str:
+    """Any other name is a test set, which a `Train.` that was typed by hand must not become."""
+    return unicodedata.normalize("NFKC", cell).lower().strip(".' ")
 
 
 def _sif_rows(rows: Sequence[Row]) -> Iterator[PairRow]:

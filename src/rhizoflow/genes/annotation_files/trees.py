@@ -13,13 +13,13 @@ _DEEPEST_TREE = 5
 
 
 @dataclass(slots=True, eq=False)
-class Feature:
+class GenomeFeature:
     """A gene or a transcript. Lines come in any order, so a part's line can start one."""
 
     name: str
     location: Location
     kind: str = ""  # empty unless it has a line of its own
-    parent: "Feature | None" = None
+    parent: "GenomeFeature | None" = None
     aliases: tuple[str, ...] = ()  # a transcript's other IDs, and those of its proteins
     facts: Facts = NO_FACTS  # what a gene's own line says; in a finished tree, all about the gene
     facts_of_parts: Facts = NO_FACTS  # the first symbols or description among its parts
@@ -46,13 +46,13 @@ class Feature:
 
 @dataclass
 class Trees:
-    by_name: dict[str, Feature]  # by every ID of a gene, transcript or protein
-    coding: list[Feature]  # the protein-coding genes, or transcripts if there are no genes
+    by_name: dict[str, GenomeFeature]  # by every ID of a gene, transcript or protein
+    coding: list[GenomeFeature]  # the protein-coding genes, or transcripts if there are no genes
     repeated: list[str]  # the IDs that stand at several places
     shared: set[str]  # the IDs that several genes give to a transcript or protein
 
 
-def finish_trees(features: list[Feature]) -> Trees:
+def finish_trees(features: list[GenomeFeature]) -> Trees:
     """Give each feature the facts of its gene. Without a gene, their `gene` is empty."""
     trees = Trees({}, [], [], set())
     states_cds = any(feature.has_cds for feature in features)
@@ -75,14 +75,14 @@ def finish_trees(features: list[Feature]) -> Trees:
     return trees
 
 
-def _root(feature: Feature) -> Feature:
+def _root(feature: GenomeFeature) -> GenomeFeature:
     for _ in range(_DEEPEST_TREE):  # a damaged file may have a circle of parents
         feature = feature.parent or feature
     return feature
 
 
-def _by_root(features: Iterable[Feature]) -> dict[Feature, list[Feature]]:
-    descendants: dict[Feature, list[Feature]] = defaultdict(list)
+def _by_root(features: Iterable[GenomeFeature]) -> dict[GenomeFeature, list[GenomeFeature]]:
+    descendants: dict[GenomeFeature, list[GenomeFeature]] = defaultdict(list)
     for feature in features:
         if parent := feature.parent:
             descendants[_root(parent) if parent.parent else parent].append(feature)
@@ -91,7 +91,9 @@ def _by_root(features: Iterable[Feature]) -> dict[Feature, list[Feature]]:
     return descendants
 
 
-def _by_place(root: Feature, transcripts: list[Feature]) -> tuple[list[Feature], list[Feature]]:
+def _by_place(
+    root: GenomeFeature, transcripts: list[GenomeFeature]
+) -> tuple[list[GenomeFeature], list[GenomeFeature]]:
     """Those that lie at their gene, which is widened to them, and the others."""
     here, elsewhere = [], []
     distance = 0 if root.is_repeated else LONGEST_INTRON
@@ -106,7 +108,7 @@ def _by_place(root: Feature, transcripts: list[Feature]) -> tuple[list[Feature],
     return here, elsewhere
 
 
-def _facts(root: Feature, is_gene: bool) -> Facts:
+def _facts(root: GenomeFeature, is_gene: bool) -> Facts:
     gene, symbols, description, _, aliases, _ = root.facts.completed_by(root.facts_of_parts)
     if is_gene and not gene:
         gene, aliases = unwrapped(root.name), (root.name,)
@@ -115,7 +117,7 @@ def _facts(root: Feature, is_gene: bool) -> Facts:
     return Facts(gene, symbols, description, root.location, aliases)
 
 
-def _add(trees: Trees, facts: Facts, features: Iterable[Feature]) -> None:
+def _add(trees: Trees, facts: Facts, features: Iterable[GenomeFeature]) -> None:
     for feature in features:
         feature.facts = facts
         for name in (feature.name, *feature.aliases):
@@ -123,7 +125,7 @@ def _add(trees: Trees, facts: Facts, features: Iterable[Feature]) -> None:
                 trees.shared.add(name)
 
 
-def _is_coding(root: Feature, transcripts: list[Feature], states_cds: bool) -> bool:
+def _is_coding(root: GenomeFeature, transcripts: list[GenomeFeature], states_cds: bool) -> bool:
     """By its CDS. A file without any has only the kinds of its genes and transcripts to go by."""
     if "pseudo" in root.kind or "pseudo" in root.biotype:
         return False

@@ -1,5 +1,6 @@
 """Reading the lines of a GFF3 or GTF into genes and transcripts."""
 
+import csv
 import re
 import sys
 from collections.abc import Iterator
@@ -8,11 +9,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from rhizoflow.errors import UserError
-from rhizoflow.genes import gff_attributes as meaning
-from rhizoflow.genes.chromosomes import Chromosomes
-from rhizoflow.genes.features import TRANSCRIPT_KINDS, Feature
+from rhizoflow.genes.annotation_files import gff_attributes as meaning
+from rhizoflow.genes.annotation_files.bed import POSITION, position
+from rhizoflow.genes.annotation_files.chromosomes import Chromosomes
+from rhizoflow.genes.annotation_files.gff_attributes import Attributes
+from rhizoflow.genes.annotation_files.trees import TRANSCRIPT_KINDS, GenomeFeature
 from rhizoflow.genes.gene import NO_FACTS, Location
-from rhizoflow.genes.gff_attributes import Attributes
 from rhizoflow.io.files.archives import Content
 from rhizoflow.io.files.text import MAX_LINE_BYTES, check_is_data, open_text
 
@@ -45,7 +47,7 @@ def _blocks(path: Path) -> Iterator[str]:
 def _is_remark(line: str) -> bool:
     """A comment, a browser's settings or an empty row, also as a spreadsheet saves them."""
     text = line.lstrip(' \t"\ufeff')
-    return not text.strip() or text.startswith(("#", "track ", "browser "))
+    return not text.strip() or text.startswith(("#", "track ", "browser ", "```"))
 
 
 def data_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -59,6 +61,8 @@ def data_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def _columns(line: str) -> list[str]:
+    if '\t"' in line:  # R and spreadsheets quote cells, and escape the quotes within them
+        return next(csv.reader([line], delimiter="\t", escapechar="\\"))[:_COLUMNS]
     return line.split("\t" if "\t" in line else None, _COLUMNS - 1)
 
 
@@ -69,7 +73,8 @@ def _is_detail(kind: str) -> bool:
 
 def is_gff(line: str) -> bool:
     columns = _columns(line)
-    return len(columns) >= 8 and columns[3].strip().isdigit() and not columns[2].strip().isdigit()
+    are_positions = [bool(POSITION.fullmatch(column.strip())) for column in columns[2:4]]
+    return len(columns) >= _COLUMNS - 1 and are_positions == [False, True]
 
 
 class GffReader:
@@ -77,16 +82,16 @@ class GffReader:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.features: list[Feature] = []
+        self.features: list[GenomeFeature] = []
         self.chromosomes = Chromosomes()
-        self._by_name: dict[str, Feature] = {}
+        self._by_name: dict[str, GenomeFeature] = {}
         self._ending_of_cds = "\n"  # of the GFF3 lines of the protein that was read last
         self._mark_of_parts = "\n"  # in the GTF lines of the transcript that was read last
         self._awaits_cds = True
 
     def read(self) -> None:
         for block in _blocks(self.path):
-            is_gtf = 'transcript_id "' in block  # which may have only exons to place a transcript
+            is_gtf = "transcript_id " in block  # which may have only exons to place a transcript
             for line in block.split("\n") if is_gtf else _LINE_BUT_EXON.findall(block):
                 if line.endswith(self._ending_of_cds) and "\tCDS\t" in line:
                     continue
@@ -174,21 +179,33 @@ class GffReader:
             meaning.describe_gene(gene, attributes)
 
     def _read_transcript(
-        self, name: str, gene: Feature | None, kind: str, columns: Columns, attributes: Attributes
-    ) -> Feature:
+        self,
+        name: str,
+        gene: GenomeFeature | None,
+        kind: str,
+        columns: Columns,
+        attributes: Attributes,
+    ) -> GenomeFeature:
         is_new = name not in self._by_name
         transcript = self._transcript(name, gene, columns)
         if self._is_first_line(transcript, is_new, kind, columns, attributes):
             meaning.describe_transcript(transcript, attributes)
         return transcript
 
-    def _read_protein(self, transcript: Feature, columns: Columns, attributes: Attributes) -> None:
+    def _read_protein(
+        self, transcript: GenomeFeature, columns: Columns, attributes: Attributes
+    ) -> None:
         if not transcript.kind:
             transcript.extend(self._location(columns))
         meaning.describe_protein(transcript, attributes)
 
     def _is_first_line(
-        self, feature: Feature, is_new: bool, kind: str, columns: Columns, attributes: Attributes
+        self,
+        feature: GenomeFeature,
+        is_new: bool,
+        kind: str,
+        columns: Columns,
+        attributes: Attributes,
     ) -> bool:
         """Place a feature by a line of its own. A second one must touch the first."""
         if feature.kind:
@@ -202,7 +219,7 @@ class GffReader:
         feature.kind = sys.intern(kind)
         return True
 
-    def _transcript(self, name: str, gene: Feature | None, columns: Columns) -> Feature:
+    def _transcript(self, name: str, gene: GenomeFeature | None, columns: Columns) -> GenomeFeature:
         """One ID under two genes is two transcripts, as NCBI's `unknown_transcript_1` is."""
         transcript = self._by_name.get(name)
         if transcript is None or (gene and transcript.parent not in (None, gene)):
@@ -211,20 +228,22 @@ class GffReader:
             transcript.parent = gene
         return transcript
 
-    def _feature(self, name: str, columns: Columns) -> Feature:
+    def _feature(self, name: str, columns: Columns) -> GenomeFeature:
         return self._by_name.get(name) or self._new_feature(name, self._location(columns))
 
-    def _new_feature(self, name: str, location: Location) -> Feature:
-        feature = self._by_name[name] = Feature(name, location)
+    def _new_feature(self, name: str, location: Location) -> GenomeFeature:
+        feature = self._by_name[name] = GenomeFeature(name, location)
         self.features.append(feature)
         return feature
 
-    def _location(self, columns: Columns, gene: Feature | None = None) -> Location:
+    def _location(self, columns: Columns, gene: GenomeFeature | None = None) -> Location:
         """Within a gene that has a line of its own, the gene's place serves, which saves memory."""
         try:
             start, end = int(columns[3]), int(columns[4])
         except ValueError:
-            self._refuse(columns, "has no whole numbers as start and end.")
+            if not all(POSITION.fullmatch(column.strip()) for column in columns[3:5]):
+                self._refuse(columns, "has no whole numbers as start and end.")
+            start, end = position(columns[3]), position(columns[4])
         if gene and gene.kind:
             place = gene.location
             if place.start <= start <= end <= place.end and place.chromosome == columns[0]:

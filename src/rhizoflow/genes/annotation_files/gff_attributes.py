@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from urllib.parse import unquote
 
-from rhizoflow.genes.features import Feature
+from rhizoflow.genes.annotation_files.trees import GenomeFeature
 from rhizoflow.genes.gene import NO_FACTS, Facts
 from rhizoflow.genes.headers import without_credit
 from rhizoflow.genes.identifiers import NCBI_GENE_NUMBER
@@ -13,8 +13,8 @@ from rhizoflow.genes.spellings import unwrapped
 
 Attributes = Mapping[str, str]
 
-_GTF_START = re.compile(r'\s*"?\w+ +["\w.:-]+ *(;|$)|\s*"?\w+ +"')
-_GTF_ATTRIBUTE = re.compile(r'(\w+) +(?:""([^";]+)""|"([^"]*)"|([^;\s]+))')  # Excel doubles quotes
+_GTF_START = re.compile(r'\s*\w+ +("|[\w.:-]+ *(;|$))')
+_GTF_ATTRIBUTE = re.compile(r'(\w+) +(?:"([^"]*)"|([^;\s]+))')
 
 # In each list, the most telling key is first.
 _SYMBOL_KEYS = (
@@ -38,15 +38,15 @@ def is_gtf(text: str) -> bool:
 def gtf_attributes(text: str) -> Attributes:
     """A repeated key, such as NCBI's `gene_synonym`, gives a list as in GFF3."""
     attributes: dict[str, str] = {}
-    for key, *spellings in _GTF_ATTRIBUTE.findall(text):
-        value = "".join(spellings)
+    for key, quoted, bare in _GTF_ATTRIBUTE.findall(text):
+        value = quoted or bare
         attributes[key] = f"{attributes[key]},{value}" if key in attributes else value
     return attributes
 
 
 def gff3_attributes(text: str) -> Attributes:
     attributes = {}
-    for attribute in text.strip('" \t').split(";"):
+    for attribute in text.strip().split(";"):
         key, _, value = attribute.partition("=")
         attributes[key] = value
     if "%" in text or " " in text:
@@ -67,7 +67,7 @@ def stated_gene(attributes: Attributes) -> str:
     return next(iter(_values(attributes, _GENE_KEYS)), "")
 
 
-def describe_gene(gene: Feature, attributes: Attributes) -> None:
+def describe_gene(gene: GenomeFeature, attributes: Attributes) -> None:
     gene_id = _gene_id(gene.name, attributes)
     _, symbols, description, *_ = _naming(attributes)
     shown = attributes.get("Name", gene_id)
@@ -84,7 +84,7 @@ def describe_gene(gene: Feature, attributes: Attributes) -> None:
     gene.biotype = sys.intern(biotypes[0]) if biotypes else ""
 
 
-def describe_transcript(transcript: Feature, attributes: Attributes) -> None:
+def describe_transcript(transcript: GenomeFeature, attributes: Attributes) -> None:
     stated = attributes.get("transcript_id")
     if stated and transcript.name == f"transcript:{stated}":  # Ensembl's; one spelling is enough
         transcript.name = stated
@@ -94,7 +94,7 @@ def describe_transcript(transcript: Feature, attributes: Attributes) -> None:
     _name_gene(transcript, attributes)
 
 
-def describe_protein(transcript: Feature, attributes: Attributes) -> None:
+def describe_protein(transcript: GenomeFeature, attributes: Attributes) -> None:
     if "protein_id" in attributes:
         transcript.add_alias(attributes["protein_id"])
     elif not transcript.has_cds:  # each further CDS line may have an ID of its own
@@ -104,7 +104,7 @@ def describe_protein(transcript: Feature, attributes: Attributes) -> None:
     _name_gene(transcript, attributes)
 
 
-def _name_gene(transcript: Feature, attributes: Attributes) -> None:
+def _name_gene(transcript: GenomeFeature, attributes: Attributes) -> None:
     gene = transcript.parent or transcript
     if not gene.facts_of_parts.description and not _NAMING_KEYS.isdisjoint(attributes):
         gene.facts_of_parts = gene.facts_of_parts.completed_by(_naming(attributes))

@@ -1,0 +1,1 @@
+"""GFF3, GTF and BED, read into trees of genes and their transcripts."""
