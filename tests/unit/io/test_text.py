@@ -17,6 +17,7 @@ from rhizoflow.interactions.files.pairs import read_pairs
 from rhizoflow.io.fasta import read_fasta
 from rhizoflow.io.files import pipes
 from rhizoflow.io.tables.rows import read_rows
+from rhizoflow.locations import EXAMPLE_PROTEINS
 from tests.unit.io.archives import tarred
 
 FASTA = b">p1\nMKVLAAGIWDERTYHNPQSCF\n"
@@ -119,6 +120,16 @@ def test_an_archive_that_is_cut_short_or_too_large_is_refused(saved, monkeypatch
 def test_excels_encodings_give_the_same_cells(saved, encoding, about):
     rows = read_rows(saved(f"gene\tabout\r\nAT1G01010\xa0\t{about}\r\n".encode(encoding)))
     assert [row.cells for row in rows] == [["gene", "about"], ["AT1G01010", about.strip()]]
+
+
+def test_a_few_chinese_characters_among_sequences_stay_what_they_are(saved):
+    proteins = gzip.decompress(EXAMPLE_PROTEINS.read_bytes()).decode().splitlines()[:6]
+    proteins[2] += " 竟葫夹帘"
+    assert read_fasta(saved("\n".join(proteins).encode()))[1].description.endswith("竟葫夹帘")
+
+
+def test_a_space_that_does_not_break_is_a_space(saved):
+    assert read_rows(saved("gene\xa0ID\nAT1G01010\n".encode()))[0].cells == ["gene ID"]
 
 
 def test_an_accent_far_down_a_file_is_decoded(saved):

@@ -14,7 +14,7 @@ from rhizoflow.io.files.pipes import BLOCK, MAX_INPUT_BYTES
 MAX_INPUT_LINES = 20_000_000  # wheat's proteome with every isoform has 3 million
 MAX_LINE_BYTES = 10_000_000
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # of two that fit, the earlier is right
 _BLOCKS_SAMPLED = 50
 _OTHER_FORMATS = {
     "PK\3\4": "a workbook, not text",
@@ -50,8 +50,10 @@ def _encoding(path: Path, file: Path, version: object) -> str:
         return "utf_8"
     from charset_normalizer import from_bytes
 
-    best = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100).best()
-    return best.encoding if best and best.encoding != "utf_8" else "utf_8_sig"
+    # Its own ranking would take a few Chinese characters among IDs for Windows' accents.
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
+    encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
+    return "utf_8_sig" if encoding == "utf_8" else encoding
 
 
 def check_is_data(path: Path, wanted: Content = Content.PROTEINS) -> None:

@@ -70,7 +70,7 @@ class Sheet:
                     raise UserError(f"{self.path}: a quote is left open above {continued[:40]}.")
         if "\x1b" in cell:
             cell = _COLOUR_CODE.sub("", cell)
-        return cell.strip(PADDING)
+        return cell.strip(PADDING).replace("\xa0", " ")
 
 
 def has_id(row: Row) -> bool:
