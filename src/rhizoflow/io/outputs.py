@@ -36,8 +36,6 @@ def _check_is_page(path: Path) -> None:
 
 
 PAGE = Kind("a page of `rhizoflow predict`", _check_is_page)
-SCORES = table_kind("predict", ["id", "{}", "{}_"])
-PAIRS = table_kind("predict-pairs", ["protein_a", "{}", "{}_"], ["source", "{}", "{}_"])
 
 
 @cache

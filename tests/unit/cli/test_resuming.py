@@ -7,14 +7,14 @@ import pytest
 
 from rhizoflow.cli.resuming import resumable
 from rhizoflow.errors import UserError
-from rhizoflow.io.outputs import SCORES, Output
+from rhizoflow.io.outputs import PAGE, Output
 from rhizoflow.io.store.shelves import Recipe, Store
 
 RECIPE = Recipe("scores", {})
 # Two tasks finish. The third gets the signal sent, and would then run for a minute.
 TERMINATED = """
 import os, pathlib, signal, sys, threading, time, numpy
-from rhizoflow.io.outputs import SCORES, Output
+from rhizoflow.io.outputs import PAGE, Output
 from rhizoflow.cli.resuming import resumable
 from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.parallel import map_in_threads
@@ -28,7 +28,7 @@ def task(key):
         time.sleep(60)
     return key
 
-with resumable(Output(pathlib.Path(sys.argv[1]), SCORES)) as store:
+with resumable(Output(pathlib.Path(sys.argv[1]), PAGE)) as store:
     with store.writer(Recipe("scores", {})) as writer:
         for key in map_in_threads(task, "abc", 1):
             writer.add(key, {"values": numpy.ones(1)})
@@ -38,7 +38,7 @@ with resumable(Output(pathlib.Path(sys.argv[1]), SCORES)) as store:
 
 @pytest.fixture
 def output(tmp_path):
-    return Output(tmp_path / "out.tsv", SCORES)
+    return Output(tmp_path / "out.tsv", PAGE)
 
 
 def put(store, key):
@@ -76,6 +76,7 @@ def test_a_failure_leaves_a_store_only_if_it_holds_work(output, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.posix
 def test_sigterm_saves_what_is_finished_without_waiting_for_the_rest(output, tmp_path):
     ended = subprocess.run([sys.executable, "-c", TERMINATED, output.path], timeout=50)
     assert ended.returncode == -signal.SIGTERM

@@ -37,6 +37,7 @@ with exit_on_mistake():
     ],
     ids=["size", "line", "record", "list", "pairs", "cells"],
 )
+@pytest.mark.posix
 def test_a_gzip_bomb_is_refused_in_little_memory(tmp_path, reader, start, line, megabytes, limit):
     megabyte = gzip.compress((line * (10**6 // len(line))).encode())
     (bomb := tmp_path / "bomb.gz").write_bytes(gzip.compress(start.encode()) + megabyte * megabytes)

@@ -12,9 +12,11 @@ from typer.testing import CliRunner
 
 from rhizoflow.cli.app import app
 from rhizoflow.errors import UserError
-from rhizoflow.io.outputs import PAGE, PAIRS, SCORES, Output, check_outputs, table_kind
+from rhizoflow.io.outputs import PAGE, Output, check_outputs, table_kind
 from rhizoflow.io.tables import results
 from rhizoflow.io.tables.results import write_table
+from rhizoflow.prediction.partners import PAIRS
+from rhizoflow.prediction.table import SCORES
 from tests.test_released import PROJECT, RELEASED
 
 TABLE = pd.DataFrame(
@@ -93,6 +95,7 @@ def test_a_file_that_appears_during_the_work_is_not_replaced(tmp_path):
 
 
 @pytest.mark.parametrize("writer", [write, lambda path: write_table(path, TABLE)])
+@pytest.mark.posix
 def test_a_link_stays_a_link(tmp_path, writer):
     (tmp_path / "link").symlink_to("elsewhere/real.tsv")
     for _ in range(2):  # first it dangles
@@ -101,6 +104,7 @@ def test_a_link_stays_a_link(tmp_path, writer):
         assert (tmp_path / "elsewhere/real.tsv").read_text().startswith(TSV)
 
 
+@pytest.mark.posix
 def test_a_folder_and_a_loop_of_links_are_refused(tmp_path):
     (tmp_path / "loop").symlink_to("loop")
     for path in (tmp_path, tmp_path / "loop"):
@@ -108,6 +112,7 @@ def test_a_folder_and_a_loop_of_links_are_refused(tmp_path):
             write(path)
 
 
+@pytest.mark.posix
 def test_a_link_to_a_pipe_is_written_through(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     (tmp_path / "link").symlink_to("pipe")
@@ -128,6 +133,7 @@ def test_a_dash_is_standard_output(tmp_path, monkeypatch, capfd):
         check_outputs([Output(Path("-"), SCORES), Output(Path("-"), PAGE)], [])
 
 
+@pytest.mark.posix
 def test_a_link_to_redirected_standard_output_appends(tmp_path, monkeypatch):
     (tmp_path / "log").write_text("earlier\n")
     (tmp_path / "stdout").symlink_to("log")

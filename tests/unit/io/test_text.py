@@ -67,6 +67,7 @@ def piped():
         os.close(descriptor)
 
 
+@pytest.mark.posix
 def test_every_kind_of_input_can_come_from_a_pipe(piped):
     assert list(read_proteome(piped(gzip.compress(FASTA)), piped(GFF)).genes) == ["g9"]
     assert read_ids(piped(b"gene\nAT1G01010\n")) == ["AT1G01010"]
