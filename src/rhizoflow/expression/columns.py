@@ -17,6 +17,7 @@ from rhizoflow.expression.headings import (
     names_nothing,
     names_organ,
     said_not_to_be_tissues,
+    says_replicate,
     split_counters,
     without_replicate,
 )
@@ -79,6 +80,7 @@ def _judge(
             sample.leave_out(said[column])
             if not evidence.against_tissue(column, rest):
                 sample.doubt = f"its heading says {said[column]}, but its numbers do not show it"
+                sample.tissue = sample.heading if names_organ(sample.heading) else ""
         elif is_sure[column]:
             continue
         elif names_nothing(sample.heading):
@@ -94,10 +96,15 @@ def merge_replicates(
     headings = [sample.heading for sample in samples]
     for sample in samples:
         sample.tissue = without_replicate(sample.heading, headings)
-    for columns in grouped(sample.tissue for sample in samples).values():
-        if evidence.pairs_unlike(columns).any() and evidence.relatedness(range(len(samples))):
-            for column in columns:
-                samples[column].doubt = "it is marked as a replicate, but they differ as organs do"
+    can_tell = evidence.is_enough and evidence.relatedness(range(len(samples)))
+    for columns in grouped(sample.tissue for sample in samples).values() if can_tell else ():
+        # Two joined studies repeat a heading too, so that needs more from the numbers than `rep`.
+        if numbered == "replicates" or any(says_replicate(headings[at]) for at in columns):
+            differ = evidence.pairs_unlike(columns).any()
+        else:
+            differ = not evidence.pairs_alike(columns).all()
+        for column in columns if differ else ():
+            samples[column].doubt = "it is headed as a replicate, but differs from the others"
     if numbered != "tissues":
         _merge_numbered(samples, evidence, is_stated=numbered == "replicates")
 
@@ -160,8 +167,9 @@ def doubt_unnamed_targets(
     for column in compared:
         sample = samples[column]
         if not names_organ(sample.tissue) and sample.heading.lower() not in map(str.lower, kept):
-            rivals = [at for at in compared if names_organ(samples[at].tissue)]
-            if evidence.is_nearest(column, aimed, rivals):
+            others = [at for at in compared if samples[at].tissue != sample.tissue]
+            named = [at for at in others if names_organ(samples[at].tissue)]
+            if evidence.is_like_targets(column, aimed, named if len(named) > 1 else others):
                 sample.doubt = f"it names no organ, and its numbers are like those of {targets[0]}"
 
 

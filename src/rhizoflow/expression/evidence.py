@@ -13,6 +13,7 @@ _RELATED = 0.3  # in rank. Real organs reach 0.7, since most genes are high or l
 _NEAR = 0.5  # of the usual distance between tissues. Replicates are nearer
 _FAR = 0.75  # and two samples of one organ are seldom further apart
 _TWOFOLD = np.log(2)  # what the typical gene of two replicates does not differ by
+_SHARED = 0.3  # of a root's own genes. Other roots mostly share more, and other organs up to 0.2
 
 
 class Evidence:
@@ -27,12 +28,16 @@ class Evidence:
         return np.asarray(pd.DataFrame(self._values).rank().corr().fillna(0))
 
     @cached_property
-    def distances(self) -> np.ndarray:
+    def _distances(self) -> np.ndarray:
         """The root mean square of each two columns' log ratios. NaN if there are too few genes."""
         logs = np.log1p(np.maximum(self._values, 0))
-        products = logs.T @ logs / (len(logs) if len(logs) >= ENOUGH_GENES else np.nan)
+        products = logs.T @ logs / (len(logs) if self.is_enough else np.nan)
         squares = np.diag(products)[:, None] + np.diag(products) - 2 * products
         return np.asarray(np.sqrt(np.maximum(squares, 0)))
+
+    @property
+    def is_enough(self) -> bool:
+        return len(self._values) >= ENOUGH_GENES
 
     def largest_first(self) -> list[int]:
         return [int(column) for column in np.argsort(-self._values.sum(axis=0))]
@@ -45,7 +50,7 @@ class Evidence:
     def against_tissue(self, column: int, tissues: Sequence[int]) -> str:
         """What shows that it is not a tissue as those others are, if anything does."""
         own, others = self._values[:, [column]], self._values[:, tissues]
-        if len(own) < ENOUGH_GENES or not tissues:
+        if not self.is_enough or not tissues:
             return ""
         if (own < 0).any() and (others >= 0).all():
             return "it alone has negative values"
@@ -60,26 +65,30 @@ class Evidence:
         is_above, is_below = own > others + rounding, own < others - rounding
         if (~is_below.any(axis=0) & ((is_above & (others > 0)).sum(axis=0) >= ENOUGH_GENES)).any():
             return "it is never below one of the other columns"
-        if len(own) >= 10 * len(tissues) and is_below.any() and not is_above.all(axis=1).any():
-            return "it is the highest for no gene"
+        fair_share = len(own) / len(tissues)
+        if fair_share >= 10 and is_below.any() and is_above.all(axis=1).sum() < fair_share / 50:
+            return "it is the highest for hardly any gene"
         return ""
 
     def pairs_alike(self, columns: Sequence[int]) -> np.ndarray:
         """For each two of them, whether they are as near as replicates."""
-        return _pairs(self.distances, columns) < _NEAR * self._distance_to_rest(columns)
+        most = np.minimum(_NEAR * self._distance_to_rest(columns), _TWOFOLD)
+        return np.asarray(_pairs(self._distances, columns) < most)
 
     def pairs_unlike(self, columns: Sequence[int]) -> np.ndarray:
         """For each two of them, whether they are as far apart as organs."""
         least = np.maximum(_FAR * self._distance_to_rest(columns), _TWOFOLD)
-        return np.asarray(_pairs(self.distances, columns) > least)
+        return np.asarray(_pairs(self._distances, columns) > least)
 
-    def is_nearest(self, column: int, targets: Sequence[int], rivals: Sequence[int]) -> bool:
-        """Whether it is much nearer to one of the targets than any rival is."""
-        to_targets = self.distances[targets].min(axis=0)
-        return bool(rivals) and to_targets[column] < _FAR * to_targets[rivals].min()
+    def is_like_targets(self, column: int, targets: Sequence[int], rivals: Sequence[int]) -> bool:
+        """Whether it is high, too, for the genes that the targets have and the rivals lack."""
+        values = np.maximum(self._values, 0) + 1
+        folds = values / values[:, rivals].max(axis=1, keepdims=True, initial=1)
+        own = folds[folds[:, targets].max(axis=1) >= 4, column]
+        return bool(rivals) and len(own) >= ENOUGH_GENES / 2 and (own >= 2).mean() > _SHARED
 
     def _distance_to_rest(self, columns: Sequence[int]) -> float:
-        between = np.delete(self.distances[columns], columns, axis=1)
+        between = np.delete(self._distances[columns], columns, axis=1)
         return float(np.median(between)) if between.size else np.nan
 
 

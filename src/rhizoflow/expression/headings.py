@@ -28,7 +28,9 @@ _WHOLE_ORGANS = _vocabulary("root leaf shoot stem flower fruit seed nodule")
 _ORGANS = _WHOLE_ORGANS | _vocabulary(
     "seedling pollen anther pistil petal sepal stamen carpel ovule silique embryo endosperm node "
     "internode tassel ear silk husk pod tuber cotyledon hypocotyl epicotyl meristem inflorescence "
-    "panicle spike spikelet grain kernel bud callus xylem phloem petiole rosette sperm egg"
+    "panicle spike spikelet grain kernel bud callus xylem phloem petiole rosette sperm egg "
+    "suspensor aleurone sheath blade apex apices tiller coleoptile stigma ovary peduncle "
+    "pericarp peel bark wood"
 )
 # What is written onto an organ's name, as in `taproot` and `roottip`.
 _PARTS = "tip|hair|cap|zone|apex|meristem|cortex|whole|primary|lateral|crown|seminal|tap|young"
@@ -163,6 +165,10 @@ def are_surely_tissues(headings: Sequence[str], targets: Sequence[str]) -> list[
         and not any(core < _core(heading) - set(_PARTS.split("|")) for core in cores)
         for heading in headings
     ]
+
+
+def says_replicate(heading: str) -> bool:
+    return bool(_REPLICATE.search(heading))
 
 
 def without_replicate(heading: str, headings: Sequence[str]) -> str:

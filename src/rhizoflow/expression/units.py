@@ -18,6 +18,9 @@ _BASES = {"log2": 2.0, "log2-counts": 2.0, "log10": 10.0, "ln": np.e}
 # 99th percentile above 100, and all its genes add up to between 350,000 and a million.
 _TOP_OF_LOGARITHMS = 25  # for that percentile. 2 to the 25th is 33 million
 _MEDIAN_OF_COUNTS = 50
+_UPPER_TENTH_OF_COUNTS = 300  # real tables have their 90th percentile at 100 or below
+_SMALLEST_MEAN = 5  # of the expressed genes, in a table of `_MANY_GENES`
+_MANY_GENES = 1000
 _SUMS_PER_MILLION = (150_000, 3_000_000)
 _OTHER_SCALE = 3  # times another column, both in all and for the typical gene
 _OTHER_DEPTH = 1.5  # the same, for whole numbers
@@ -65,7 +68,9 @@ def doubt_about_unit(headings: Sequence[str], values: np.ndarray) -> tuple[str, 
         return f"the values look like logarithms, since {sign}", [unit] * len(headings)
     if sign := _sign_of_counts(headings, values):
         return f"the values look like read counts, since {sign}", ["counts"] * len(headings)
-    if sign := _sign_of_other_scales(headings, values, _OTHER_SCALE) or _mixed_units(headings):
+    # A few genes make up half of a seed's sum, and a short table may lack them.
+    factor = _OTHER_SCALE + (len(values) < _MANY_GENES)
+    if sign := _sign_of_other_scales(headings, values, factor) or _mixed_units(headings):
         alone = [doubt_about_unit([""], column[:, None])[1] or ["tpm"] for column in values.T]
         return f"the columns seem to differ in unit, since {sign}", [units[0] for units in alone]
     if sign := _sign_of_shares(values):
@@ -103,8 +108,9 @@ def _sign_of_counts(headings: Sequence[str], values: np.ndarray) -> str:
         return ""
     # A list of chosen genes can be high in TPM too, but then its columns are unrelated.
     is_chosen = values.shape[1] > 1 and not Evidence(values).relatedness(range(values.shape[1]))
-    if (median := np.median(expressed)) > _MEDIAN_OF_COUNTS and not is_chosen:
-        return f"their median is {median:.3g}, where that of TPM is near 10"
+    median, tenth = np.quantile(expressed, [0.5, 0.9])
+    if (median > _MEDIAN_OF_COUNTS or tenth > _UPPER_TENTH_OF_COUNTS) and not is_chosen:
+        return f"half are above {median:.0f} and a tenth above {tenth:.0f}, which is high for TPM"
     if is_whole and len(headings) > 1 and not is_chosen:
         sign = _sign_of_other_scales(headings, values, _OTHER_DEPTH)
         return sign and f"all are whole numbers, and {sign}"
@@ -136,10 +142,15 @@ def _mixed_units(headings: Sequence[str]) -> str:
 
 
 def _sign_of_shares(values: np.ndarray) -> str:
-    """A genome's values are too small, or each gene was scaled by itself, as for a heat map."""
+    """The values are too small, or each gene was scaled by itself, as for a heat map."""
     total = np.median(np.nansum(values, axis=0))
-    if len(values) >= GENES_OF_A_GENOME and total < _SUMS_PER_MILLION[0]:
-        return f"a column of {len(values):,} genes adds up to only {total:,.0f}"
+    expressed = values[values > 0]
+    if min(len(values), len(expressed)) >= _MANY_GENES:
+        if total < _SUMS_PER_MILLION[0] and expressed.mean() < _SMALLEST_MEAN:
+            return f"a column of {len(values):,} genes adds up to only {total:,.0f}"
+        is_even = np.quantile(expressed, 0.99) < 2.5 * np.median(expressed)
+        if is_even and Evidence(values).relatedness(range(values.shape[1])):
+            return "they are as evenly spread as ranks"
     for percentages in (np.fmax.reduce(values, axis=1), np.nansum(values, axis=1)):
         if np.isclose(percentages, 100, atol=0.5).sum() > max(len(values) * 2 / 3, ENOUGH_GENES):
             return "they look like percentages of each gene's highest value or sum"

@@ -130,7 +130,7 @@ def test_a_heading_that_holds_the_targets_word_is_never_just_a_target(heading):
 
 def test_a_target_under_another_name_stops_the_run(clean):
     with pytest.raises(UserError, match=r"radicle is in doubt.*like those of root"):
-        read(clean.assign(radicle=clean["root"] * noise(3, 0.4)))
+        read(clean.assign(radicle=clean["root"] * noise(3, 0.8)))
 
 
 def test_several_words_name_one_tissue_and_a_seedling_is_no_seed():
@@ -173,7 +173,13 @@ def test_the_config_settles_what_numbered_columns_are(clean):
 def test_a_replicate_that_is_another_organ_stops_the_run(clean):
     table = replicated(clean, "{}_rep{}")
     table["root_rep2"] = table["leaf_rep2"]
-    with pytest.raises(UserError, match=r"root_rep1 is in doubt.*differ as organs do"):
+    with pytest.raises(UserError, match=r"root_rep1 is in doubt.*differs from the others"):
+        read(table)
+
+
+def test_a_heading_that_a_join_repeated_is_no_proof_of_replicates(clean):
+    table = clean.assign(**{"root.1": clean["root"] * noise(3, 1)})
+    with pytest.raises(UserError, match=r"root is in doubt.*like root\.1"):
         read(table)
 
 

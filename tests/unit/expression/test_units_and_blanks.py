@@ -65,6 +65,12 @@ def test_percentages_for_a_heat_map_stop_the_run(clean, of):
         read(100 * clean.div(clean.agg(of, axis=1), axis=0))
 
 
+@pytest.mark.parametrize("scale", [lambda x: x / 20, lambda x: x * 6, lambda x: x.rank() / 20])
+def test_other_scales_stop_the_run(scale):
+    with pytest.raises(UserError, match=r"the values (look like|seem not)"):
+        read(scale(simulated(count=1500)))
+
+
 def test_blanks_are_zeros_in_a_table_that_writes_none(clean):
     cut = clean.where(clean >= 1, 0)
     assert read(cut.where(cut > 0)).values.tolist() == cut.to_numpy().tolist()
