@@ -15,10 +15,6 @@ from rhizoflow.genes.causes import why_not_found
 UNMEASURED = "not measured in every tissue"
 
 
-def label_by_expression(species: Species) -> list[Protein]:
-    return label_species([species])[0][species.name]
-
-
 def label_species(all_species: Sequence[Species]) -> tuple[dict[str, list[Protein]], list[Reading]]:
     """By species, a row for each gene that a table lists. And how each table was read."""
     rows, readings = {}, []

@@ -46,6 +46,9 @@ def find_tissues(
     evidence = Evidence(table.values[:, [bool(sample.tissue) for sample in samples]])
     kept = [sample.heading for sample in _named(path, samples, settings.keep, "keep")]
     _judge([sample for sample in samples if sample.tissue], evidence, kept, targets)
+    for sample in (samples[column] for column in table.faults):
+        if sample.reason and not sample.tissue:
+            sample.doubt = ""  # its cells of text bear its heading out, as `Mt` under `chr` does
     return samples
 
 
@@ -85,7 +88,7 @@ def _judge(
             continue
         elif names_nothing(sample.heading):
             sample.doubt = "its heading names no tissue"
-        elif sign := evidence.against_tissue(column, rest):
+        elif evidence.is_enough and (sign := evidence.against_tissue(column, rest)):
             sample.tissue, sample.doubt, tissues = "", f"it may be no tissue, since {sign}", rest
 
 

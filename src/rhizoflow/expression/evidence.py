@@ -50,12 +50,15 @@ class Evidence:
     def against_tissue(self, column: int, tissues: Sequence[int]) -> str:
         """What shows that it is not a tissue as those others are, if anything does."""
         own, others = self._values[:, [column]], self._values[:, tissues]
-        if not self.is_enough or not tissues:
+        if not tissues:
             return ""
         if (own < 0).any() and (others >= 0).all():
             return "it alone has negative values"
-        if not (own % 1).any() and ((others % 1 != 0).sum(axis=0) > ENOUGH_GENES).all():
+        fractions = (others % 1 != 0).sum(axis=0)
+        if not (own % 1).any() and (fractions > min(ENOUGH_GENES, len(own) / 2)).all():
             return "it alone has only whole numbers"
+        if not self.is_enough:
+            return ""
         usual = self.relatedness(tissues)
         if usual and np.median(self._correlations[column, tissues]) < usual / 2:
             return "it does not follow the other columns"

@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from typing import get_args
 
 import numpy as np
 
 from rhizoflow.config.dataset import SpeciesConfig
-from rhizoflow.config.expression import ExpressionTable
+from rhizoflow.config.expression import ExpressionTable, Unit
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.expression.headings import is_target, names_tissue
 from rhizoflow.expression.numbers import read_headings
@@ -86,23 +87,22 @@ def _read_for_labels(
             f"tissues, but this has {some_of(names) or 'none'}."
             + (f" Not taken for tissues: {some_of(others, 10)}." if others else "")
         )
+    problems = [table.doubt] if table.doubt else []
     if not table.is_target.any():
-        problem = (
-            f"no column is {' or '.join(targets)}. It has {some_of(names, 30)}. Name the target "
-            "in `tissues`, or give each column's tissue in a sample sheet"
+        wanted = f"{' or '.join(targets)}, which `tissues` names"
+        problems.insert(0, f"no column is {wanted}, among {some_of(names, 30)}")
+    if problems:
+        draft = write_samples(path, table.samples)
+        units = f" A unit can be {some_of(get_args(Unit), 9)}."
+        raise UserError(
+            f"{path}: {'; '.join(problems)}. The best reading is now in the sample sheet {draft}. "
+            "Correct what is wrong there, and name it in config.yaml: "
+            f"`expression: {{file: {source.file}, samples: {draft}}}`."
+            + (units if any(sample.unit for sample in table.samples) else "")
         )
-    elif table.doubt:
-        problem = table.doubt
-    elif table.is_target.all():
+    if table.is_target.all():
         raise UserError(f"{path}: every column is a target tissue, so there is none to compare.")
-    else:
-        return table
-    draft = write_samples(path, table.samples)
-    raise UserError(
-        f"{path}: {problem}. The best reading is now in the sample sheet {draft}. Correct what is "
-        "wrong there, and name it in config.yaml: "
-        f"`expression: {{file: {source.file}, samples: {draft}}}`."
-    )
+    return table
 
 
 def _check_genes(table: Expression, why_unknown: Callable[[list[str]], str] | None) -> None:
