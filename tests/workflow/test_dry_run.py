@@ -30,6 +30,31 @@ def test_the_papers_plan_is_short_and_labels_what_it_assumes(tmp_path, offline):
     assert not (project.folder / "store").exists()
 
 
+def test_the_plan_for_a_cluster_gives_each_partitions_requests(tmp_path, offline, server):
+    project = Workspace(tmp_path / "rgpdb")
+    project.command("init", ".", "--preset", "rgpdb")
+    assert "save their IDs in this file" in the_mistake(project.command("run", "-n", status=2))
+    for species in ("maize", "sorghum", "soybean"):
+        (project.folder / f"{species}_genes.txt").write_text("GRMZM2G066049\n")
+    changed = "--set-resources", "fill_pssm:runtime=3h", "fill_neural:slurm_partition=a100"
+    project.configure(protocol={"resamples": 2})
+    plan = project.command("run", "-n", "--profile", "slurm", env=offline)
+    assert re.search(r"\ngpu +fill_embedding +\d+ +4 +1 +[\d.]+ GB", plan)
+    assert re.search(r"[\d.]+ GPU hours and [\d.]+ core hours", plan)
+    assert "this machine's cores" not in plan
+    plan = project.command("run", "-n", "--profile", "slurm", *changed, env=offline)
+    assert re.search(r"\ncpu +fill_pssm +\d+ +4 +[\d.]+ GB +3.0 h", plan)
+    assert "\na100 " in plan
+    assert not server.requests
+
+
+def test_an_atlas_whose_tables_lack_the_tissue_is_refused(tmp_path):
+    project = Workspace(tmp_path)
+    project.command("init", ".", "--preset", "atlas")
+    project.configure(atlas={"tissue": "nodule"})
+    assert "nodule" in the_mistake(project.command("run", "-n", status=2))
+
+
 def test_a_download_is_named_and_its_server_not_contacted(tmp_path, tiny_esm, server):
     server.files["db.fasta"] = b">a\n" + b"MKV" * 1_000_000
     changes = {"pssm": {"database": f"{server.url}/db.fasta"}, "downloads": "downloads"}

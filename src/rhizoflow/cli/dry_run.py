@@ -52,4 +52,4 @@ class PlanOutput(FullOutput):
         config = ConfigSettings(parse_config(options.config), files).overwrite_config
         project = Declarations(config, lambda: options.targets).project
         stages = {Path(output).parent.name for output, rule in due.items() if rule == "ready"}
-        return plan_text(PlannedProject(project, set(due.values())), stages, options.cores)
+        return plan_text(PlannedProject(project, set(due.values())), stages, options)

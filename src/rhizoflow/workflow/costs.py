@@ -18,6 +18,7 @@ from rhizoflow.models.spec import ModelSpec
 _TORCH_MB = 450  # with nothing loaded
 _PRODUCT_RATE = {"float32": 1e11, "bfloat16": 4e11}  # operations a second on one core
 _TRAINING_RATE = {"float32": 6e10, "bfloat16": 1.1e11}
+_CORES_LIKE_A_GPU = 200  # a guess, for float32 on the CPU against float16 on a data-centre GPU
 _TYPICAL_EPOCHS = 9
 _PROTT5_PARAMETERS = 1.2e9
 _CONTACT_BYTES_A_RESIDUE = 420
@@ -47,8 +48,15 @@ class Cost:
     def peak_mb(self, threads: int) -> float:
         return self.memory_mb + threads * self.thread_mb
 
+    @property
+    def gpu_seconds(self) -> float:
+        return self.core_seconds / _CORES_LIKE_A_GPU
+
     def seconds(self, in_bfloat16: bool) -> float:
         return (in_bfloat16 and self.bfloat16_seconds) or self.core_seconds
+
+
+CASE_STUDY = Cost(core_seconds=3000, memory_mb=3000)  # if it has to run InterProScan
 
 
 def in_turn(costs: Sequence[Cost]) -> Cost:
@@ -170,9 +178,21 @@ def of_atlas_scores(proteins: int) -> Cost:
     return Cost(2e-4 * proteins, 280 + 2e-3 * proteins)
 
 
-def of_bookkeeping(rules: int, grouped_proteins: int, predictions: int) -> Cost:
+def of_grouping(homology: str, residues: float) -> Cost:
+    """From scratch. Both programs compare all with all, so the time grows with the square."""
+    millions = residues / 1e6
+    seconds = {
+        "none": 0,
+        "families": 3 + 7 * millions + 3 * millions**2,
+        # 65 where nothing is redundant. It compares with representatives only: a third to all.
+        "cd-hit": 40 * millions**2,
+    }
+    return Cost(seconds[homology], memory_mb=500 + 50 * millions)
+
+
+def of_bookkeeping(rules: int, predictions: int) -> Cost:
     return Cost(
-        core_seconds=2 * rules + 0.01 * grouped_proteins + 1e-4 * predictions,
+        core_seconds=1.5 * rules + 1e-4 * predictions,
         memory_mb=_TORCH_MB + 1e-3 * predictions,
         disk_mb=2 + 1e-4 * predictions,
     )

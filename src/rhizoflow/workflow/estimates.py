@@ -1,11 +1,11 @@
-"""The threads, memory and time that a fill job asks for. Snakemake calls these by name."""
+"""The threads, memory and time that a job asks for. Snakemake calls these by name."""
 
 import math
 from pathlib import Path
 from typing import Protocol
 
 from rhizoflow.io.files.atomic import read_json_if_whole
-from rhizoflow.workflow.costs import Cost
+from rhizoflow.workflow.costs import Cost, of_grouping
 from rhizoflow.workflow.shards import Shard
 
 # A local job takes the cores that there are. profiles/slurm asks for fewer.
@@ -16,11 +16,33 @@ _THREADS = 4  # as in profiles/slurm
 _TIME_MARGIN, _MEMORY_MARGIN = 4, 1.5
 _SPARE_MB = 3500  # CUDA's libraries alone take most of that
 _START_MINUTES = 10
+_RESIDUES_A_BYTE = 0.65  # in the file of the records that are to be grouped
 _LONGEST_GPU_MINUTES = 240  # estimates are for CPUs, and a retry keeps what was done
 
 
 class FillInput(Protocol):
     shard: str
+
+
+def threads(cost: Cost) -> int:
+    """A small job is mostly its start-up, so it leaves the other cores to other jobs."""
+    return 1 if cost.core_seconds < _SMALL_JOB_SECONDS else MANY_THREADS
+
+
+def memory(cost: Cost) -> int:
+    return math.ceil(_SPARE_MB + _MEMORY_MARGIN * cost.peak_mb(_THREADS))
+
+
+def minutes(cost: Cost) -> int:
+    return math.ceil(_START_MINUTES + _TIME_MARGIN * cost.core_seconds / _THREADS / 60)
+
+
+def gpu_minutes(cost: Cost) -> int:
+    return min(minutes(cost), _LONGEST_GPU_MINUTES)
+
+
+def of_grouping_records(homology: str, megabytes: float) -> Cost:
+    return of_grouping(homology, _RESIDUES_A_BYTE * megabytes * 1e6)
 
 
 def _read(path: str) -> Cost:
@@ -30,18 +52,16 @@ def _read(path: str) -> Cost:
 
 
 def shard_threads(wildcards: object, input: FillInput) -> int:
-    """A small job is mostly its start-up, so it leaves the other cores to other jobs."""
-    return 1 if _read(input.shard).core_seconds < _SMALL_JOB_SECONDS else MANY_THREADS
+    return threads(_read(input.shard))
 
 
 def shard_memory(wildcards: object, input: FillInput, attempt: int) -> int:
-    return math.ceil(_SPARE_MB + _MEMORY_MARGIN * _read(input.shard).peak_mb(_THREADS)) * attempt
+    return memory(_read(input.shard)) * attempt
 
 
 def shard_minutes(wildcards: object, input: FillInput, attempt: int) -> int:
-    expected = _read(input.shard).core_seconds / _THREADS / 60
-    return math.ceil(_START_MINUTES + _TIME_MARGIN * expected) * attempt
+    return minutes(_read(input.shard)) * attempt
 
 
 def gpu_shard_minutes(wildcards: object, input: FillInput, attempt: int) -> int:
-    return min(shard_minutes(wildcards, input, 1), _LONGEST_GPU_MINUTES) * attempt
+    return gpu_minutes(_read(input.shard)) * attempt

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 from rhizoflow.io.files.atomic import write_json
+from rhizoflow.workflow import estimates
 from rhizoflow.workflow.costs import Cost
 from rhizoflow.workflow.estimates import MANY_THREADS, shard_memory, shard_threads
 from rhizoflow.workflow.shards import Shard
@@ -14,3 +15,7 @@ def test_a_job_asks_for_what_its_shard_needs_now(tmp_path):
     write_json(path, Shard(kind="pssm", cost=Cost(core_seconds=600, memory_mb=20_000)))
     assert shard_threads(None, job) == MANY_THREADS
     assert 20_000 < shard_memory(None, job, attempt=1) < shard_memory(None, job, attempt=2)
+
+
+def test_grouping_the_plants_of_swiss_prot_asks_for_hours_and_not_a_working_day():
+    assert 60 < estimates.minutes(estimates.of_grouping_records("cd-hit", megabytes=24)) < 200

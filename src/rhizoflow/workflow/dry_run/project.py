@@ -6,7 +6,8 @@ from pathlib import Path
 
 from rhizoflow.dataset.build import group_and_split
 from rhizoflow.dataset.collect import collect
-from rhizoflow.dataset.proteins import Dataset
+from rhizoflow.dataset.groups import nearest_search
+from rhizoflow.dataset.proteins import Dataset, Protein
 from rhizoflow.features.extraction import DatabaseUsed, LanguageModelUsed
 from rhizoflow.features.language.weights import find_weights, is_at_hand
 from rhizoflow.features.source import PSSM
@@ -44,7 +45,7 @@ class PlannedProject(Project):
         self.downloads = Downloads(project.downloads.folder, is_offline=True)
         self.due_rules = due_rules
         self.assumptions: list[str] = []
-        self.ungrouped = 0  # proteins whose families or clusters are still to be found
+        self.ungrouped: dict[str, int] = {}  # by rule: residues that it has yet to search
 
     def assume_until_fetched(self, assumption: str) -> None:
         self.assumptions.append(f"{assumption}, until `rhizoflow fetch` tells")
@@ -59,7 +60,7 @@ class PlannedProject(Project):
         except _NotStored:
             ungrouped = self.config.changed(dataset=settings.changed(homology="none"))
             group_and_split(dataset, ungrouped, self.store)
-            self.ungrouped += len(dataset.in_use)
+            self._leave_ungrouped("split_dataset", settings.homology, dataset.in_use.values())
             if settings.homology == "cd-hit":  # it drops proteins, where families only move them
                 self.assumptions.append("CD-HIT keeps every protein, until `run dataset` tells")
         return dataset
@@ -72,11 +73,18 @@ class PlannedProject(Project):
         try:
             group_pair_proteins(sets, self.config, self.store)
         except _NotStored:
-            self.ungrouped += len(sets.in_use)
+            self._leave_ungrouped("group_pairs", "families", sets.in_use.values())
             for pair_set in sets.by_name.values():
                 for protein in pair_set.in_use.values():
                     protein.group = protein.key
         return sets
+
+    def _leave_ungrouped(self, rule: str, homology: str, proteins: Collection[Protein]) -> None:
+        known: set[str] = set()
+        if homology == "families":
+            keys = {protein.key for protein in proteins}
+            known, _ = nearest_search(keys, self.config.dataset.family_identity, self.store)
+        self.ungrouped[rule] = sum(len(one.sequence) for one in proteins if one.key not in known)
 
     @cached_property
     def tools(self) -> Tools:

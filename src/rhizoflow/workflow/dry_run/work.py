@@ -1,20 +1,22 @@
 """The work of each due stage: counted by a real run's plans, or else from stated sizes."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from rhizoflow.atlas.folder import is_atlas
+from rhizoflow.config.dataset import SpeciesConfig
 from rhizoflow.config.fields import files_named_in
 from rhizoflow.evaluation.experiments import Experiment
+from rhizoflow.expression.labels import check_tissues
 from rhizoflow.features.language.weights import is_at_hand
 from rhizoflow.features.source import PSSM
 from rhizoflow.io.downloads.addresses import Address, NotDownloaded
 from rhizoflow.io.fasta import stream_fasta
 from rhizoflow.locations import SHIPPED_MODEL, model_folder
 from rhizoflow.models.folder import read_manifest
+from rhizoflow.models.manifest import is_atlas
 from rhizoflow.prediction.exported_predictor import ExportedPredictor
 from rhizoflow.prediction.pipeline import Pipeline
 from rhizoflow.workflow import costs
@@ -51,7 +53,8 @@ class DueWork:
         self._project, self._stages = project, stages
         self._is_counted = True
         try:
-            self._proteins = len(project.proteins) if "fits" in stages else 0
+            needs_proteins = {"split_dataset", "group_pairs"} & set(project.due_rules)
+            self._proteins = len(project.proteins) if needs_proteins or "fits" in stages else 0
         except NotDownloaded:
             self._is_counted = False
             self._proteins = max(map(stated.protein_count, project.experiments))
@@ -73,13 +76,24 @@ class DueWork:
         }
         return {stage: work() for stage, work in of_stage.items() if stage in self._stages}
 
-    def of_all_else(self, fits: int) -> Cost:
-        """Starting the jobs, reading the inputs, grouping, the metrics and the report."""
+    def of_grouping(self) -> dict[str, Cost]:
+        """By rule: the jobs that group related proteins."""
+        project, jobs = self._project, {}
+        methods = {"split_dataset": project.config.dataset.homology, "group_pairs": "families"}
+        for rule, method in methods.items():
+            if rule in project.due_rules:
+                residues = project.ungrouped.get(rule, 0)
+                if not self._is_counted:
+                    residues = self._proteins * stated.MEAN_LENGTH
+                jobs[rule] = costs.of_grouping(method, residues)
+        return jobs
+
+    def of_bookkeeping(self, fits: int) -> Cost:
+        """Starting the jobs, reading the inputs, the metrics and the report."""
         project = self._project
-        ungrouped = project.ungrouped if self._is_counted else self._proteins
         # A fit scores one fold of a resample, and no resample is larger than the paper's by far.
         scored = min(self._proteins, 2 * stated.POSITIVES) // project.config.protocol.folds
-        return costs.of_bookkeeping(len(project.due_rules), ungrouped, fits * scored)
+        return costs.of_bookkeeping(len(project.due_rules), fits * scored)
 
     def downloads(self) -> dict[str, int | None]:
         """The megabytes of each file or model, where they are known without asking a server."""
@@ -144,11 +158,20 @@ class DueWork:
         project, settings = self._project, self._project.config.atlas
         count = 1 + len(settings.judged_species)
         if "collect_species" in project.due_rules:
+            self._check_tissues()
             cost = costs.of_atlas_fit(sum(self._residues()) / 1e6, not settings.orthogroups)
             return Work("fits", count, 0, [Shard(kind="atlas", cost=cost)])
         files = [Path(f"work/atlas/species/{name}.safetensors") for name in settings.species]
         jobs = atlas.plan(Project(project.config, inputs=RuleInputs(species=files))).shards
         return Work("fits", count, 0, jobs) if jobs else Work("fits", 0, count, [])
+
+    def _check_tissues(self) -> None:
+        atlas = self._project.config.atlas
+        for section in atlas.species.values():
+            tissues = section.tissues or [atlas.tissue]
+            reading = SpeciesConfig(expression=section.expression, tissues=tissues)
+            with suppress(NotDownloaded):
+                check_tissues(reading, self._project.downloads, any_word=not section.tissues)
 
     def _residues(self) -> Iterator[int]:
         project = self._project
@@ -185,7 +208,9 @@ class DueWork:
         """And the number of proteins whose scores the store holds."""
         project = self._project
         try:
-            request = replace(scores.configured_request(project), model=model.absolute())
+            request = scores.configured_request(project).model_copy(
+                update={"model": model.absolute()}
+            )
         except NotDownloaded:
             project.assume_until_fetched(f"`predict` has {stated.PROTEOME_GENES:,} proteins")
             return [stated.MEAN_LENGTH] * stated.PROTEOME_GENES, 0
