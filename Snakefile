@@ -27,9 +27,12 @@ if workflow.is_main_process:
 
 
 onstart:
+    slurm.choose_status_command(workflow.executor_settings)
     events.announce_jobs()
     freshness.mark_outdated(outputs_of(workflow.dag.needrun_jobs()))
     freshness.mark_outdated(freshness.of_dropped_species(declared.config))
+    if gains_from_job_server():
+        shell.prefix(job_server.shell_prefix(declared.heavy_modules))
 
 
 onsuccess:
@@ -42,9 +45,7 @@ onsuccess:
 rule all:
     default_target: True
     input:
-        lambda wildcards: of_configured(
-            rules.report.output, rules.report_pairs.output, rules.report_atlas.output
-        ),
+        lambda wildcards: of_configured(protein_results(), pair_results(), atlas_results()),
         lambda wildcards: rules.predict.output if declared.has_scores_to_keep_current else [],
 
 

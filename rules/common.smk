@@ -1,16 +1,17 @@
+import sys
 from pathlib import Path
 
+from rhizoflow.locations import WORKFLOW
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
-from rhizoflow.workflow import estimates, events, freshness, stages
+from rhizoflow.workflow import costs, estimates, events, freshness, job_server, slurm, stages
 from rhizoflow.workflow.declarations import Declarations
 from rhizoflow.workflow.estimates import MANY_THREADS
-from rhizoflow.workflow.slurm import keep_slurm_conf
 
-keep_slurm_conf()
+slurm.keep_slurm_conf()
 declared = Declarations(config, lambda: workflow.dag_settings.targets)
 
-PROGRAMS = Path(workflow.basedir, "envs", "programs.yaml")
+PROGRAMS = WORKFLOW / "envs/programs.yaml"
 MODULES = declared.config.modules
 FIGURES = [part for part in PARTS if part.startswith("figure")]
 
@@ -65,6 +66,29 @@ def of_configured(for_proteins, for_pairs, for_atlas):
     return [path for paths, configured in sides if configured for path in paths]
 
 
+# A target names every result. Snakemake would not miss one that only its report is made from.
+def protein_results():
+    made = [*rules.split_dataset.output, *rules.evaluate.output, *rules.report.output]
+    return made + part_files(declared.project.paper_parts)
+
+
+def pair_results():
+    made = [*rules.group_pairs.output, *rules.evaluate_pairs.output, *rules.report_pairs.output]
+    return made + pair_part_files(declared.project.pair_parts)
+
+
+def atlas_results():
+    made = [*rules.evaluate_atlas.output, *rules.report_atlas.output]
+    return made + of_species(rules.collect_species.output.genes)
+
+
+def gains_from_job_server():
+    """Not in a user's own Snakefile, where it would also take the commands of their rules."""
+    is_bundled = Path(workflow.basedir).resolve() == WORKFLOW
+    has_fits = "work/fits/receipt.json" in outputs_of(workflow.dag.needrun_jobs())
+    return has_fits and is_bundled and workflow.local_exec and sys.platform == "linux"
+
+
 def outputs_of(jobs):
     return [path for job in jobs for path in job.output]
 
@@ -95,8 +119,14 @@ def pair_part_files(parts):
 
 
 def grouping_memory(wildcards, input, attempt):
-    return int(3000 + 50 * input.size_mb) * attempt
+    return estimates.memory(grouping_cost(input)) * attempt
 
 
 def grouping_minutes(wildcards, input, attempt):
-    return int(15 + input.size_mb**2) * attempt
+    return estimates.minutes(grouping_cost(input)) * attempt
+
+
+def grouping_cost(input):
+    is_of_pairs = input.records == rules.collect_pairs.output.records
+    method = "families" if is_of_pairs else declared.config.dataset.homology
+    return estimates.of_grouping_records(method, input.size_mb)

@@ -44,8 +44,8 @@ rule case_study:
         *MODULES,
     threads: 4
     resources:
-        mem_mb=lambda wildcards, attempt: 8000 * attempt,
-        runtime=lambda wildcards, attempt: 60 * attempt,
+        mem_mb=lambda wildcards, attempt: estimates.memory(costs.CASE_STUDY) * attempt,
+        runtime=lambda wildcards, attempt: estimates.minutes(costs.CASE_STUDY) * attempt,
     script:
         "../scripts/case_study.py"
 
@@ -53,7 +53,7 @@ rule case_study:
 rule paper:
     input:
         part_files(PARTS),
-        rules.report.output,
+        lambda wildcards: protein_results(),
 
 
 for part in PARTS:
@@ -63,4 +63,4 @@ for part in PARTS:
             part
         input:
             part_files([part]),
-            rules.report.output,
+            lambda wildcards: protein_results(),

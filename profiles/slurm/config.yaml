@@ -11,10 +11,10 @@ set-resources:
   fill_neural: *gpu
   fill_scores: *gpu
 
-# squeue works on every cluster. With accounting, prefer sacct, which also remembers old jobs;
-# without accounting, sacct hangs silently.
+# The workflow turns to sacct where SLURM forgets finished jobs too soon for squeue. Keep this wait
+# under a third of the cluster's MinJobAge, unless the cluster has accounting.
 slurm-status-command: squeue
-slurm-init-seconds-before-status-checks: 5
+slurm-init-seconds-before-status-checks: 40
 
 jobs: 100
 max-threads: 4

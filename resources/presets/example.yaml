@@ -5,6 +5,9 @@ dataset:
   negatives: example/negatives.fasta
   proteome: example/proteome.fasta
   homology: cd-hit
+  tissues: root
+  positives_name: Arabidopsis root proteins
+  negatives_name: Arabidopsis leaf proteins
 
 embedding:
   model: facebook/esm2_t6_8M_UR50D

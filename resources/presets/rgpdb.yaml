@@ -1,5 +1,11 @@
-# The paper's whole chain, from raw gene lists. Save RGPDB's genes (doi:10.1093/database/baaa038),
-# or your own, under the names below. Any address can be replaced by a local file.
+# The paper's whole chain, from raw gene lists. Any address can be replaced by a local file.
+#
+# RGPDB has no download address, so you have to save its three lists yourself:
+#   1. Open the database from its paper, https://doi.org/10.1093/database/baaa038.
+#   2. List all the genes of maize, then of sorghum, then of soybean.
+#   3. Save each list's gene IDs in this folder, one a line, under the names below. They look like
+#      GRMZM2G066049, Sobic.001G000200 and Glyma19g31450.
+# Lists of your own work too. The preset `paper` downloads the authors' lists, and needs no such step.
 dataset:
   positives:
     - {file: maize_genes.txt, species: maize}

@@ -36,6 +36,15 @@ def test_a_second_run_does_nothing(project):
     assert "Nothing to be done" in project.run().output
 
 
+@pytest.mark.parametrize("name", ["model", "dataset/proteins.tsv"])
+def test_a_deleted_result_is_made_again_from_the_store(project, name):
+    path = project.folder / "results" / name
+    before = set(project.folder.glob("results/**/*"))
+    (shutil.rmtree if path.is_dir() else os.remove)(path)
+    assert project.run().computed == {}
+    assert set(project.folder.glob("results/**/*")) == before
+
+
 def test_the_model_goes_on_in_the_precision_of_its_training(project):
     extraction = read_manifest(project.folder / "results/model").extraction
     assert extraction.suits_bfloat16 == (choose_compute().dtype == torch.bfloat16)

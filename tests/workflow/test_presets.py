@@ -165,7 +165,7 @@ def test_published_figures_stand_beside_ours_and_never_among_them(project):
     assert "0.8988\t" not in (project.folder / "results/metrics.tsv").read_text()
     page = (project.folder / "results/report.html").read_text()
     for words in (
-        "<td>0.8988<small>",
+        ">0.8988<small>",
         "SPOT-Contact-LM",
         "525 positives",
         "known for ",

@@ -20,10 +20,16 @@ from rhizoflow.locations import model_folder
 from rhizoflow.models.registry import MODELS
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
-from rhizoflow.workflow.freshness import OUTDATED, RESULTS, own_model
+from rhizoflow.workflow.freshness import OUTDATED, PREDICTION, RESULTS, own_model
 from rhizoflow.workflow.project import Project
 
 Params = dict[str, object]  # Snakemake runs a rule again when they change
+_RGPDB_LISTS = ("maize_genes.txt", "sorghum_genes.txt", "soybean_genes.txt")  # in its preset
+_RGPDB_STEPS = (
+    " RGPDB has no download address: open it from https://doi.org/10.1093/database/baaa038, list "
+    "that species' genes, and save their IDs in this file, one a line. The preset `paper` "
+    "downloads the authors' own lists instead."
+)
 
 
 class StageWildcards(Protocol):
@@ -44,7 +50,8 @@ def _local_files(settings: object) -> list[Path]:
     with exit_on_mistake():
         for path in paths:
             if not path.exists():
-                raise UserError(f"config.yaml names {path}, which does not exist.")
+                advice = _RGPDB_STEPS if path.name in _RGPDB_LISTS else ""
+                raise UserError(f"config.yaml names {path}, which does not exist.{advice}")
     return paths
 
 
@@ -76,8 +83,16 @@ class Declarations:
 
     @property
     def has_scores_to_keep_current(self) -> bool:
-        tables = (folder / "predict/scores.tsv" for folder in (RESULTS, OUTDATED))
-        return bool(self.config.predict.proteins) and any(table.exists() for table in tables)
+        files = (folder / name for folder in (RESULTS, OUTDATED) for name in PREDICTION)
+        return bool(self.config.predict.proteins) and any(file.exists() for file in files)
+
+    @property
+    def heavy_modules(self) -> list[str]:
+        """What the jobs of a project with fits will import."""
+        modules = ["workflow.job", "workflow.fills.fits", "workflow.results", "report.run_page"]
+        if self.project.language_models:
+            modules.append("workflow.fills.embedding")
+        return [f"rhizoflow.{name}" for name in modules]
 
     def parts(self, _: object) -> list[str]:
         return list(self.project.parts)
@@ -110,7 +125,9 @@ class Declarations:
 
     def species_files(self, wildcards: SpeciesWildcards) -> list[Path]:
         atlas = self.config.atlas
-        return _local_files([atlas.species[wildcards.species], atlas.orthogroups])
+        return _local_files(
+            atlas.model_copy(update={"species": {"": atlas.species[wildcards.species]}})
+        )
 
     def species_settings(self, wildcards: SpeciesWildcards) -> Params:
         """Nothing of the other species, so that adding one reads no other again."""

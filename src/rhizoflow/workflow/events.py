@@ -27,7 +27,7 @@ _ROUTINE = (
     "rhizoflow.features.pssm.search",
     "rhizoflow.io.downloads.transfer",
     "rhizoflow.genes.uniprot.api",
-    "rhizoflow.workflow.fills.atlas",
+    "rhizoflow.evaluation.atlas.build",
 )
 
 

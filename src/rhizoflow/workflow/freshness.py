@@ -14,17 +14,18 @@ from pathlib import Path
 from rhizoflow.config.project import Config
 from rhizoflow.io.files.atomic import file_digest
 from rhizoflow.locations import model_folder
+from rhizoflow.prediction.predictor import OUT_OF_DATE
 
 RESULTS = Path("results")
 OUTDATED = RESULTS / "outdated"
 PROTEIN_MODEL = RESULTS / "model"
 _OWN_MODELS = (PROTEIN_MODEL, RESULTS / "atlas/model")
-_MARKER = ".OUT-OF-DATE"
 _LONG_AGO = 86_400  # Snakemake takes a time of 0 for a missing file
 
 _MODEL_FILES = ["model/model.json", "model/weights.safetensors", "model/training.json"]
 _EVALUATION = ["predictions.tsv", "metrics.tsv", "provenance.json", *_MODEL_FILES]
-_ATLAS_EVALUATION = [f"atlas/{name}" for name in (*_EVALUATION, "audit.tsv")]
+_ONLY_OF_ATLAS = ["audit.tsv", "function.tsv", "readings.json"]
+_ATLAS_EVALUATION = [f"atlas/{name}" for name in (*_EVALUATION, *_ONLY_OF_ATLAS)]
 _PAIR_EVALUATION = [f"ppi/{name}" for name in (*_EVALUATION, "audit.tsv")]
 # What is made from each file, as patterns under results/.
 _MADE_FROM = {
@@ -39,7 +40,7 @@ _MADE_FROM = {
     "atlas/predictions.tsv": ["atlas/report.html"],
     "atlas/provenance.json": ["atlas/report.html"],
 }
-_MADE_FROM_OWN_MODEL = ["predict/scores.tsv", "predict/shortlist.html"]
+PREDICTION = ["predict/scores.tsv", "predict/shortlist.html"]
 
 
 def own_model(config: Config) -> Path | None:
@@ -67,7 +68,7 @@ def renewing(outputs: Iterable[str], config: Config) -> Iterator[None]:
     """Around a job. Afterwards its outputs are current, and what followed from them may not be."""
     made_from = dict(_MADE_FROM)
     if folder := own_model(config):
-        made_from[_name(folder / "model.json")] = _MADE_FROM_OWN_MODEL
+        made_from[_name(folder / "model.json")] = PREDICTION
     results = [path for path in map(Path, outputs) if path.is_relative_to(RESULTS)]
     sources = [
         (path, pattern)
@@ -125,11 +126,11 @@ def _remove_empty_folders(folder: Path) -> None:
 
 
 def _marked() -> list[Path]:
-    return [marker.with_suffix("") for marker in RESULTS.rglob(f"*{_MARKER}")]
+    return [marker.with_suffix("") for marker in RESULTS.rglob(f"*{OUT_OF_DATE}")]
 
 
 def _marker(path: Path) -> Path:
-    return path.with_name(path.name + _MARKER)
+    return path.with_name(path.name + OUT_OF_DATE)
 
 
 def _name(path: Path) -> str:
