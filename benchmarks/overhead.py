@@ -9,10 +9,9 @@ import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from benchmarks.common import SCRATCH, THREADS, Result, real_proteins, timed
+from benchmarks.common import SCRATCH, Result, real_proteins, timed
 from benchmarks.projects import TINY_NETWORK, make_project, run_workflow
 from benchmarks.release import released_environment
-from rhizoflow.homology.clusters import mmseqs_families
 from rhizoflow.io.fasta import write_fasta
 
 SIZES = (300, 3000)
@@ -65,7 +64,5 @@ def run() -> Result:
     released = _runs(environment) if environment else {}
     baseline = max((one["overhead"] for one in released.values()), default=None)
     seconds = max(one["overhead"] for one in ours.values())
-    largest = {str(number): one for number, one in enumerate(real_proteins(max(SIZES)))}
-    families, _ = timed(lambda: mmseqs_families(largest, 0.3, THREADS))
-    details = {"ours": ours, "released": released, "MMseqs2 in the largest": round(families, 1)}
+    details = {"ours": ours, "released": released}
     return Result(baseline, seconds, None, details)
