@@ -72,9 +72,16 @@ def how_loci_were_made(prediction: Prediction) -> str:
         rule = " (0.05 over their number)" if gwas.is_bonferroni else ""
         markers = (
             f"Of {counted(gwas.markers, 'marker')}, {significant:,} passed a p-value threshold "
-            f"of {gwas.threshold:.3g}{rule}. Each"
+            f"of {_power_of_ten(gwas.threshold)}{rule}. Each"
         )
     return f"{markers} was given {window} on each side, and overlapping windows made one locus."
+
+
+def _power_of_ten(p_value: float) -> str:
+    """As a paper prints it."""
+    digits, _, power = f"{p_value:.3g}".partition("e-")
+    raised = power.lstrip("0").translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{digits} \N{MULTIPLICATION SIGN} 10⁻{raised}" if power else digits
 
 
 def statements(prediction: Prediction, reliability: Reliability) -> list[Statement]:
@@ -85,17 +92,16 @@ def statements(prediction: Prediction, reliability: Reliability) -> list[Stateme
     what = positive(model.tissue)
     function = (
         f"Higher for a gene that more likely has a {model.tissue} function, wherever else it is "
-        "expressed. A gene at 0.95 is above 95% of a genome's genes; that is no probability."
+        "expressed. It is a percentile, not a probability: 0.95 is above 95% of a genome's genes."
     )
     probability = (
-        f"The chance that a gene is expressed far more in {model.tissue} than elsewhere, as "
-        f"{percent(model.prevalence)} of genes are. Most genes with a {model.tissue} function "
-        "are not."
+        f"The chance that a gene is expressed far more in the {model.tissue} than elsewhere, as "
+        f"{percent(model.prevalence)} of genes are. A good candidate need not be."
     )
     return [
         ranked,
         Statement("Function score", "Use it to choose candidates", [function, reliability.ranks]),
-        Statement(f"{what} probability", "Use it to ask about expression", [probability, *calls]),
+        Statement(f"{what} probability", "Use it to judge expression", [probability, *calls]),
     ]
 
 

@@ -115,7 +115,7 @@ def _ranks(model: ModelFacts, species: str) -> str:
         genes += f" of {species_name(species)}"
     elif not species and _NEW_SPECIES in records:
         chosen = [records[_NEW_SPECIES]]
-        genes = f"{unmeasured}Of the {known} of a species that was treated as new"
+        genes = f"{unmeasured}Of the {known} of one that stood in for a new species"
     else:
         names = [name for name in records if name != _NEW_SPECIES]
         chosen = [records[name] for name in names]

@@ -61,7 +61,10 @@ function spread(dots, gap, { left, right }) {
 /** An arrow along its strand. @type {(gene: Gene, from: number, to: number, floor: number) => SVGElement} */
 function geneBody(gene, from, to, floor) {
   const strand = gene.location?.strand;
-  const [end, y] = [Math.max(to, from + 1), floor + (strand === "-" ? 20 : 11)];
+  const [end, y] = [
+    Math.max(to, from + (isBroken(gene) ? 6 : 2)),
+    floor + (strand === "-" ? 20 : 11),
+  ];
   const tip = Math.min(4, end - from);
   const [back, front] = [from + (strand === "-" ? tip : 0), end - (strand === "+" ? tip : 0)];
   const d = `M${from} ${y}L${back} ${y - 4}H${front}L${end} ${y}L${front} ${y + 4}H${back}z`;
@@ -152,7 +155,8 @@ export function locusMap(locus, width) {
     const isMarked = hasFunctionScore ? isBest : gene.isCalled;
     const kind = !isMarked ? "ring" : hasFunctionScore ? "best" : "solid";
     const name = `${gene.isKnown ? "★ " : ""}${figureName(nameOf(gene))}`;
-    const written = (isBest || isMarked || gene.isKnown) && index < mostLabels && label(dot, name);
+    const isWanted = (isBest || isMarked || gene.isKnown) && index < mostLabels;
+    const written = isWanted && (label(dot, name) || (isBest && label(dot, String(rank))));
     const circle = svg(`circle.${kind}`, { cx: x, cy: y, r: isMarked ? radius + 1.3 : radius });
     filled(element, line("stem", x, y, (from + to) / 2, bottom), circle, written);
     return {

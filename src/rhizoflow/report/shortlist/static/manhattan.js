@@ -30,8 +30,9 @@ export function manhattanPlot(width) {
   const frame = { left: 52, right: width - 6, top: 34, bottom: 180 };
   const { left, right, top, bottom } = frame;
   const cut = threshold ? -Math.log10(threshold) : 0;
-  const peak = tracks.flatMap(({ heights }) => heights).reduce((a, b) => Math.max(a, b), cut || 1);
-  const highest = Math.ceil(peak);
+  const leads = loci.map(({ lead }) => -Math.log10(lead?.[3] ?? 1));
+  const levels = [...tracks.flatMap(({ heights }) => heights), ...leads];
+  const highest = Math.ceil(levels.reduce((first, second) => Math.max(first, second), cut || 1));
   const xOf = genomeScale(frame);
   /** @param {number} height */
   const yOf = (height) => bottom - ((bottom - top) * height) / highest;

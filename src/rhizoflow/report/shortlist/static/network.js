@@ -53,7 +53,7 @@ function edgeLine({ from, to, probability, evidence }) {
 /** @type {(node: NetworkNode, edges: Link[]) => SVGElement} */
 function nodeLabel(node, edges) {
   const { gene, isCandidate, x, y } = node;
-  const text = `${gene.isCalled ? "● " : ""}${figureName(nameOf(gene))}`;
+  const text = `${gene.isCalled ? "● " : ""}${figureName(nameOf(gene), 16)}`;
   const [natural, most] = [text.length * LETTER_WIDTH, CELL.width - 30];
   const width = Math.min(natural, most) + 14;
   const fit = natural > most && { textLength: most, lengthAdjust: "spacingAndGlyphs" };

@@ -18,8 +18,8 @@ export const shortened = (text, most) =>
 export const isSame = (first = "", second = "") => first.toUpperCase() === second.toUpperCase();
 
 /** Long IDs differ at their ends, so those are kept. @param {string} name */
-export const figureName = (name) =>
-  name.length > 16 ? `${name.slice(0, 3)}…${name.slice(-12)}` : name;
+export const figureName = (name, most = 22) =>
+  name.length > most ? `${name.slice(0, 3)}…${name.slice(4 - most)}` : name;
 
 /** @param {number} score in ten-thousandths */
 export function twoDecimals(score) {
