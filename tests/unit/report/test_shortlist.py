@@ -199,7 +199,10 @@ def test_the_methods_state_what_was_done_and_cite_the_model():
 def test_the_methods_of_a_gwas_give_its_threshold_and_window():
     text = methods_of(gwas())
     assert "within 4 loci of roots.assoc.txt" in text
-    assert "Of 25,000 markers, 4 passed a p-value threshold of 2 \N{MULTIPLICATION SIGN} 10⁻⁶ (0.05" in text
+    assert (
+        "Of 25,000 markers, 4 passed a p-value threshold of 2 \N{MULTIPLICATION SIGN} 10⁻⁶ (0.05"
+        in text
+    )
     assert "100 kb on each side" in text
     assert "1 gene with a root function that is already known was put first" in text
     assert "parents.vcf" in text
