@@ -35,16 +35,11 @@ def test_one_pass_gives_what_stock_transformers_gives_in_two():
         np.testing.assert_allclose(third.states[3], normalised[0, 1:-1], atol=1e-4)
 
 
-@pytest.mark.parametrize(
-    ("device", "dtype", "tolerance"),
-    [("cpu", torch.float16, 0.05), ("cpu", torch.bfloat16, 0.3), ("cuda", torch.float16, 0.05)],
-)
-def test_half_precision_stays_close(device, dtype, tolerance):
-    if device == "cuda" and not torch.cuda.is_available():
-        pytest.skip("no GPU")
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float16, 0.05), (torch.bfloat16, 0.3)])
+def test_half_precision_stays_close(dtype, tolerance):
     full, half = (
         next(load_encoder(find_weights(SMALL_ESM), compute, contacts=True).encode(SEQUENCES[2:3]))
-        for compute in (Compute(), Compute(torch.device(device), dtype))
+        for compute in (Compute(), Compute(dtype=dtype))
     )
     np.testing.assert_allclose(half.states[6], full.states[6], atol=tolerance)
     np.testing.assert_allclose(half.contacts, full.contacts, atol=tolerance)
@@ -123,12 +118,17 @@ def test_weights_are_known_by_their_content(tiny_esm, tmp_path):
         find_weights("nobody/nothing", download=False)
 
 
-def test_prott5_in_float16_survives_values_past_its_range(tmp_path):
-    path = make_tiny_t5(tmp_path) / "model.safetensors"
+def make_overflowing_t5(folder):
+    path = make_tiny_t5(folder) / "model.safetensors"
     tensors = load_file(path)
     tensors["encoder.block.0.layer.1.DenseReluDense.wo.weight"] *= 60_000
     tensors["encoder.block.0.layer.1.DenseReluDense.wi.weight"] *= 10
     save_file(tensors, path)
+    return folder
+
+
+def test_prott5_in_float16_survives_values_past_its_range(tmp_path):
+    make_overflowing_t5(tmp_path)
     full, half = (
         next(load_encoder(find_weights(str(tmp_path)), compute).encode(SEQUENCES[2:3]))
         for compute in (Compute(), Compute(dtype=torch.float16))

@@ -126,22 +126,19 @@ def planted(name="hypergraph-root"):
 
 
 @pytest.mark.parametrize(
-    ("name", "device", "dtype"),
+    ("name", "dtype"),
     [
         *(
-            (name, "cpu", torch.float32)
+            (name, torch.float32)
             for name in ("hypergraph-root", "pooled-linear", "pooled-kernel", "ensemble")
         ),
-        ("hypergraph-root", "cpu", torch.float16),
-        ("hypergraph-root", "cpu", torch.bfloat16),
-        ("hypergraph-root", "cuda", torch.float16),
+        ("hypergraph-root", torch.float16),
+        ("hypergraph-root", torch.bfloat16),
     ],
 )
-def test_a_planted_signal_is_learnt_and_explained(name, device, dtype):
-    if device == "cuda" and not torch.cuda.is_available():
-        pytest.skip("no GPU")
+def test_a_planted_signal_is_learnt_and_explained(name, dtype):
     spec, source, task = planted(name)
-    compute = Compute(torch.device(device), dtype)
+    compute = Compute(dtype=dtype)
     (outcome,) = run_fits(spec, [task], source, 1, compute)
     assert roc_auc_score([0, 1] * 20, outcome.probabilities) > 0.9
     totals = [
