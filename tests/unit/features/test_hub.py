@@ -61,6 +61,19 @@ def test_an_interrupted_download_is_finished_later(server):
     assert find_weights(NAME).is_complete
 
 
+@pytest.mark.parametrize(
+    "wanted",
+    [["pytorch_model.bin"], [f"pytorch_model-0000{n}-of-00002.bin" for n in (1, 2)]],
+)
+def test_old_checkpoints_are_not_downloaded(server, wanted):
+    upstream = server.commits[NEW]
+    for name in ("model.safetensors", "pytorch_model.bin"):
+        (upstream / name).unlink()
+    for name in (*wanted, "pytorch_model_600k.bin", "pytorch_model_723k.bin"):
+        (upstream / name).write_text(name)
+    assert [path.name for path in find_weights(NAME).files] == wanted
+
+
 def test_a_silent_host_is_given_up(server, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 0.1)
     server.faults = ["silence"]

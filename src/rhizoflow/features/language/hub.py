@@ -63,4 +63,5 @@ def _needed(files: list[str]) -> list[str]:
 
     kind = next((kind for kind in WEIGHT_FILES if matching(kind)), WEIGHT_FILES[0])
     small = matching(*VOCABULARY_FILES, "config.json", "*token*.json", f"{kind}.index.json")
-    return small + matching(kind)
+    # One file or numbered shards. Others, such as `pytorch_model_600k.bin`, are old checkpoints.
+    return small + matching(kind.replace("*", ""), kind.replace("*", "-*-of-*"))
