@@ -15,20 +15,31 @@ GraphKind = Literal["hypergraph", "authors-hypergraph", "gcn", "unnormalised-gcn
 
 def summarise_contacts(contacts: np.ndarray) -> Entry:
     """All that any graph needs of a map, in space that is linear in the protein's length."""
-    pairs = strongest_pairs(contacts)
+    pairs, rows = strongest_pairs(contacts), contacts.astype(np.float64)
+    binary = _adjacency(pairs, len(contacts))
     return {
-        "nearest": nearest_rows(contacts.astype(np.float64)),
-        "nearest_binary": nearest_rows(_adjacency(pairs, len(contacts)).toarray()),
+        "nearest": _nearest_rows(rows @ rows.T),
+        "nearest_binary": _nearest_rows((binary @ binary).toarray()),
         "pairs": pairs,
     }
 
 
-def nearest_rows(rows: np.ndarray) -> np.ndarray:
-    """For each row, itself and then its nearest rows by Euclidean distance; ties by position."""
-    products = rows @ rows.T
+def _nearest_rows(products: np.ndarray) -> np.ndarray:
+    """For each row, itself and then its nearest rows by Euclidean distance; ties by position.
+
+    `products` are those of every two rows. Sorting whole rows would take longer than a GPU takes
+    to make the map, so only the few that are kept are sorted.
+    """
     distances = np.diag(products)[None, :] - 2 * products  # less a constant for each row
     np.fill_diagonal(distances, -np.inf)
-    return np.argsort(distances, axis=1, kind="stable")[:, : MAX_NEIGHBOURS + 1].astype(np.int32)
+    count = min(MAX_NEIGHBOURS + 1, len(distances))
+    limits = np.partition(distances, count - 1, axis=1)[:, count - 1, None]
+    is_nearer, is_tied = distances < limits, distances == limits
+    places_left = count - is_nearer.sum(axis=1, keepdims=True)
+    is_kept = is_nearer | (is_tied & (is_tied.cumsum(axis=1, dtype=np.int32) <= places_left))
+    kept = (np.flatnonzero(is_kept) % len(distances)).reshape(-1, count)
+    order = np.argsort(np.take_along_axis(distances, kept, 1), axis=1, kind="stable")
+    return np.take_along_axis(kept, order, 1).astype(np.int32)
 
 
 def strongest_pairs(contacts: np.ndarray) -> np.ndarray:

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import EsmModel, EsmTokenizer, T5EncoderModel
+from transformers import EsmModel, EsmTokenizer, T5EncoderModel, T5Tokenizer
 
 from rhizoflow.compute import Compute
 from rhizoflow.errors import UserError
+from rhizoflow.features.language import prott5
 from rhizoflow.features.language.encoder import WINDOW, cut_windows
 from rhizoflow.features.language.loading import load_encoder
 from rhizoflow.features.language.weights import find_weights
@@ -95,6 +96,21 @@ def test_prott5_gets_one_token_a_residue(tmp_path):
     np.testing.assert_allclose(short.states[2], expected[0, :-1], atol=1e-5)
     with pytest.raises(UserError, match="one token a residue"):
         list(encoder.encode(["alg"]))
+
+
+def test_prott5_in_its_published_layout_gives_what_stock_transformers_gives(tmp_path, monkeypatch):
+    """Its weights are float16 in a pickle. The proteins share a batch, and outreach its bias."""
+    monkeypatch.setattr(prott5, "_CPU_UNITS_AT_ONCE", 5)
+    stock = T5EncoderModel.from_pretrained(make_tiny_t5(tmp_path)).half()
+    stock.save_pretrained(tmp_path)
+    (tmp_path / "model.safetensors").unlink()
+    torch.save(stock.state_dict(), tmp_path / "pytorch_model.bin")
+    tokenizer, stock = T5Tokenizer.from_pretrained(tmp_path), stock.float()
+    encodings = load_encoder(find_weights(str(tmp_path)), Compute()).encode(SEQUENCES)
+    for sequence, ours in zip(SEQUENCES, encodings, strict=True):
+        with torch.no_grad():
+            expected = stock(**tokenizer(" ".join(sequence), return_tensors="pt")).last_hidden_state
+        np.testing.assert_allclose(ours.states[2], expected[0, :-1], atol=1e-5)
 
 
 def test_real_prott5_gives_the_authors_embeddings(data):

@@ -101,6 +101,13 @@ def test_the_authors_graph_has_the_3l_strongest_pairs_and_edges_of_k_residues():
     torch.testing.assert_close(multiply(gcn, roots), roots)  # the normalised graph's fixed point
 
 
+def test_of_equally_near_residues_the_earliest_are_neighbours():
+    contacts = np.random.default_rng(3).integers(2, size=(120, 120)).astype(np.float32)
+    distances = ((contacts[:, None] - contacts[None, :]) ** 2).sum(axis=2)
+    expected = np.argsort(distances, axis=1, kind="stable")[:, :49]
+    assert np.array_equal(summarise_contacts(contacts)["nearest"], expected)
+
+
 def planted(name="hypergraph-root"):
     """Proteins whose class shifts one column of their embedding."""
     config = {

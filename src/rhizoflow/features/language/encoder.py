@@ -27,6 +27,11 @@ class Encoding(NamedTuple):
     states: dict[int, np.ndarray]  # L x width for each requested layer, counted from 1
     contacts: np.ndarray | None  # L x L probabilities
 
+    @property
+    def is_finite(self) -> bool:
+        arrays = (*self.states.values(), self.contacts)
+        return all(np.isfinite(values).all() for values in arrays if values is not None)
+
 
 class Encoder(ABC):
     def __init__(self, compute: Compute) -> None:
@@ -66,8 +71,7 @@ class Encoder(ABC):
                     f"One protein of {len(batch[0]):,} residues does not fit in memory."
                 ) from error
         else:
-            states = (values for encoding in encodings for values in encoding.states.values())
-            if not all(np.isfinite(values).all() for values in states):
+            if not all(encoding.is_finite for encoding in encodings):
                 raise UserError("The language model overflowed. Set `precision: float32`.")
             return encodings
         # Outside the handler, whose traceback would keep the failed batch's tensors alive.

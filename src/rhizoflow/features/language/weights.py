@@ -18,6 +18,7 @@ class Architecture(BaseModel):
 
     model_type: str = ""
     position_embedding_type: str = ""
+    feed_forward_proj: str = "relu"  # other kinds of T5 have a gate
     layers: int = Field(0, validation_alias=AliasChoices("num_layers", "num_hidden_layers"))
     width: int = Field(0, validation_alias=AliasChoices("d_model", "hidden_size"))
 
@@ -87,8 +88,10 @@ def find_weights(name: str, download: bool = True, revision: str | None = None) 
     weights = Weights(name, folder) if folder.is_dir() else _from_hub(name, download, revision)
     if not weights.is_complete:
         raise UserError(f"{name}: a model needs config.json, its vocabulary and its weights.")
-    is_esm2 = weights.is_esm and weights.architecture.position_embedding_type == "rotary"
-    if not is_esm2 and weights.architecture.model_type != "t5":
+    architecture = weights.architecture
+    is_esm2 = weights.is_esm and architecture.position_embedding_type == "rotary"
+    is_prott5 = architecture.model_type == "t5" and architecture.feed_forward_proj == "relu"
+    if not (is_esm2 or is_prott5):
         raise UserError(f"{name} is neither an ESM-2 nor a ProtT5 model.")
     return weights
 
