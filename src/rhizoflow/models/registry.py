@@ -27,6 +27,7 @@ MODELS = {
     "pair-kernel": Registration("interactions.models.kernel.PairKernel", of_pairs=True),
     "pair-relatives": Registration(
         "interactions.models.relatives.model.PairRelatives",
+        version=2,
         of_pairs=True,
         scores_from_sequence=True,
     ),

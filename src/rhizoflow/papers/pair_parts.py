@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from rhizoflow.config.project import Config
-from rhizoflow.evaluation.pairs.experiments import DEGREE_ONLY, PairExperiment, pair_protocol
+from rhizoflow.evaluation.experiments import DEGREE_ONLY
+from rhizoflow.evaluation.pairs.experiments import PairExperiment, pair_protocol
 from rhizoflow.models.spec import ModelSpec
 from rhizoflow.papers import dht_svd_dnn, dst_rof
 

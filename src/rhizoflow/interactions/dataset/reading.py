@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.causes import why_not_found
-from rhizoflow.genes.proteome import NOT_FOUND, Match, Proteome
+from rhizoflow.genes.proteome import NO_PROTEIN, NOT_FOUND, Match, Proteome
 from rhizoflow.interactions.dataset.records import Pair
 from rhizoflow.interactions.files.pairs import read_pairs
 from rhizoflow.interactions.files.rows import Names
@@ -36,7 +36,7 @@ def _shown_id(match: Match, names: Names) -> str:
 
 
 def _refuse_mostly_unknown(path: Path, pairs: list[Pair], proteome: Proteome) -> None:
-    unknown = [pair for pair in pairs if pair.status == NOT_FOUND]
+    unknown = [pair for pair in pairs if pair.status in (NOT_FOUND, NO_PROTEIN)]
     if len(unknown) > len(pairs) / 2:
         ids = dict.fromkeys(name for pair in unknown for name in (pair.protein_a, pair.protein_b))
         names = [name for name in ids if name not in proteome.by_id]

@@ -17,7 +17,9 @@ from rhizoflow.wording import counted
 log = logging.getLogger(__name__)
 
 MAX_EDGES = 5_000_000
-_CANDIDATES_AT_ONCE = 250  # their scores against a whole proteome are held together
+_NO_OTHER_GENE = "the proteome has no other gene that can be scored"
+_SCORES_AT_ONCE = 4_000_000  # of candidates against a whole proteome, which bounds the memory
+_QUIET_CANDIDATES = 1000  # so few take only seconds
 
 
 def find_partners(
@@ -55,35 +57,38 @@ class _Search:
         self.columns = np.flatnonzero(self._panel.can_score[: len(targets)])
 
     def partner_lists(self, top: int) -> Iterator[PartnerList]:
-        starts = range(0, len(self._sources), _CANDIDATES_AT_ONCE)
-        shown = track(starts, len(starts), "Batches of candidates") if len(starts) > 1 else starts
-        for start in shown:
-            batch = self._sources[start : start + _CANDIDATES_AT_ONCE]
-            scores = self._panel.against_all(batch)[:, self.columns]
-            for position, row in zip(batch, scores, strict=True):
-                yield self._partner_list(position, row, top)
+        size = max(1, _SCORES_AT_ONCE // len(self._proteins))
+        batches = np.split(self._sources, range(size, len(self._sources), size))
+        lists = (found for batch in batches for found in self._lists_of(batch, top))
+        is_quick = len(self._sources) <= _QUIET_CANDIDATES
+        return lists if is_quick else track(lists, len(self._sources), "Candidates")
 
-    def _partner_list(self, position: int, scores: np.ndarray, top: int) -> PartnerList:
-        source = self._proteins[position]
-        if not self._panel.can_score[position]:
-            return PartnerList(source, (), NO_RELATIVE)
-        best = [
-            place
-            for place in _highest(scores, top + 1)
-            if self._proteins[self.columns[place]].gene != source.gene
-        ][:top]
-        if not best:
-            return PartnerList(source, (), "the proteome has no other gene that can be scored")
-        columns = self.columns[best]
+    def _lists_of(self, batch: np.ndarray, top: int) -> Iterator[PartnerList]:
+        scores = self._panel.against_all(batch)
+        best = [self._best(position, row, top) for position, row in zip(batch, scores, strict=True)]
+        pairs = np.column_stack([np.repeat(batch, list(map(len, best))), np.concatenate(best)])
+        evidences = iter(self._panel.evidence(pairs))
         calibration = self._scorer.exported.calibration
-        probabilities = calibration.probability(scores[best].astype(np.float64)).tolist()
-        evidences = self._panel.evidence(np.column_stack([np.full(len(best), position), columns]))
-        partners = []
-        for column, probability, evidence in zip(columns, probabilities, evidences, strict=True):
-            target = self._proteins[column]
-            note, seen_in_training = self._scorer.familiarity(source, target)
-            partners.append(Partner(target, probability, note, seen_in_training, evidence))
-        return PartnerList(source, tuple(partners))
+        for position, row, columns in zip(batch, scores, best, strict=True):
+            source, partners = self._proteins[position], []
+            probabilities = calibration.probability(row[columns].astype(np.float64)).tolist()
+            for column, probability in zip(columns, probabilities, strict=True):
+                target = self._proteins[column]
+                note, seen_in_training = self._scorer.familiarity(source, target)
+                partners.append(
+                    Partner(target, probability, note, seen_in_training, next(evidences))
+                )
+            why_none = _NO_OTHER_GENE if self._panel.can_score[position] else NO_RELATIVE
+            yield PartnerList(source, tuple(partners), "" if partners else why_none)
+
+    def _best(self, position: int, scores: np.ndarray, top: int) -> np.ndarray:
+        """The positions of a source's best partners."""
+        if not self._panel.can_score[position]:
+            return self.columns[:0]
+        highest = self.columns[_highest(scores[self.columns], top + 1)]
+        own_gene = self._proteins[position].gene
+        others = [column for column in highest if self._proteins[column].gene != own_gene]
+        return np.array(others[:top], dtype=np.intp)
 
 
 def _highest(scores: np.ndarray, count: int) -> np.ndarray:

@@ -1,9 +1,21 @@
 """What is predicted of a pair, and of a candidate's partners."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rhizoflow.genes.gene import Isoform
+
+
+class Match(NamedTuple):
+    """How close a protein is to its nearest training protein."""
+
+    closeness: Literal["same sequence", "close", "moderate", "weak"]
+    shared_kmers: int
+
+    def __str__(self) -> str:
+        if self.closeness == "same sequence":
+            return self.closeness
+        return f"{self.closeness} match, {self.shared_kmers} shared k-mers"
 
 
 class Evidence(NamedTuple):
@@ -12,11 +24,14 @@ class Evidence(NamedTuple):
     source_relative: str  # the ID of the nearest training protein
     target_relative: str
     interactions: int  # known between the two proteins' families
+    source_match: Match = Match("weak", 0)
+    target_match: Match = Match("weak", 0)
 
     def __str__(self) -> str:
         plural = "" if self.interactions == 1 else "s"
         return (
-            f"like {self.source_relative} and {self.target_relative}; "
+            f"like {self.source_relative} ({self.source_match}) "
+            f"and {self.target_relative} ({self.target_match}); "
             f"{self.interactions or 'no'} known interaction{plural} between their families"
         )
 

@@ -1,5 +1,6 @@
 """An exported pair model at work. Each protein is described once, however many pairs it is in."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -13,6 +14,8 @@ from rhizoflow.interactions.scoring.relatives import RelativesPanel
 from rhizoflow.interactions.scoring.result import Evidence
 from rhizoflow.io.store.shelves import Store
 from rhizoflow.models.folder import load_pair_model
+
+log = logging.getLogger(__name__)
 
 NO_RELATIVE = "no relative among the model's training proteins"
 
@@ -42,6 +45,8 @@ class PairScorer:
         self, folder: Path, store: Store, feature_paths: FeaturePaths, allowance: Allowance
     ) -> None:
         self.exported, self.threads = load_pair_model(folder), allowance.threads
+        if (verdict := self.exported.verdict) and verdict.tone != "good":
+            log.warning(str(verdict))
         self._store, self._feature_paths, self._allowance = store, feature_paths, allowance
         self._by_relatives = self.exported.spec.registration.scores_from_sequence
         self._label_by_rows = {
@@ -66,6 +71,3 @@ class PairScorer:
         if label is not None:
             remarks.append(f"in the training set as a {'positive' if label else 'negative'}")
         return Familiarity("; ".join(remarks), sum(row is not None for row in rows))
-
-
-open_pair_scorer = PairScorer

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -9,8 +11,10 @@ from rhizoflow.evaluation.pairs.folds import _family_folds
 from rhizoflow.interactions.models.relatives import constants, network
 from rhizoflow.interactions.models.relatives.model import UNSCORED, fit_network
 from rhizoflow.interactions.models.relatives.network import Network, PlacedProteins
-from rhizoflow.interactions.models.relatives.placing import dipeptides
+from rhizoflow.interactions.models.relatives.placing import _nearest, dipeptides
+from rhizoflow.interactions.models.relatives.signatures import Rules
 from rhizoflow.io.sequences import pair_key, proteins_in, sequence_key
+from rhizoflow.io.store.arrays import pack_record, unpack_record
 from tests.unit.atlas.simulate import random_proteins
 from tests.unit.interactions.relatives.simulate import (
     FAMILIES,
@@ -129,3 +133,18 @@ def test_dipeptides_never_join_two_proteins():
     sequences = ["MKVLAXGIWQRST", "ACD", DISTANT[0]]
     assert (dipeptides(sequences) == np.vstack([dipeptides([text]) for text in sequences])).all()
     assert dipeptides([]).shape == (0, dipeptides(sequences).shape[1])
+
+
+@pytest.mark.parametrize("width", [5, 41, 100, 1003])
+def test_the_nearest_vectors_are_those_of_a_full_sort(width):
+    cosines, count = np.random.default_rng(0).random((30, width)), min(41, width)
+    columns, values = _nearest(cosines, count)
+    assert (np.sort(columns) == np.sort(np.argsort(-cosines)[:, :count])).all()
+    assert (values == np.take_along_axis(cosines, columns, 1)).all()
+
+
+def test_a_fit_is_searched_by_its_own_rules(fitted):
+    rules = unpack_record(fitted["signatures/rules"], Rules)
+    strict = fitted | {"signatures/rules": pack_record(replace(rules, min_shared_kmers=1000))}
+    assert PlacedProteins(Network(fitted), DISTANT).can_score.all()
+    assert not PlacedProteins(Network(strict), DISTANT).can_score.any()

@@ -1,5 +1,6 @@
 """The shipped pair model, through the functions that users call."""
 
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -11,11 +12,14 @@ import pytest
 
 import rhizoflow
 from rhizoflow.config.loading import read_config, resolve_config
+from rhizoflow.interactions.models.relatives.network import Network, PlacedProteins
+from rhizoflow.interactions.models.relatives.placing import shuffled
 from rhizoflow.interactions.scoring.scorer import NO_RELATIVE
 from rhizoflow.io.fasta import read_fasta, write_fasta
+from rhizoflow.io.sequences import sequence_key
 from rhizoflow.locations import SHIPPED_PAIR_MODEL
-from rhizoflow.models.folder import read_manifest
-from tests.support import PAIR_EXAMPLE
+from rhizoflow.models.folder import load_pair_model, read_manifest
+from tests.support import PAIR_EXAMPLE, example
 from tests.unit.atlas.simulate import mutated, random_proteins
 
 PINNED = Path(__file__).parents[3] / "formats/1/released/project"
@@ -49,8 +53,37 @@ def test_it_gives_its_pinned_scores():
     table = rhizoflow.predict_pairs(PINNED / "new-pairs.tsv", PINNED / "new.fasta")
     expected = [0.5056, 0.5407, 0.0078, 0.0061, np.nan]
     assert table["probability"].tolist() == pytest.approx(expected, abs=2e-4, nan_ok=True)
-    evidence = "like AT5G09810 and AT2G37620; 6 known interactions between their families"
-    assert table["evidence"][0] == evidence
+    assert table["evidence"][0] == (
+        "like AT5G09810 (moderate match, 14 shared k-mers) and AT2G37620 (moderate match, "
+        "36 shared k-mers); 6 known interactions between their families"
+    )
+
+
+def test_hardly_any_shuffled_protein_gets_a_score():
+    random = np.random.default_rng(1)
+    real = [sequence for _, sequence in example("positives") + example("negatives")]
+    shuffles = [shuffled(real[number % len(real)], random) for number in range(4000)]
+    (fitted,) = load_pair_model(SHIPPED_PAIR_MODEL).members
+    assert PlacedProteins(Network(fitted), shuffles).can_score.mean() <= 0.015
+    # A folder that was written before the test goes on scoring what it scored.
+    del fitted["constants/least_strength"]
+    assert PlacedProteins(Network(fitted), shuffles[:1000]).can_score.mean() > 0.03
+
+
+def test_evidence_says_how_close_each_match_is(tmp_path):
+    trained = load_pair_model(SHIPPED_PAIR_MODEL).training_row
+    known = next(
+        text for text in EXAMPLE.values() if trained(sequence_key(text)) and len(text) > 250
+    )
+    copies = {f"at{rate}": mutated([known], rate / 100, seed=1)[0] for rate in (0, 3, 25, 42)}
+    write_fasta(tmp_path / "in.fasta", copies.items())
+    (tmp_path / "in.tsv").write_text("at0\tat3\nat25\tat42\n")
+    evidence = " ".join(
+        rhizoflow.predict_pairs(tmp_path / "in.tsv", tmp_path / "in.fasta").evidence
+    )
+    assert re.findall(r"\((\w+)", evidence) == ["same", "close", "moderate", "weak"]
+    counts = list(map(int, re.findall(r"(\d+) shared k-mers", evidence)))
+    assert counts[0] > counts[1] > counts[2] >= 3
 
 
 def test_pairs_have_evidence_and_names_or_a_note(proteome, tmp_path):

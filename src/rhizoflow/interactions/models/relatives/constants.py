@@ -14,19 +14,10 @@ from rhizoflow.io.store.arrays import Arrays
 
 @dataclass(frozen=True)
 class Constants:
-    # A training protein's signature: the k-mers by which its relatives find it.
-    signature_kmers: float = 280  # bounds the folder's size, and what a long protein can attract
-    max_holders: float = 200  # a k-mer of more training proteins is a repeat, not a family's mark
     # Votes are shared k-mers, scaled to proteins of typical length.
-    min_shared_kmers: float = 2  # one is shared by chance with hundreds of training proteins
-    max_relatives: float = 50  # so that a huge family costs no more time than a large one
-    typical_query: float = 400  # k-mers
-    typical_target: float = 240
-    query_padding: float = 100  # added to the k-mers, so that a fragment's votes are not inflated
-    target_padding: float = 50
-    length_power: float = 0.25  # mild, because a long protein often shares just one domain
-    chance_votes: float = 0.5  # taken off each relative's votes before they are weighed
-    relative_votes: float = 2.5  # about 6% of shuffled proteins get this many
+    relative_votes: float = 2.5  # a training protein with fewer is not counted as a relative
+    chance_penalty: float = 4.0  # evens out the share of shuffles that pass, over all compositions
+    least_strength: float = 0.0  # a fit finds its own; one that recorded none tests no match
     borrowing_prior: float = 9.0  # in squared votes: the weight of borrowing no vector
     neighbours: float = 40
     sharpness: float = 5.0  # a neighbour weighs exp(sharpness * cosine)

@@ -13,8 +13,8 @@ from rhizoflow.homology.kmers import chunks
 from rhizoflow.interactions.models.base import index_pairs
 from rhizoflow.interactions.models.relatives.constants import Constants
 from rhizoflow.interactions.models.relatives.network import Network, PlacedProteins
-from rhizoflow.interactions.models.relatives.placing import dipeptides
-from rhizoflow.interactions.models.relatives.signatures import build_signatures
+from rhizoflow.interactions.models.relatives.placing import Placer, dipeptides
+from rhizoflow.interactions.models.relatives.signatures import fit_signatures
 from rhizoflow.io.sequences import proteins_in
 from rhizoflow.io.store.arrays import Arrays, nested
 from rhizoflow.io.store.shelves import Entry
@@ -63,15 +63,16 @@ class PairRelatives(Model[PairInput, Entry]):
 
 def fit_network(sequences: Sequence[str], embeddings: np.ndarray, links: np.ndarray) -> Arrays:
     """`links` has the positions of two different proteins in each row, and leaves none out."""
-    vectors, constants = _vectors(embeddings), Constants()
+    vectors = _vectors(embeddings)
     position_type = np.min_scalar_type(len(sequences))
-    return {
+    arrays = {
         "links": np.unique(np.sort(links), axis=0).astype(position_type),
         "vectors": _in_eight_bits(vectors),
         **_fit_dipeptides(sequences, vectors),
-        **nested("signatures", build_signatures(sequences, constants).arrays),
-        **nested("constants", constants.as_arrays()),
+        **nested("signatures", fit_signatures(sequences)),
     }
+    least_strength = Placer(arrays, Constants()).strength_by_chance(sequences)
+    return arrays | nested("constants", Constants(least_strength=least_strength).as_arrays())
 
 
 def _vectors(embeddings: np.ndarray) -> np.ndarray:
