@@ -11,6 +11,7 @@ GeneFinder = Callable[[str], str]
 UNIPROT_ACCESSION = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
 NCBI_PROTEIN = re.compile(r"(?:[ANWXY]P_\d+|[A-Z]{3}\d{5}(?:\d\d)?)\.\d+")  # ends in a version
 NCBI_GENE_NUMBER = re.compile(r"GeneID:(\d+)")
+GO_TERM = re.compile(r"GO:\d{7}")
 LOCUS_CODE = re.compile(r"\d[Gg]\d{5}|[Gg]\d{6}")  # within an ID: a chromosome, G and a number
 # In upper case, an ID of Arabidopsis (TAIR), rice (RAP-DB) or maize (5b or v5).
 REFERENCE_ID = re.compile(

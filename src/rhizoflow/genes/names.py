@@ -62,15 +62,19 @@ def _reference_genes(words: Collection[str]) -> dict[str, str]:
 def _find_ids(
     rows: Sequence[Row], genes_by_id: Callable[[Collection[str]], dict[str, str]]
 ) -> tuple[int, dict[str, str]]:
-    """The column that names the most genes, and the gene of each ID in it."""
+    """The column that names a gene in the most rows, and the gene of each ID in it."""
 
     def look_up(column: int, sample: Sequence[Row]) -> dict[str, str]:
         return genes_by_id(set(words_in("\n".join(row.cell(column) for row in sample))))
 
+    def rows_named(column: int, sample: Sequence[Row]) -> int:
+        gene_by_word = look_up(column, sample)
+        return sum(bool(_genes(row.cell(column), gene_by_word)) for row in sample)
+
     # A few proteins may be all that a long table finds, and then a sample misses them.
     for sample in (sample_of(rows), rows):
         columns = range(max(len(row.cells) for row in sample))
-        counts = [len(set(look_up(column, sample).values())) for column in columns]
+        counts = [rows_named(column, sample) for column in columns]
         if max(counts) >= _ENOUGH_GENES:
             break
     best = counts.index(max(counts))

@@ -22,8 +22,9 @@ UNIPROT = (
         "Gene stable ID\tGene name\tGene description\nAT1G01010\tPIP1;2\tRoot pump [Source:X]\n",
         '"symbol" "name"\n"AT1G01010" "PIP1;2" "Root pump"\n"AT1G01020" NA NA\n',
         "locus\tarabi-symbol\tsymbol\tdefline\nAT1G01010\tHIT1\tPIP1;2, PIP1B\tRoot pump\n",
+        "gene\tparalogues\tsymbol\tnote\nAT1G01010\tAT1G01020 AT1G01010\tPIP1;2\tRoot pump\n",
     ],
-    ids=["UniProt", "no heading", "title", "BioMart", "R", "best hit"],
+    ids=["UniProt", "no heading", "title", "BioMart", "R", "best hit", "paralogues"],
 )
 def test_a_table_names_its_genes(tmp_path, table):
     proteome = proteome_of(tmp_path, HEADERS, names=table)
