@@ -217,7 +217,7 @@ def _is_known(candidate: Candidate, prediction: Prediction) -> bool:
         return candidate.gene_score.is_known
     if gene is None or score is None or relatives is None:
         return False
-    return bool(relatives.known_gene[score.relatives_row].upper() == gene.id.upper())
+    return str(relatives.known_gene[score.relatives_row]).upper() == gene.id.upper()
 
 
 def _add_evidence(

@@ -7,7 +7,7 @@ from rhizoflow.atlas.result import AtlasScores, Basis
 from rhizoflow.prediction.own_species import measured_in, own_species
 from rhizoflow.prediction.result import Prediction
 from rhizoflow.report.shortlist.listing import expression_counts
-from rhizoflow.report.shortlist.opening import how_loci_were_made, selection
+from rhizoflow.report.shortlist.opening import how_loci_were_made, selection, shown_verdict
 from rhizoflow.report.shortlist.reliability import Reliability
 from rhizoflow.wording import counted, percent, positive, series, species_name, was_or_were
 
@@ -26,6 +26,7 @@ def paragraphs(prediction: Prediction, reliability: Reliability) -> list[str]:
     ranking = [
         f"We ranked {counted(len(scores), 'gene')} {selection(prediction)} with Rhizoflow "
         f"{__version__}, scoring each gene's longest protein{exception}.",
+        *_verdict(prediction),
         how_loci_were_made(prediction),
         *(_function(prediction) if prediction.has_function_score else []),
         reliability.ranks,
@@ -96,12 +97,18 @@ def _own(prediction: Prediction) -> list[str]:
         what = positive(model.tissue, model.is_specific)
         labels = f"{what} expression" if model.is_specific else f"a list of {what} genes"
     species = f" in {series(map(species_name, model.species))}" if model.species else ""
-    sentences = [f"The classifier ({model.kind}) was trained on {labels}{species}."]
-    if model.verdict:
-        sentences.append(f"Its evaluation concluded: {model.verdict}")
-    if model.verdict and model.verdict.tone == "bad":
-        sentences.append("This ranking is therefore no evidence for or against any gene.")
-    return sentences
+    return [f"The classifier ({model.kind}) was trained on {labels}{species}."]
+
+
+def _verdict(prediction: Prediction) -> list[str]:
+    verdict = shown_verdict(prediction.model)
+    if verdict is None:
+        return []
+    warning = "This ranking is therefore no evidence for or against any gene."
+    return [
+        f"The model's evaluation concluded: {verdict}",
+        warning if verdict.tone == "bad" else "",
+    ]
 
 
 def _beside(prediction: Prediction) -> list[str]:

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from rhizoflow.genes.loci.regions import length_text, region_name
-from rhizoflow.prediction.result import Prediction
+from rhizoflow.models.verdict import Verdict
+from rhizoflow.prediction.result import ModelFacts, Prediction
 from rhizoflow.report.shortlist.evidence import names_of
 from rhizoflow.report.shortlist.reliability import Reliability
 from rhizoflow.wording import counted, is_or_are, percent, positive, series, species_name
@@ -28,6 +29,13 @@ def heading(prediction: Prediction) -> str:
         return "Candidate genes"
     what = positive(model.tissue, model.is_specific)
     return f"Candidates for {what} expression" if model.is_specific else f"Candidate {what} genes"
+
+
+def shown_verdict(model: ModelFacts) -> Verdict | None:
+    """A sound atlas needs none: its figures for the reader's species follow at once."""
+    verdict = model.verdict
+    is_sound = verdict is not None and verdict.tone == "good" and not verdict.remarks
+    return None if model.kind == "atlas" and is_sound else verdict
 
 
 def subject(prediction: Prediction) -> str:

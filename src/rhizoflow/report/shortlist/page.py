@@ -24,6 +24,7 @@ def write_shortlist(path: Path, prediction: Prediction) -> None:
         prediction=prediction,
         heading=opening.heading(prediction),
         subject=opening.subject(prediction),
+        verdict=opening.shown_verdict(prediction.model),
         statements=opening.statements(prediction, record),
         methods=methods.paragraphs(prediction, record),
         sources=methods.sources(prediction),
