@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 EXPLAINED_IN_A_PAGE = 20
+WITH_REASONS_IN_A_PAGE = 5000
 
 
 class Pipeline:
@@ -59,7 +60,6 @@ class Pipeline:
             model=self.predictor.facts,
             candidates=candidates,
             gene_list=request.genes.name if request.genes else "",
-            regions=[interval.region for interval in places.intervals],
             loci=rank_in_loci(candidates, places.intervals, places.genes),
             gwas=places.gwas,
             window=places.window,
@@ -108,7 +108,8 @@ class Pipeline:
     def _read_expression(self, path: Path) -> "Expression":
         from rhizoflow.prediction.expression import read_own_expression  # slow to import
 
-        tissue = self.predictor.facts.tissue
+        facts = self.predictor.facts
+        tissue = ", ".join(facts.tissue_words) or facts.tissue
         return read_own_expression(path, self._proteome, tissue, self._request.samples)
 
 
@@ -138,6 +139,10 @@ def _reference_names(prediction: Prediction) -> dict[str, ReferenceName]:
     if set(unnamed_species()) & set(relatives.nearest_species):
         log.info("To have the reference genes named in the page, run `rhizoflow fetch` once.")
     genes = {*relatives.nearest_gene.ravel(), *relatives.known_gene, *relatives.measured_gene}
+    for row in prediction.shortlist[:WITH_REASONS_IN_A_PAGE]:
+        genes |= (
+            {reason.relative for reason in row.gene_score.reasons()} if row.gene_score else set()
+        )
     for partners in prediction.partners.values():
         for evidence in filter(None, (partner.evidence for partner in partners.best)):
             genes |= {evidence.source_relative, evidence.target_relative}

@@ -56,6 +56,7 @@ class ModelFacts:
     # the negatives that set its threshold, and so too good.
     verdict: Verdict | None = None
     test_calls: CallsOnTest | None = None
+    tissue_words: Sequence[str] = ()  # if an atlas knows several, such as seed and embryo
     is_specific: bool = True  # to `tissue`, by expression; otherwise the positives were listed
 
 
@@ -161,7 +162,6 @@ class Prediction:
     model: ModelFacts
     candidates: list[Candidate]  # in the order of the file, the list or the regions
     gene_list: str = ""  # the name of the file that selected the genes
-    regions: Sequence[Region] = ()
     loci: Sequence[Locus] = ()  # a GWAS's by their p-values, then regions in the user's order
     gwas: Gwas | None = None
     window: int | None = None  # bases on each side, if a marker or a single position got them
@@ -179,7 +179,7 @@ class Prediction:
     @property
     def is_selection(self) -> bool:
         """Whether it has a row for each chosen gene, not for each record."""
-        return bool(self.gene_list or self.regions or self.loci)
+        return bool(self.gene_list or self.loci)
 
     @cached_property
     def ranked(self) -> list[Candidate]:

@@ -95,7 +95,7 @@ def _emmax_layout(table: MarkerTable) -> Layout | None:
     width = len(table.first_rows[0].cells) if table.first_rows else 0
     if ".ps" not in table.path.suffixes or width < 3:
         return None
-    return Layout(table.path, 0, ["marker", *[""] * (width - 2), "p-value"])
+    return Layout(table.path, 0, ["marker", *[""] * (width - 2), "p-value"], table.first_rows)
 
 
 def _p_value_column(layout: Layout, threshold: float | None) -> int | None:
@@ -116,7 +116,7 @@ def _p_value_column(layout: Layout, threshold: float | None) -> int | None:
 def _check_is_list_of_hits(table: MarkerTable) -> None:
     """A statistic that is not understood must not make every marker a hit."""
     path, layout = table.path, table.layout
-    body = [row for row in table.first_rows if not layout or row.line > layout.line]
+    body = layout.first_rows if layout else table.first_rows
     if layout is None:
         others = [row.cells[_place_width(row.cells) :] for row in body]
         if any(len(cells) > 1 or any(map(is_number, cells)) for cells in others):

@@ -9,7 +9,7 @@ from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.headings import ROWS_ABOVE_DATA, columns_headed, plain
 from rhizoflow.genes.loci.regions import CENTIMORGANS, NOT_CENTIMORGANS, is_written_out, parse_bases
 from rhizoflow.io.tables.numbers import is_number
-from rhizoflow.io.tables.rows import Row
+from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row
 
 # No chromosome's number is as high, and every genetic map is shorter in centimorgans.
 SMALL_NUMBER = 1000
@@ -54,6 +54,7 @@ class Layout:
     path: Path
     line: int  # that of the headings
     headings: list[str]  # one for each column of the rows
+    first_rows: Sequence[Row]  # below the headings
 
     def column(self, patterns: Sequence[str]) -> int | None:
         """The best fit. One in centimorgans is none: PLINK and FaST-LMM give both positions."""
@@ -74,7 +75,11 @@ class Layout:
     @property
     def is_of_markers(self) -> bool:
         """With their p-values. A table of differential expression has those too, but no place."""
-        is_placed = self.column(POSITION) is not None or self.column(MARKER[:1]) is not None
+        position = self.column(POSITION)
+        if position is None:
+            is_placed = self.column(MARKER[:1]) is not None
+        else:  # unless both ends of an interval share the cell
+            is_placed = any(is_number(row.cell(position)) for row in self.first_rows)
         return is_placed and not self.is_of_intervals and bool(self.p_value_columns())
 
     def p_value_columns(self) -> list[int]:
@@ -118,8 +123,8 @@ def find_layout(path: Path, rows: Sequence[Row]) -> Layout | None:
         return None
     best = max(reversed(fits), key=fits.__getitem__)  # a title above it may have one known word
     line, headings = rows[best]
-    has_row_names = _has_row_names(headings, rows[best + 1 :])
-    return Layout(path, line, ["", *headings] if has_row_names else headings)
+    body = rows[best + 1 :][:SAMPLE_ROWS]
+    return Layout(path, line, ["", *headings] if _has_row_names(headings, body) else headings, body)
 
 
 def _has_row_names(headings: Sequence[str], body: Sequence[Row]) -> bool:

@@ -30,7 +30,7 @@ from rhizoflow.io.files.archives import Content
 from rhizoflow.io.files.text import MAX_LINE_BYTES, check_is_data, open_text
 from rhizoflow.io.tables.lines import PADDING, blank_remarks, find_delimiter
 from rhizoflow.io.tables.numbers import MISSING
-from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row, Sheet, read_sheet
+from rhizoflow.io.tables.rows import SAMPLE_ROWS, Sheet, read_sheet
 from rhizoflow.io.tables.workbooks import is_workbook
 
 SMALLEST_P_VALUE = 1e-300  # programs write 0 for less, which has no logarithm
@@ -137,16 +137,15 @@ class MarkerReader:
         self._trait, self._test = layout.column(TRAIT), layout.column(TEST)
         if self.chromosome is None or self.position is None:
             self.chromosome = self.position = None
-            self._check_names(table.first_rows)
+            self._check_names()
         self.is_logarithm: bool | None = None  # the first p-values decide
         self.kept_test = ""
         self.without_p_value = self.without_place = 0
 
-    def _check_names(self, rows: Sequence[Row]) -> None:
+    def _check_names(self) -> None:
         """Without a chromosome and a position, a marker's name must give both."""
-        body = [row for row in rows if row.line > self.layout.line]
         self.name = self.name or 0
-        names = [row.cell(self.name) for row in body]
+        names = [row.cell(self.name) for row in self.layout.first_rows]
         if 2 * sum(bool(MARKER_NAME.fullmatch(name)) for name in names) < len(names):
             self.layout.refuse_centimorgans()
             raise UserError(

@@ -27,7 +27,6 @@ from rhizoflow.genes.loci.regions import (
     Marker,
     Region,
     is_place,
-    is_region,
     is_written_out,
     marker_at,
     parse_bases,
@@ -90,7 +89,7 @@ def _interval(place: Region | Marker, name: str, window: int) -> Interval:
 
 def read_places(path: Path) -> list[NamedPlace]:
     start = MarkerTable(path)  # a whole GWAS is past the limit of other tables
-    if start.layout and start.layout.is_of_markers and not _lists_regions(start.first_rows):
+    if start.layout and start.layout.is_of_markers:
         raise UserError(f"{path}: this is a table of markers with p-values. Give it as --gwas.")
     rows = _rows(read_sheet(path, has_position))
     layout = find_layout(path, rows)
@@ -102,10 +101,6 @@ def read_places(path: Path) -> list[NamedPlace]:
     body = [row for row in body if row.cells != layout.headings]  # of files that were joined
     places = _by_headings(layout, body)
     return list(map(NamedPlace, places, _names(layout, body)))
-
-
-def _lists_regions(rows: Sequence[Row]) -> bool:
-    return any(is_region(cell) for row in rows for cell in row.cells if ":" in cell)
 
 
 def _rows(sheet: Sheet) -> list[Row]:

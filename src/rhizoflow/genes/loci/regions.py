@@ -104,10 +104,6 @@ def is_place(text: str) -> bool:
     return any(pattern.fullmatch(text) for pattern in (_REGION, _POINT, MARKER_NAME))
 
 
-def is_region(text: str) -> bool:
-    return bool(_REGION.fullmatch(text))
-
-
 def is_written_out(text: str) -> bool:
     """Whether it is a place all by itself, which `1 200` or `Chr1 200` in a table is not."""
     return is_place(text) and (":" in text or bool(MARKER_NAME.fullmatch(text)))

@@ -126,9 +126,10 @@ class _VcfReader:
             failed = counted(self._failed, "variant")
             log.info(f"{self._path.name}: left out {failed} that failed a FILTER.")
         if not findings:
+            which = "that passed its FILTER " if self._failed else ""
             raise UserError(
-                f"{self._path}: no variant has an effect on a gene (ANN, CSQ or BCSQ in INFO). "
-                "Annotate it with SnpEff, VEP or bcftools csq."
+                f"{self._path}: no variant {which}has an effect on a gene (ANN, CSQ or BCSQ in "
+                "INFO). Annotate it with SnpEff, VEP or bcftools csq."
             )
         return findings
 

@@ -76,7 +76,7 @@ def test_a_window_is_a_number_of_bases():
     "text",
     [
         "QTL,Chr,Start,End\nqRL3,3,5100000,5350000\nqRL7,7,18200000,18950000\n",
-        "Root QTL\n\nend\tstart\tchrom\tname\n5350000\t5100000\t3\tqRL3\n18950000\t18200000\t7\tqRL7",
+        "QTL\n\nend\tstart\tchrom\tname\n5350000\t5100000\t3\tqRL3\n18950000\t18200000\t7\tqRL7",
         "QTL;Chr.;Start (Mb);End (Mb);LOD\nqRL3;3;5,1;5,35;4,2\nqRL7;7;18,2;18,95;3,1\n",
         "qtl,chr,left_kb,right_kb\nqRL3,3,5100,5350\nqRL7,7,18200,18950\n",
         'QTL,Chr,From,To\nqRL3,3,"5,100,000","5,350,000"\nqRL7,7,"18,200,000","18,950,000"\n',
