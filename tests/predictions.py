@@ -12,7 +12,7 @@ from rhizoflow.genes.loci.gwas import Gwas, Track
 from rhizoflow.genes.loci.regions import Marker, Region
 from rhizoflow.genes.loci.variants import Effect, Impact
 from rhizoflow.genes.reference_names import ReferenceName
-from rhizoflow.interactions.scoring.result import Evidence
+from rhizoflow.interactions.scoring.result import Evidence, Match
 from rhizoflow.models.folder import TrainingProtein
 from rhizoflow.prediction.result import (
     CallRecord,
@@ -143,8 +143,9 @@ def interval():
         *(candidate(rank, "relatives") for rank in range(4, 41)),
     ]
     far_down, unscored = candidates[29], Gene(MARKUP, (), description=MARKUP)
+    evidence = Evidence(NEAREST[0], MARKUP, 3, Match("close", 90), Match("weak", 4))
     partners = [
-        Partner(far_down.gene, 0.8, Evidence(NEAREST[0], MARKUP, 3), far_down.sequence_score),
+        Partner(far_down.gene, 0.8, evidence, far_down.sequence_score),
         Partner(unscored, 0.4, None, None),
     ]
     tissues = [Tissue(MARKUP, [MARKUP], False), Tissue("root tip", ["root tip"], True)]

@@ -204,7 +204,8 @@ def test_the_keyboard_opens_a_gene_with_its_evidence_and_links(show):
     expect(evidence.locator(".known").first).to_contain_text("no part in the score")
     expect(evidence.locator(".level.specific")).to_have_text("root tip12.5")
     expect(evidence.locator("td.grounds").first).to_have_text(
-        f"3 known interactions between their families; like REF1 and {MARKUP}"
+        f"3 known interactions between their families; "
+        f"like REF1 (close match) and {MARKUP} (weak match)"
     )
     assert {link.get_attribute("href") for link in evidence.locator("a").all()} == {
         "https://www.arabidopsis.org/locus?name=AT1G00010",

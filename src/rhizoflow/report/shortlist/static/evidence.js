@@ -48,11 +48,20 @@ function expressionPanel({ expression }) {
 /** Two reference genes need not be said to be like themselves. @type {(gene: Gene, edge: Edge) => Child} */
 function grounds(gene, { gene: partner, evidence }) {
   if (!evidence) return "";
-  const [source, target, count] = evidence;
+  const [source, target, count, sourceMatch, targetMatch] = evidence;
   const known = `${count ? counted(count, "known interaction") : "No known interaction"} between their families`;
   if (isSame(source, gene.id) && isSame(target, partner.id)) return known;
-  if (source === target) return [known, "; both like ", shortLink(source)];
-  return [known, "; like ", shortLink(source), " and ", shortLink(target)];
+  return [known, "; like ", likeness(source, sourceMatch), " and ", likeness(target, targetMatch)];
+}
+
+/** @type {(id: string, match: Match) => Child} */
+function likeness(id, [closeness, sharedKmers]) {
+  const text = closeness === "same sequence" ? closeness : `${closeness} match`;
+  return [
+    shortLink(id),
+    " ",
+    html("span", { title: counted(sharedKmers, "shared k-mer") }, `(${text})`),
+  ];
 }
 
 /** @param {Named} partner */

@@ -16,7 +16,14 @@ type Relative = {
 };
 type Neighbour = { id: string; isPositive: boolean; species: string; similarity: number };
 type Edge = { gene: Named; probability: number; evidence: PairEvidence | null };
-type PairEvidence = [source: string, target: string, interactions: number, ...rest: unknown[]];
+type Match = [closeness: string, sharedKmers: number];
+type PairEvidence = [
+  source: string,
+  target: string,
+  interactions: number,
+  sourceMatch: Match,
+  targetMatch: Match,
+];
 type Span = { chromosome: string; start: number; end: number };
 type Effect = [term: string, impact: string, change: string, position: number];
 type Marker = [name: string, chromosome: string, position: number, pValue: number | null];
