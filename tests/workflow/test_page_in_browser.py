@@ -93,8 +93,8 @@ def test_each_kind_of_search(show):
     assert searched(page, "RHD6, CPC, GL2, desert") == (
         ["RHD6", "CPC"],
         [
-            "RHD6 is RHD6 (AT1G66470).",
-            "CPC is CPC (AT2G46410).",
+            "RHD6 is AT1G66470.",
+            "CPC is AT2G46410.",
             "GL2 was not found.",
             "desert is a locus with no gene. Show it",
         ],
@@ -107,7 +107,7 @@ def test_each_kind_of_search(show):
     page.get_by_label("Called root-specific").check()
     rows, [answer] = searched(page, "FLC")
     assert rows == []
-    assert answer.startswith("FLC is FLC (AT5G10140). The filters hide it.")
+    assert answer.startswith("FLC is AT5G10140. The filters hide it.")
     page.get_by_role("button", name="Clear the filters").click()
     assert names(page) == ["FLC"]
 
@@ -119,7 +119,7 @@ def test_a_full_page_without_names_finds_every_gene_and_says_what_it_lacks(show,
     page.click(".opener")
     expect(page.locator(".evidence")).to_contain_text("To keep this page small")
     expect(page.locator(".evidence")).to_contain_text("Partners were sought for the best 2 genes")
-    assert "Relatives have no names on this page" in searched(page, "DRO1")[1][1]
+    assert "names were not fetched" in searched(page, "DRO1")[1][1]
 
 
 @pytest.mark.parametrize("width", [1280, 390])

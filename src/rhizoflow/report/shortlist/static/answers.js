@@ -3,15 +3,21 @@
 import { html } from "shortlist/dom.js";
 import { lacksEvidence, listing } from "shortlist/listing.js";
 import { jump } from "shortlist/navigation.js";
-import { counted, nameOf, series, whole } from "shortlist/words.js";
+import { counted, isSame, nameOf, series, whole } from "shortlist/words.js";
 
 const NAMED_GENES = 4;
 const MOST_ANSWERS = 12; // beyond that, a part that simply found its gene needs no line
 
+/** Its names but the one that was typed. @type {(gene: Gene, typed: string) => string} */
+function otherNames({ id, symbol }, typed) {
+  const [first = "here", second] = [symbol, id].filter((name) => name && !isSame(name, typed));
+  return second ? `${first} (${second})` : first;
+}
+
 /** @param {Answer} answer */
-function finding({ by, genes, loci }) {
+function finding({ part, by, genes, loci }) {
   const count = counted(genes.length, "gene");
-  const names = genes.map((gene) => (gene.symbol ? `${gene.symbol} (${gene.id})` : gene.id));
+  const names = genes.slice(0, NAMED_GENES).map((gene) => otherNames(gene, part));
   const few = genes.length <= NAMED_GENES ? `: ${series(genes.map(nameOf))}` : "";
   const maps = loci.map(({ name }) => [
     " ",
@@ -35,13 +41,13 @@ function finding({ by, genes, loci }) {
 
 /** Why a relative may be there and yet not be found. @param {Answer[]} answers */
 function limits(answers) {
-  if (!listing.species.length || answers.every(({ by }) => by === "name" || by === "locus"))
-    return "";
+  const isOfRelatives = answers.some(({ by }) => by === "nothing" || by.startsWith("relative"));
+  if (!listing.species.length || !isOfRelatives) return "";
   const isMissing = answers.some(({ by }) => by === "nothing");
   return [
     isMissing &&
       listing.lacksNames &&
-      "Relatives have no names on this page, so search for one by its ID. ",
+      "The relatives' names were not fetched, so try a relative's ID. ",
     lacksEvidence &&
       `Relatives were searched for the best ${whole(listing.withEvidence)} genes only.`,
   ]
