@@ -1,6 +1,7 @@
 """Tables that give genes other names: symbols and descriptions, or STRING's aliases."""
 
 import logging
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -29,6 +30,8 @@ class Names(NamedTuple):
 def read_names(path: Path, index: NameIndex) -> Names:
     """A gene's first row gives its description and its main symbol."""
     rows = read_rows(path)
+    if all(len(row.cells) == 1 for row in rows):  # typed, with spaces that line the columns up
+        rows = [Row(row.line, re.split(" {2,}", row.cells[0])) for row in rows]
     id_column, gene_by_word = _find_ids(rows, index.genes_by_id)
     if are_of_relatives := not gene_by_word:
         id_column, gene_by_word = _find_ids(rows, _reference_genes)
@@ -50,7 +53,7 @@ def read_names(path: Path, index: NameIndex) -> Names:
     which = "of these genes"
     if are_of_relatives:
         which = "genes of a reference species and none of the proteome, so it names their relatives"
-    log.info(f"{path.name}: its {len(rows):,} rows name {len(facts_by_gene):,} {which}")
+    log.info(f"{path.name}: its {len(body):,} rows name {len(facts_by_gene):,} {which}")
     return Names(facts_by_gene, are_of_relatives)
 
 

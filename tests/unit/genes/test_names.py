@@ -23,8 +23,9 @@ UNIPROT = (
         '"symbol" "name"\n"AT1G01010" "PIP1;2" "Root pump"\n"AT1G01020" NA NA\n',
         "locus\tarabi-symbol\tsymbol\tdefline\nAT1G01010\tHIT1\tPIP1;2, PIP1B\tRoot pump\n",
         "gene\tparalogues\tsymbol\tnote\nAT1G01010\tAT1G01020 AT1G01010\tPIP1;2\tRoot pump\n",
+        "gene       symbol  description\nAT1G01010  PIP1;2  Root pump\nAT1G01020\n",
     ],
-    ids=["UniProt", "no heading", "title", "BioMart", "R", "best hit", "paralogues"],
+    ids=["UniProt", "no heading", "title", "BioMart", "R", "best hit", "paralogues", "typed"],
 )
 def test_a_table_names_its_genes(tmp_path, table):
     proteome = proteome_of(tmp_path, HEADERS, names=table)
