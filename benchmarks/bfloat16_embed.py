@@ -1,4 +1,4 @@
-"""ESM-2 35M under `precision: auto`, against the float32 that release 0.1.0 took for it.
+"""ESM-2 35M under `precision: auto`, against float32.
 
 On a CPU without instructions for bfloat16 they are the same.
 """

@@ -1,4 +1,4 @@
-"""Training under `precision: auto`, against the float32 that release 0.1.0 took for it.
+"""Training under `precision: auto`, against float32.
 
 The time is an epoch's at the paper's width, since fits stop after different numbers of epochs.
 The agreement is that of whole fits on real features, in AUROC.

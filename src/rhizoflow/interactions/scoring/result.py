@@ -24,8 +24,8 @@ class Evidence(NamedTuple):
     source_relative: str  # the ID of the nearest training protein
     target_relative: str
     interactions: int  # known between the two proteins' families
-    source_match: Match = Match("weak", 0)
-    target_match: Match = Match("weak", 0)
+    source_match: Match
+    target_match: Match
 
     def __str__(self) -> str:
         plural = "" if self.interactions == 1 else "s"

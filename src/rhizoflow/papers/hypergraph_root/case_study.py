@@ -13,12 +13,13 @@ from rhizoflow.dataset.proteins import KEPT, Dataset, Protein
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.metrics import THRESHOLD
 from rhizoflow.evaluation.predictions import TEST_IMBALANCED, select
+from rhizoflow.genes.identifiers import GO_TERM
 from rhizoflow.genes.layout import find_layout
 from rhizoflow.genes.spellings import gene_of
 from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.io.tables.rows import read_rows
 from rhizoflow.papers.hypergraph_root.experiments import MAIN
-from rhizoflow.papers.hypergraph_root.interpro import GO_TERM, INTERPROSCAN, InterProMatches
+from rhizoflow.papers.hypergraph_root.interpro import INTERPROSCAN, InterProMatches
 
 log = logging.getLogger(__name__)
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Self
 
 from rhizoflow.errors import UserError
+from rhizoflow.genes.identifiers import GO_TERM
 from rhizoflow.io import programs
 from rhizoflow.io.fasta import write_fasta
 from rhizoflow.io.tables.rows import Row, tabbed_rows
 
 INTERPROSCAN = "interproscan.sh"
-GO_TERM = re.compile(r"GO:\d{7}")
 _MD5, _INTERPRO_ENTRY, _GO_TERMS = 1, 11, 13
 _FEWEST_COLUMNS = 11
 

@@ -108,10 +108,11 @@ class Placer:
         vectors = unit_rows(lenders @ self.vectors + from_dipeptides[passes])
         trusted = self._beyond_chance(self._trusted(votes, vectors))
         mixture = (self._by_vector(vectors) + _scale_rows(trusted, constants.vote_prior)) / 2
-        relatives = votes.multiply(votes >= constants.relative_votes)
-        # It puts each of those rows back in its place.
-        restore = sparse.eye_array(len(sequences), dtype=np.float32, format="csr")[:, rows[passes]]
-        return Placed(restore @ relatives, restore @ mixture, matches.nearest, matches.shared_kmers)
+        relatives = votes * (votes >= constants.relative_votes)
+        relatives, mixture = (
+            _spread(table, rows[passes], len(sequences)) for table in (relatives, mixture)
+        )
+        return Placed(relatives, mixture, matches.nearest, matches.shared_kmers)
 
     def _trusted(self, votes: sparse.csr_array, vectors: np.ndarray) -> sparse.csr_array:
         """Votes count for less where the vectors disagree, as they do after a chance match."""
@@ -185,6 +186,16 @@ def _shares(sequences: Sequence[str], classes: Sequence[str], gap: int = 0) -> n
     lengths = np.array([len(sequence) for sequence in sequences], dtype=np.float32)
     shares = class_counts(sequences, classes, gap).astype(np.float32)
     return np.asarray(shares / np.maximum(lengths, 1)[:, None])
+
+
+def _spread(table: sparse.csr_array, rows: np.ndarray, height: int) -> sparse.csr_array:
+    """The table's rows at these places among empty ones, in 32 bits: a proteome's are all kept."""
+    sizes = np.zeros(height + 1, dtype=np.int32)
+    sizes[rows + 1] = np.diff(table.indptr)
+    values, columns = table.data.astype(np.float32), table.indices.astype(np.int32)
+    return sparse.csr_array(
+        (values, columns, sizes.cumsum(dtype=np.int32)), (height, table.shape[1])
+    )
 
 
 def _scale_rows(weights: sparse.csr_array, prior: float) -> sparse.csr_array:
