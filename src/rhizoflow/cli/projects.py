@@ -21,7 +21,10 @@ from rhizoflow.locations import (
 log = logging.getLogger(__name__)
 
 CONFIG = Path("config.yaml")
-SLURM_PROFILE = Path("profiles/slurm")
+_PROFILES = [Path("profiles", name, "config.yaml") for name in ("default", "slurm")]
+_FOR_SNAKEMAKE = {name: WORKFLOW / name for name in _PROFILES} | {
+    Path("Snakefile"): RESOURCES / "project/Snakefile"
+}
 _EXAMPLES = {"example": "example", "ppi": "pair-example", "atlas": "atlas-example"}
 
 
@@ -42,8 +45,9 @@ def create_project(folder: Path, preset: str) -> None:
         sources |= {path.relative_to(RESOURCES): path for path in (RESOURCES / data).iterdir()}
     if existing := [folder / name for name in sources if (folder / name).exists()]:
         raise UserError(f"{some_of(existing)} already exists, and init overwrites nothing.")
-    if not (folder / SLURM_PROFILE).exists():
-        sources[SLURM_PROFILE / "config.yaml"] = WORKFLOW / SLURM_PROFILE / "config.yaml"
+    sources |= {
+        name: source for name, source in _FOR_SNAKEMAKE.items() if not (folder / name).exists()
+    }
     for name, source in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)  # without the mode: the source may be read-only
