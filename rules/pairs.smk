@@ -115,4 +115,4 @@ for target in ["ppi-papers", *PAIR_PARTS]:
         name:
             target
         input:
-            rules.report_pairs.output,
+            lambda wildcards: pair_results(),

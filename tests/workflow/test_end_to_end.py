@@ -84,7 +84,9 @@ def test_test_proteins_are_never_in_cross_validation(project):
 def test_the_report_is_one_offline_page(project):
     page = (project.folder / "results/report.html").read_text()
     assert "<script" not in page
-    assert all(source.startswith("data:") for source in re.findall(r'(?:src|href)="([^"]*)', page))
+    assert all(
+        source.startswith(("data:", "#")) for source in re.findall(r'(?:src|href)="([^"]*)', page)
+    )
     for words in (
         "redundant by CD-HIT",
         "ROC",
@@ -127,9 +129,15 @@ def test_the_model_folder_has_the_verdict_and_the_calls_that_predict_makes(proje
     tested = project.table("dataset/proteins.tsv").query("split == 'test'").set_index("id")
     records = project.read("example/positives.fasta") + project.read("example/negatives.fasta")
     project.write("tested.fasta", [record for record in records if record[0] in tested.index])
-    table = rhizoflow.predict(project.folder / "tested.fasta", project.folder / "results/model")
+    folder = project.folder
+    table = rhizoflow.predict(
+        folder / "tested.fasta", folder / "results/model", report=folder / "shortlist.html"
+    )
     calls = table["call"].groupby(table["id"].map(tested["label"]))
     assert astuple(model.test_calls) == (*calls.agg(["size", "sum"]).loc[[1, 0]].to_numpy().flat,)
+    page, test = (folder / "shortlist.html").read_text(), model.test_calls
+    assert f"{test.negatives_called} of {test.negatives} negatives" in page
+    assert page.index(model.verdict.headline) < page.index("What was ranked")
 
 
 def test_a_moved_model_asks_for_its_own_database(project, tmp_path):

@@ -1,6 +1,7 @@
 """The ppi preset with every method of both papers, run small, and predict-pairs."""
 
 import os
+import re
 import shutil
 
 import pandas as pd
@@ -153,7 +154,7 @@ def test_pair_relatives_embeds_only_what_it_is_fitted_on_and_predicts_alone(proj
     scored = table.dropna(subset="probability")
     assert scored["probability"].mean() > 0.6
     of_own_originals = [
-        row.evidence.startswith(f"like {row.protein_a} and {row.protein_b};")
+        bool(re.match(rf"like {row.protein_a} \(.+\) and {row.protein_b} \(", row.evidence))
         for row in scored.itertuples()
     ]
     assert sum(of_own_originals) > 0.6 * len(table)

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 
 from rhizoflow.config.project import Config
 from rhizoflow.errors import UserError
-from rhizoflow.evaluation.experiments import DEGREE_ONLY as DEGREE_ONLY
-from rhizoflow.evaluation.experiments import Experiment, Protocol
+from rhizoflow.evaluation.experiments import DEGREE_ONLY, Experiment, Protocol
 from rhizoflow.evaluation.specs import language_features
 from rhizoflow.models.spec import ModelSpec, PenaltySettings
 
