@@ -93,7 +93,7 @@ def _judge(
 
 
 def merge_replicates(
-    samples: Sequence[Sample], evidence: Evidence, numbered: Numbered | None
+    samples: Sequence[Sample], evidence: Evidence, numbered: Numbered | None, targets: Sequence[str]
 ) -> None:
     """Give replicates one tissue. Equal headings and `rep` say so, and a bare number may."""
     headings = [sample.heading for sample in samples]
@@ -110,6 +110,12 @@ def merge_replicates(
             samples[column].doubt = "it is headed as a replicate, but differs from the others"
     if numbered != "tissues":
         _merge_numbered(samples, evidence, is_stated=numbered == "replicates")
+    # `tissues` may name whole headings, such as `root_1`, which the tissue's name must then keep.
+    for name, columns in grouped(sample.tissue for sample in samples).items():
+        written = " + ".join(headings[column] for column in columns)
+        if is_target(written, targets) and not is_target(name, targets):
+            for column in columns:
+                samples[column].tissue = written
 
 
 def _merge_numbered(samples: Sequence[Sample], evidence: Evidence, is_stated: bool) -> None:
@@ -124,18 +130,15 @@ def _merge_numbered(samples: Sequence[Sample], evidence: Evidence, is_stated: bo
         # `leaf 1 rep 2` has said which number is the replicate's.
         has_replicates = min(map(len, names.values())) > 1
         are_tissues = has_replicates or evidence.pairs_unlike(columns).all()
-        is_settled = are_tissues and not are_all_counted
-        if len(names) < 2 or (is_settled and not is_stated):
+        if len(names) < 2 or (are_tissues and not are_all_counted and not is_stated):
             continue
-        are_alike = evidence.pairs_alike(columns)
+        are_alike = evidence.pairs_alike(columns).all()
+        is_certain = is_stated or (are_all_counted and are_alike)
+        is_likely = are_alike or (are_all_counted and len(groups) > 1 and not are_tissues)
         for column in columns:
-            if (
-                is_stated
-                or are_alike.all()
-                or (are_all_counted and len(groups) > 1 and not are_tissues)
-            ):
+            if is_certain or is_likely:
                 samples[column].tissue = stem
-            if not is_stated and not (are_all_counted and are_alike.all()):
+            if not is_certain:
                 samples[column].doubt = "it may be a replicate, or a tissue of its own"
 
 
@@ -146,11 +149,9 @@ def _by_stem(samples: Sequence[Sample], has_series: bool) -> tuple[Groups, list[
     for columns in grouped(split_counters(name, has_series)[0] for name in names).values():
         counters = (Counter(split_counters(names[column], has_series)[1]) for column in columns)
         shared = list(reduce(and_, counters).elements())
-        stems, own = zip(
-            *(split_counters(names[at], has_series, shared) for at in columns), strict=True
-        )
-        groups[stems[0]] = columns
-        counts.append(_count_up(["".join(each) for each in own]))
+        splits = [split_counters(names[column], has_series, shared) for column in columns]
+        groups[splits[0][0]] = columns
+        counts.append(_count_up(["".join(own) for _, own in splits]))
     return groups, counts
 
 
@@ -177,9 +178,10 @@ def doubt_unnamed_targets(
 
 
 def grouped(names: Iterable[str]) -> Groups:
-    """The positions of each name, whatever its case."""
+    """The positions of each name, whatever its case and spacing."""
     spelling_of: dict[str, str] = {}
     groups = defaultdict(list)
     for column, name in enumerate(names):
-        groups[spelling_of.setdefault(name.casefold(), name)].append(column)
+        key = " ".join(name.casefold().replace("_", " ").split())
+        groups[spelling_of.setdefault(key, name)].append(column)
     return dict(groups)

@@ -62,7 +62,7 @@ _MADE_UNIQUE = re.compile(r"\.+\d+$")  # what R and pandas add to a repeated hea
 _TIMES = "zone|stage|day|week|hour|time|section|segment|layer|position|phase|da[pisfg]"
 # A stage, an age or a range is matched first, so that its number is not taken for a counter.
 _COUNTER = re.compile(
-    rf"(?P<stage>\d+([.-]\d+)?[ _-]?({_TIMES}|[dhw]|hr|[dh]p[ait]|min|[cmu]m)s?(?![a-z])"
+    rf"(?P<stage>\d+([.-]\d+)?( ?[dhw]|[ _-]?({_TIMES}|hr|[dh]p[ait]|min|[cmu]m)s?)(?![a-z])"
     rf"|{_START}v[12]?\d(?!\d)|(?<!\d)([3-9]|\d\d)[_-]([4-9]|\d\d)(?!\d))"
     rf"|{_START}(?P<series>{_TIMES})[ _-]?(?P<member>\d+)"
     rf"|{_ACCESSION.pattern}|({_START}[a-z])?\d+|{_START}([a-f]|i+|iv)(?![a-z\d])",

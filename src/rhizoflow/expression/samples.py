@@ -41,10 +41,13 @@ class Sample:
 def read_samples(sheet: Path, headings: Sequence[str]) -> list[Sample]:
     """One for each heading."""
     samples = [Sample(heading, reason="no tissue in the sample sheet") for heading in headings]
+    given: dict[str, str] = {}
     for line, name, tissue, unit in _sheet_rows(sheet):
         # R rewrites `leaf-1` as `leaf.1`, and people change the case.
         named = [sample for sample in samples if sample.heading == name]
         named = named or [sample for sample in samples if plain(sample.heading) == plain(name)]
+        if (first := given.setdefault(name, tissue)).casefold() != tissue.casefold():
+            raise UserError(f"{sheet}: {name} is given as {first} and as {tissue}.")
         if tissue.lower() in MISSING:
             continue
         if not name or len({sample.heading for sample in named}) != 1:
@@ -59,8 +62,6 @@ def read_samples(sheet: Path, headings: Sequence[str]) -> list[Sample]:
                 f"{sheet}: line {line} has the unit {unit}, not {some_of(get_args(Unit), 9)}."
             )
         for sample in named:
-            if sample.tissue.casefold() not in ("", tissue.casefold()):
-                raise UserError(f"{sheet}: {name} is given as {sample.tissue} and as {tissue}.")
             sample.tissue, sample.reason, sample.unit = tissue, "", _UNITS.get(unit)
     return samples
 

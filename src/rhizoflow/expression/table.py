@@ -112,7 +112,7 @@ def read_expression(
     are_logarithms = bool(unit_doubt) and all("log" in str(sample.unit) for sample in likely)
     if likely and not sheet:
         evidence = Evidence(units.as_if_log2(likely_values) if are_logarithms else likely_values)
-        columns.merge_replicates(likely, evidence, settings.numbered)
+        columns.merge_replicates(likely, evidence, settings.numbered, targets)
         columns.doubt_unnamed_targets(likely, evidence, targets, settings.keep)
     _doubt_ambiguous_names(likely, targets, are_meant=bool(sheet))
 

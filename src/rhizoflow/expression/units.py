@@ -70,7 +70,8 @@ def doubt_about_unit(headings: Sequence[str], values: np.ndarray) -> tuple[str, 
         return f"the values look like read counts, since {sign}", ["counts"] * len(headings)
     # A few genes make up half of a seed's sum, and a short table may lack them.
     factor = _OTHER_SCALE + (len(values) < _MANY_GENES)
-    if sign := _sign_of_other_scales(headings, values, factor) or _mixed_units(headings):
+    sign = _sign_of_other_scales(headings, values, factor) or _some_logarithms(headings, values)
+    if sign := sign or _mixed_units(headings):
         alone = [doubt_about_unit([""], column[:, None])[1] or ["tpm"] for column in values.T]
         return f"the columns seem to differ in unit, since {sign}", [units[0] for units in alone]
     if sign := _sign_of_shares(values):
@@ -129,6 +130,17 @@ def _sign_of_other_scales(headings: Sequence[str], values: np.ndarray, factor: f
     high, low = np.unravel_index(ratios.argmax(), ratios.shape)
     sign = f"{headings[high]} is {ratios.max():.1f} times {headings[low]} throughout"
     return sign if ratios.max() > factor else ""
+
+
+def _some_logarithms(headings: Sequence[str], values: np.ndarray) -> str:
+    """Logarithms of counts are as large as TPM for the typical gene, but far less spread."""
+    shared = values[(values > 0).all(axis=1)]
+    if len(shared) < 5 * ENOUGH_GENES or not Evidence(shared).relatedness(range(len(headings))):
+        return ""
+    low, median, top = np.quantile(shared, [0.1, 0.5, 0.99], axis=0)
+    spread = np.log(median / low)
+    narrow = np.flatnonzero((top < _TOP_OF_LOGARITHMS) & (spread < spread.max() / 2))
+    return f"{headings[narrow[0]]} looks like logarithms" if len(narrow) else ""
 
 
 def _mixed_units(headings: Sequence[str]) -> str:

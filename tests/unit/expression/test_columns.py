@@ -170,6 +170,15 @@ def test_the_config_settles_what_numbered_columns_are(clean):
         assert len(read(table, numbered="replicates").tissues) == averaged
 
 
+def test_a_letter_after_a_replicates_number_is_no_unit_of_time(clean):
+    assert labelled(replicated(clean, "{}_{}_W")) == labels_of(clean)
+
+
+def test_tissues_may_name_whole_headings(clean):
+    assert labelled(replicated(clean, "{}_{}"), ["root_1", "root_2"]) == labels_of(clean)
+    assert labelled(clean.add_suffix("_TPM"), "root_TPM") == labels_of(clean)
+
+
 def test_a_replicate_that_is_another_organ_stops_the_run(clean):
     table = replicated(clean, "{}_rep{}")
     table["root_rep2"] = table["leaf_rep2"]

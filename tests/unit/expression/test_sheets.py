@@ -21,7 +21,7 @@ from tests.unit.expression.tables import (
 )
 
 RUNS = [f"SRR70000{number}" for number in range(8)]
-TISSUES = ["leaf", "stem", "pod", "Root tip", "Leaf", "stem", "pod", "root tip"]
+TISSUES = ["leaf", "stem", "pod", "Root tip", "Leaf", "stem", "pod", "root_tip"]
 
 
 @pytest.fixture

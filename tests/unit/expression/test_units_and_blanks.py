@@ -59,6 +59,11 @@ def test_a_joined_column_in_another_unit_gets_its_own_in_the_sheet(clean):
         read(table, samples="table.samples.tsv", unit="tpm")
 
 
+def test_a_joined_column_of_logarithms_of_counts_stops_the_run(clean):
+    with pytest.raises(UserError, match="stem looks like logarithms"):
+        read(clean.assign(stem=np.log2(clean["stem"] * 300 + 1)))
+
+
 @pytest.mark.parametrize("of", ["max", "sum"])
 def test_percentages_for_a_heat_map_stop_the_run(clean, of):
     with pytest.raises(UserError, match="percentages"):
