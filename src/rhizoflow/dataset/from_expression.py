@@ -18,7 +18,7 @@ UNMEASURED = "not measured in every tissue"
 def label_species(all_species: Sequence[Species]) -> tuple[dict[str, list[Protein]], list[Reading]]:
     """By species, a row for each gene that a table lists. And how each table was read."""
     rows, readings = {}, []
-    names_by_words = defaultdict(list)
+    names_by_words: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for species in all_species:
         why_unknown = partial(why_not_found, species.proteome)
         tables = read_tables(

@@ -103,7 +103,7 @@ def merge_replicates(
     for columns in grouped(sample.tissue for sample in samples).values() if can_tell else ():
         # Two joined studies repeat a heading too, so that needs more from the numbers than `rep`.
         if numbered == "replicates" or any(says_replicate(headings[at]) for at in columns):
-            differ = evidence.pairs_unlike(columns).any()
+            differ = bool(evidence.pairs_unlike(columns).any())
         else:
             differ = not evidence.pairs_alike(columns).all()
         for column in columns if differ else ():

@@ -1,10 +1,18 @@
 """A unit is judged by the distribution, and a blank by what else the table writes."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
+from rhizoflow.config.dataset import SpeciesConfig
+from rhizoflow.dataset.from_expression import label_species
+from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError
 from rhizoflow.expression.labels import table_labels
+from rhizoflow.io.downloads.addresses import Downloads
+from rhizoflow.io.fasta import write_fasta
+from tests.support import example
 from tests.unit.expression.tables import labelled, labels_of, read, simulated, written_sheet
 
 
@@ -90,3 +98,25 @@ def test_a_gene_that_a_joined_study_lacks_gets_no_label_that_it_could_change(cle
     assert all(labels[gene] == right[gene] for gene in clean.index.difference(genes))
     assert {labels.get(gene) for gene in genes} == ({None, 0} if lacking == ["pod"] else {None})
     assert all(right[gene] == 0 for gene in genes if labels.get(gene) == 0)
+
+
+def test_species_that_share_their_words_each_need_one_and_gaps_get_their_reason(clean):
+    sequence = example("positives", 1)[0][1]
+    write_fasta(Path("p.fa"), ((gene, sequence) for gene in clean.index))
+    clean.loc[clean.index[0], "leaf"] = np.nan
+
+    def species(name, word, tissues):
+        clean.rename(columns={"root": word}).to_csv(f"{name}.csv")
+        settings = SpeciesConfig(proteome="p.fa", expression=f"{name}.csv", tissues=tissues)
+        return Species(name, settings, Downloads(Path()))
+
+    words = ["seed", "embryo"]
+    rows, readings = label_species([species("a", "seed", words), species("b", "embryo", words)])
+    assert [(each.species, each.lines[0][1]) for each in readings] == [
+        ("a", "seed"),
+        ("b", "embryo"),
+    ]
+    assert (rows["a"][0].label, rows["a"][0].status) == (None, "not measured in every tissue")
+    assert [row.label for row in rows["b"][1:]] == list(labels_of(clean).values())[1:]
+    with pytest.raises(UserError, match="no column is embryo"):
+        label_species([species("a", "seed", words)])
