@@ -103,7 +103,7 @@ def test_a_gene_that_a_joined_study_lacks_gets_no_label_that_it_could_change(cle
 def test_species_that_share_their_words_each_need_one_and_gaps_get_their_reason(clean):
     sequence = example("positives", 1)[0][1]
     write_fasta(Path("p.fa"), ((gene, sequence) for gene in clean.index))
-    clean.loc[clean.index[0], "leaf"] = np.nan
+    clean.iloc[0] = [np.nan, 1, 1, 90]
 
     def species(name, word, tissues):
         clean.rename(columns={"root": word}).to_csv(f"{name}.csv")
