@@ -7,6 +7,7 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the workflow inside the package; a clone has it at the top.
 WORKFLOW = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 IS_COMPLETE = (WORKFLOW / "Snakefile").is_file()  # or else this is packages/predict
+IS_WINDOWS = os.name == "nt"
 RESOURCES = WORKFLOW / "resources"
 SHIPPED_MODEL = RESOURCES / "model"
 SHIPPED_PAIR_MODEL = RESOURCES / "pair-model"

@@ -1,14 +1,13 @@
 """`rhizoflow example`: the inputs of a first prediction, and of the tutorial."""
 
 import logging
-import os
 import shlex
 import subprocess
 from pathlib import Path
 
 from rhizoflow.errors import UserError
 from rhizoflow.io.files.atomic import replacing
-from rhizoflow.locations import EXAMPLE_PROTEINS
+from rhizoflow.locations import EXAMPLE_PROTEINS, IS_WINDOWS
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +25,7 @@ def write_example(folder: Path) -> None:
         with replacing(path) as scratch:
             scratch.write_bytes(content)
     proteins = str(folder / EXAMPLE_PROTEINS.name)
-    quoted = subprocess.list2cmdline([proteins]) if os.name == "nt" else shlex.quote(proteins)
+    quoted = subprocess.list2cmdline([proteins]) if IS_WINDOWS else shlex.quote(proteins)
     log.info(
         f"Wrote {proteins}: Arabidopsis proteins from UniProt, under CC BY 4.0. Beside it are the "
         "tutorial's table of names and its simulated annotation, GWAS and variants. Next, run:\n"

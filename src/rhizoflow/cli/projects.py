@@ -3,7 +3,6 @@
 import logging
 import shlex
 import shutil
-import sys
 from pathlib import Path
 
 from rhizoflow.config.dataset import UniProtConfig
@@ -13,6 +12,7 @@ from rhizoflow.errors import NeedsCompletePackage, UserError, some_of
 from rhizoflow.io.store.shelves import Store
 from rhizoflow.locations import (
     IS_COMPLETE,
+    IS_WINDOWS,
     RESOURCES,
     WORKFLOW,
     model_folder,
@@ -29,7 +29,7 @@ _EXAMPLES = {"example": "example", "ppi": "pair-example", "atlas": "atlas-exampl
 
 
 def require_workflow(command: str) -> None:
-    if sys.platform == "win32":
+    if IS_WINDOWS:
         raise UserError(
             f"`rhizoflow {command}` needs Linux, macOS or WSL. "
             "On Windows itself, `example`, `predict`, `predict-pairs` and `fetch` work."

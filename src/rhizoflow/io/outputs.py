@@ -13,6 +13,7 @@ from rhizoflow.errors import UserError
 from rhizoflow.io.files.archives import open_bytes
 from rhizoflow.io.files.atomic import naming_a_full_disk, require_writable, scratch_beside
 from rhizoflow.io.tables.earlier import Layout, NotOurs, check_is_as_written
+from rhizoflow.locations import IS_WINDOWS
 
 _STANDARD_OUTPUT = 1
 _BROKEN_PIPE_EXIT_CODE = 141
@@ -107,7 +108,7 @@ class Output:
         try:
             yield
         except PermissionError:
-            if os.name != "nt":
+            if not IS_WINDOWS:
                 raise
             raise UserError(
                 f"{self} is open in another program, such as Excel. Close it, or give another name."
