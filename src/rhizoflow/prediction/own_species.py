@@ -29,10 +29,9 @@ def own_species(prediction: Prediction) -> str:
     measured = measured_in(prediction)
     species = max(relatives.nearest_species, key=lambda name: np.sum(measured == name))
     scores = list(compress(prediction.sequence_scores, measured == species))
-    if len(scores) < _MEASURED_SHARE * len(measured):
-        return ""
     has_reference_id = any(not score.note for score in scores)  # a note names another gene
-    return species if has_reference_id or len(scores) >= _ENOUGH_WITHOUT_IDS else ""
+    are_many = len(scores) >= max(_ENOUGH_WITHOUT_IDS, _MEASURED_SHARE * len(measured))
+    return species if has_reference_id or are_many else ""
 
 
 def _rows(prediction: Prediction) -> np.ndarray:

@@ -1,7 +1,7 @@
 """From a GWAS's markers to its loci."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,7 +12,7 @@ import pandas as pd
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.loci.layout import CHROMOSOME, MARKER, POSITION, SMALL_NUMBER, Layout
-from rhizoflow.genes.loci.markers import Block, MarkerReader, MarkerTable
+from rhizoflow.genes.loci.markers import MarkerReader, MarkerTable
 from rhizoflow.genes.loci.region_tables import read_places, with_distinct_names
 from rhizoflow.genes.loci.regions import (
     MARKER_NAME,
@@ -35,6 +35,10 @@ MOST_HITS = 10_000  # a longer list without p-values is a map of all markers
 # A Manhattan plot keeps one marker in each cell of a grid about as fine as its dots.
 _PLOT_COLUMNS = 400
 _PLOT_ROWS = 80
+# Weaker markers than this are so many that a sample of them fills their cells.
+_ALWAYS_PLOTTED = 0.01
+_PLOTTED_IN_FULL = 50_000
+_WIDEST_STEP = 50
 
 
 class Track(NamedTuple):
@@ -187,13 +191,13 @@ class _Scan:
     def __init__(self, reader: MarkerReader, threshold: float | None, window: int) -> None:
         self._reader, self._threshold, self._window = reader, threshold, window
         self._spellings: dict[str, str] = {}  # the first of each chromosome
-        self.parts: dict[str, list[Track]] = defaultdict(list)
         self.by_trait: Counter[str] = Counter()
+        self.last_markers: dict[str, int] = {}
         self.promising: list[pd.DataFrame] = []
-        self.largest_p_value = 0.0
-        for block, markers in reader.blocks():
+        self.plotted: list[pd.DataFrame] = []
+        for markers in reader.blocks():
             if len(markers):
-                self._add(block, markers)
+                self._add(markers)
 
     @property
     def markers(self) -> int:
@@ -205,31 +209,36 @@ class _Scan:
         """Bonferroni's only falls as markers are added, so it never drops one too early."""
         return self._threshold or SIGNIFICANCE / self.markers
 
-    def _add(self, block: Block, markers: pd.DataFrame) -> None:
+    def _add(self, markers: pd.DataFrame) -> None:
         counts = markers["trait"].value_counts().to_dict() if "trait" in markers else {}
         self.by_trait += Counter(counts if any(counts.values()) else {"": len(markers)})
-        p_values, positions = markers["p_value"].to_numpy(), markers["position"].to_numpy()
-        self.largest_p_value = max(self.largest_p_value, p_values.max())
-        log_p = -np.log10(p_values).astype(np.float32)
-        for chromosome, rows in markers.groupby("chromosome", observed=True).indices.items():
-            self.parts[self._spelt(chromosome)].append(Track(positions[rows], log_p[rows]))
-        is_kept = p_values <= self.threshold
-        is_kept[p_values.argmin()] = True  # to name it, should none be significant
-        self.promising.append(self._named(block, markers[is_kept]))
+        chromosomes, p_values = markers["chromosome"].array, markers["p_value"].to_numpy()
+        names = np.array([self._spelt(name) for name in chromosomes.categories], object)
+        last = np.zeros(len(names), np.int64)
+        np.maximum.at(last, chromosomes.codes, markers["position"].to_numpy(np.int64))
+        for name, position in zip(names[last > 0], last[last > 0].tolist(), strict=True):
+            self.last_markers[name] = max(position, self.last_markers.get(name, 0))
+
+        def taken(is_taken: np.ndarray) -> pd.DataFrame:
+            rows = np.flatnonzero(is_taken)
+            return markers.take(rows).assign(chromosome=names[chromosomes.codes[rows]])
+
+        is_promising = p_values <= self.threshold
+        is_promising[p_values.argmin()] = True  # to name it, should none be significant
+        self.promising.append(self._named(taken(is_promising)))
+        is_plotted = p_values <= _ALWAYS_PLOTTED
+        is_plotted[:: min(self.markers // _PLOTTED_IN_FULL + 1, _WIDEST_STEP)] = True
+        self.plotted.append(taken(is_plotted))
 
     def _spelt(self, chromosome: object) -> str:
         name = str(chromosome).strip().removesuffix(".0")  # 1.0 in a column with gaps
         return self._spellings.setdefault(chromosome_key(name), name)
 
-    def _named(self, block: Block, markers: pd.DataFrame) -> pd.DataFrame:
-        """Markers within one window of each other share a locus, so only their best can lead it."""
-        markers = markers.assign(name=None, position=markers["position"].astype(np.int64))
-        markers["chromosome"] = markers["chromosome"].map(self._spelt).astype(object)
-        if self._reader.name is not None:
-            stretches = [markers["chromosome"], markers["position"] // (self._window + 1)]
-            rows = markers.groupby(stretches)["p_value"].idxmin().tolist()
-            markers.loc[rows, "name"] = block.cells(rows, self._reader.name)
-        return markers
+    def _named(self, markers: pd.DataFrame) -> pd.DataFrame:
+        """Markers within a window of each other share a locus, so only their best can lead it."""
+        stretches = [markers["chromosome"], markers["position"] // (self._window + 1)]
+        rows = sorted(markers.groupby(stretches)["p_value"].idxmin())
+        return markers.assign(name=pd.Series(self._reader.names(rows), rows))
 
 
 def _from_p_values(
@@ -256,17 +265,14 @@ def _from_p_values(
     count = sum(interval.significant_markers for interval in intervals)
     have = "has" if count == 1 else "have"
     log.info(f"{counted(count, 'marker')} {have} {rule}. {_made(intervals, window)}")
-    if gwas.is_bonferroni and scan.largest_p_value < SIGNIFICANCE:
+    plotted = pd.concat(scan.plotted, ignore_index=True)
+    if gwas.is_bonferroni and plotted["p_value"].max() < SIGNIFICANCE:
         log.warning(
             f"{path.name} seems to hold only the best markers, and the threshold counts no others. "
             "Give the study's own threshold as --p-value."
         )
-    last = {
-        chromosome: int(max(part.positions.max() for part in parts))
-        for chromosome, parts in scan.parts.items()
-    }
-    tracks = _thinned(scan.parts, last, intervals)
-    return replace(gwas, tracks=tracks, last_markers=last), intervals
+    tracks = _thinned(plotted, sum(scan.last_markers.values()), intervals)
+    return replace(gwas, tracks=tracks, last_markers=scan.last_markers), intervals
 
 
 def _headings_read(reader: MarkerReader) -> dict[str, str]:
@@ -325,28 +331,25 @@ def _loci(markers: pd.DataFrame, window: int, has_traits: bool) -> list[Interval
     intervals = []
     for *fields, locus, first, last, count in leads[[*Marker._fields, "locus", *extents]].values:
         lead = _marker(*fields)
-        region = Region(lead.chromosome, max(first - window, 1), last + window)
+        region = Region(lead.chromosome, max(int(first) - window, 1), int(last) + window)
         intervals.append(Interval(lead.name, region, lead, count, traits.get(locus, ())))
     return with_distinct_names(intervals)
 
 
-def _thinned(
-    parts: Mapping[str, list[Track]], last: Mapping[str, int], intervals: Sequence[Interval]
-) -> dict[str, Track]:
+def _thinned(markers: pd.DataFrame, length: int, loci: Sequence[Interval]) -> dict[str, Track]:
     """A marker for each cell of the plot that has one, and every lead marker."""
-    width = sum(last.values()) / _PLOT_COLUMNS
-    top = max(part.log_p.max() for chromosome in parts.values() for part in chromosome)
-    height = max(top, 1) / _PLOT_ROWS
-    leads = defaultdict(list)
-    for lead in filter(None, (interval.lead for interval in intervals)):
-        leads[lead.chromosome].append((lead.position, -np.log10(lead.p_value or 1)))
-    tracks = {}
-    for chromosome, tracks_of_blocks in parts.items():
-        grid = np.zeros((int(last[chromosome] / width) + 1, _PLOT_ROWS + 1, 2))
-        for positions, log_p in tracks_of_blocks:
-            cells = (positions / width).astype(int), (log_p / height).astype(int)
-            grid[cells] = np.column_stack([positions, log_p])
-        points = np.vstack([grid[grid[..., 0] > 0], *leads[chromosome]])
-        points = np.unique(points.astype(float).round(3), axis=0)
-        tracks[chromosome] = Track(points[:, 0].astype(np.int64), np.abs(points[:, 1]))
-    return tracks
+    log_p = -np.log10(markers["p_value"])
+    cells = {
+        "chromosome": markers["chromosome"],
+        "column": (markers["position"] * (_PLOT_COLUMNS / length)).astype(int),
+        "row": (log_p * (_PLOT_ROWS / max(log_p.max(), 1))).astype(int),
+    }
+    leads = pd.DataFrame([locus.lead for locus in loci])
+    shown = pd.concat([markers[~pd.DataFrame(cells).duplicated()], leads])
+    shown = shown.drop_duplicates(["chromosome", "position", "p_value"]).sort_values("position")
+    return {
+        chromosome: Track(
+            part["position"].to_numpy(np.int64), np.abs(np.log10(part["p_value"].to_numpy()))
+        )
+        for chromosome, part in shown.groupby("chromosome")
+    }

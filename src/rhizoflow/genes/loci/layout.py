@@ -112,7 +112,7 @@ def has_position(row: Row) -> bool:
 def find_layout(path: Path, rows: Sequence[Row]) -> Layout | None:
     """From a table's first rows. None if it has no headings that tell a place or a marker."""
     vocabulary = [*CHROMOSOME, *START, *END, *POSITION, *NAME, *_P_VALUE]
-    fits = {}
+    fits: dict[int, int] = {}
     for number, row in enumerate(rows[:ROWS_ABOVE_DATA]):
         if any(is_number(cell) or is_written_out(cell) for cell in row.cells[:4]):
             if fits:

@@ -2,15 +2,17 @@
 
 import io
 import re
+import warnings
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice
+from contextlib import contextmanager
+from itertools import groupby, islice
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_integer_dtype, is_numeric_dtype
 
 from rhizoflow.errors import UserError
 from rhizoflow.genes.headings import plain
@@ -35,9 +37,13 @@ from rhizoflow.io.tables.workbooks import is_workbook
 
 SMALLEST_P_VALUE = 1e-300  # programs write 0 for less, which has no logarithm
 
-_BLOCK = 4_000_000  # characters
+# Smaller blocks are slower. These take about 100 MB.
+_BLOCK_CELLS = 10_000_000
+_BLOCK_ROWS = 800_000
+_REMARK = re.compile(rb"^#(?!N/A).*", re.MULTILINE)
 # PLINK gives each covariate a row. The marker's own row is the first of these that the table has.
 _MARKERS_TESTS = ("ADD", "ALLELIC", "TREND", "DOM", "REC", "HET")
+_LAST_POSITION = 10**11
 _ROUNDING = 1.001  # a p-value may pass 1 by a rounding error
 # Without any association a tenth of -log10 p are above 1, and one in 400,000 is below 1e-6.
 _LEAST_SHARE_ABOVE_1 = 0.02
@@ -58,71 +64,64 @@ class MarkerTable:
     def _first_lines(self) -> Sheet:
         check_is_data(self.path, Content.LARGE_TABLE)
         with open_text(self.path, Content.LARGE_TABLE) as text:
-            lines = list(islice(iter(lambda: self._line(text), ""), SAMPLE_ROWS))
+            lines = list(islice(iter(lambda: _whole_line(self.path, text), ""), SAMPLE_ROWS))
         delimiter = find_delimiter(lines)
         blank_remarks(self.path, lines, delimiter)
         return Sheet(self.path, lines, delimiter)
 
-    def text_below(self, line: int) -> Iterator[str]:
-        """In blocks of whole lines."""
+    @contextmanager
+    def opened(self) -> Iterator[IO[str]]:
         if self._is_workbook:
-            yield "".join(self._start.lines[line:])
-            return
-        with open_text(self.path, Content.LARGE_TABLE) as text:
-            for _ in range(line):
-                text.readline()
-            while block := text.read(_BLOCK):
-                yield block + self._line(text)
-
-    def _line(self, text: IO[str]) -> str:
-        line = text.readline(MAX_LINE_BYTES)
-        if len(line) == MAX_LINE_BYTES:
-            raise UserError(
-                f"{self.path}: a line is past the limit of {MAX_LINE_BYTES // 10**6} MB."
-            )
-        return line
+            yield io.StringIO("".join(self._start.lines))
+        else:
+            with open_text(self.path, Content.LARGE_TABLE) as text:
+                yield text
 
 
-@dataclass(frozen=True)
-class Block:
-    """Some lines of a table. Their markers' names are parsed only when they are asked for."""
+def _whole_line(path: Path, text: IO[str]) -> str:
+    line = text.readline(MAX_LINE_BYTES)
+    if len(line) == MAX_LINE_BYTES:
+        raise UserError(f"{path}: a line is past the limit of {MAX_LINE_BYTES // 10**6} MB.")
+    return line
 
-    table: MarkerTable
-    first_line: int
-    text: bytes
 
-    @cached_property
-    def line_ends(self) -> np.ndarray:
-        return np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord("\n"))
+class _RecentLines:
+    """A file for pandas to read, which keeps the lines that it last gave.
 
-    def cells(self, rows: Sequence[int], column: int) -> list[str]:
-        ends = self.line_ends
-        lines = [self.text[ends[row - 1] + 1 if row else 0 : ends[row]].decode() for row in rows]
-        sheet = Sheet(self.table.path, lines, self.table.delimiter)
-        return [row.cell(column) for row in sheet.rows()]
+    Parsing every marker's name would double the time, and only a few names are ever needed.
+    """
 
-    def frame(self, width: int, types: dict[int, str]) -> pd.DataFrame:
-        """Those columns, with a row for every line."""
-        delimiter = self.table.delimiter
-        headings = delimiter.join(map(str, range(width))) + "\n"  # a first row may be short
-        frame = pd.read_csv(
-            io.BytesIO(headings.encode() + self.text),
-            sep=r"\s+" if delimiter == " " else delimiter,
-            usecols=list(types),
-            dtype={str(column): kind for column, kind in types.items()},
-            index_col=False,
-            skip_blank_lines=False,
-            skipinitialspace=delimiter in ",;",
-            low_memory=False,
-        )
-        if len(frame) != len(self.line_ends):
-            raise pd.errors.ParserError
-        return frame.rename(columns=int)
+    def __init__(self, path: Path, text: IO[str], heading: str, rows_kept: int) -> None:
+        self._path, self._text, self._heading = path, text, heading
+        self._rows_kept = rows_kept
+        self._first_rows: list[int] = []  # of each piece
+        self._pieces: list[bytes] = []
+        self.rows = 0  # given so far, without the heading
 
-    def mistake(self, row: int, what: str, advice: str = "") -> UserError:
-        return UserError(
-            f"{self.table.path}: line {self.first_line + row:,} {what}. {advice}".strip()
-        )
+    def read(self, size: int) -> bytes:
+        if heading := self._heading:
+            self._heading = ""
+            return heading.encode()
+        oldest = max(self._piece_of(self.rows - self._rows_kept), 0)
+        del self._first_rows[:oldest], self._pieces[:oldest]
+        piece = (self._text.read(size) + _whole_line(self._path, self._text)).encode()
+        if piece and not piece.endswith(b"\n"):
+            piece += b"\n"
+        if b"#" in piece:
+            piece = _REMARK.sub(b"", piece)
+        self._first_rows.append(self.rows)
+        self._pieces.append(piece)
+        self.rows += np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n"))
+        return piece
+
+    def lines(self, rows: Sequence[int]) -> Iterator[str]:
+        """Of rows in rising order."""
+        for piece, of_piece in groupby(rows, key=self._piece_of):
+            lines = self._pieces[piece].split(b"\n")
+            yield from (lines[row - self._first_rows[piece]].decode() for row in of_piece)
+
+    def _piece_of(self, row: int) -> int:
+        return bisect_right(self._first_rows, row) - 1
 
 
 class MarkerReader:
@@ -153,69 +152,87 @@ class MarkerReader:
                 f"{names[0][:40]} holds no position. Add the columns chromosome and position."
             )
 
-    def blocks(self) -> Iterator[tuple[Block, pd.DataFrame]]:
-        """A frame's index is the row in its block."""
-        line = self.layout.line + 1
-        for text in self._table.text_below(self.layout.line):
-            block = Block(
-                self._table, line, (text if text.endswith("\n") else text + "\n").encode()
-            )
+    def blocks(self) -> Iterator[pd.DataFrame]:
+        """Each is indexed by row, counted from below the headings."""
+        table, width = self._table, len(self.layout.headings)
+        words = [self.chromosome, self._trait, self._test]
+        types = {str(column): "category" for column in words if column is not None}
+        if self.position is None:
+            types[str(self.name)] = "str"
+        numbers = [str(column) for column in (self.position, self.p_value) if column is not None]
+        rows, block_rows = 0, min(_BLOCK_CELLS // width, _BLOCK_ROWS)
+        with table.opened() as text:
+            for _ in range(self.layout.line):
+                text.readline()
+            numbered = table.delimiter.join(map(str, range(width))) + "\n"
+            self._recent = _RecentLines(table.path, text, numbered, block_rows)
             try:
-                yield block, self._markers(block)
-            except pd.errors.ParserError as error:
-                raise block.mistake(0, "or one below it leaves a quote open") from error
-            line += len(block.line_ends)
+                reader = pd.read_csv(
+                    self._recent,
+                    sep=r"\s+" if table.delimiter == " " else table.delimiter,
+                    usecols=[*types, *numbers],
+                    dtype=types,
+                    index_col=False,
+                    skip_blank_lines=False,
+                    skipinitialspace=table.delimiter in ",;",
+                    chunksize=block_rows,
+                )
+                while (cells := _next_block(reader)) is not None:
+                    yield self._markers(cells.rename(columns=int))
+                    rows += len(cells)
+            except pd.errors.ParserError:
+                rows = -1
+        if rows != self._recent.rows:
+            raise UserError(f"{table.path}: a quote is left open, or a cell has several lines.")
 
-    def _markers(self, block: Block) -> pd.DataFrame:
-        cells = self._cells(block)
+    def names(self, rows: Sequence[int]) -> list[str]:
+        """Of rows of the last block, in rising order."""
+        if self.name is None:
+            return [""] * len(rows)
+        lines = list(self._recent.lines(rows))
+        sheet = Sheet(self._table.path, lines, self._table.delimiter)
+        by_line = {row.line: row.cell(self.name) for row in sheet.rows()}
+        return [by_line.get(line, "") for line in range(1, len(rows) + 1)]
+
+    def _markers(self, cells: pd.DataFrame) -> pd.DataFrame:
         if self._test is not None:
             cells = cells[self._are_of_markers(cells[self._test])]
+        if not is_numeric_dtype(cells[self.p_value]):  # files that were joined repeat the headings
+            cells = cells[
+                cells[self.p_value].astype(str).str.strip() != self._heading(self.p_value)
+            ]
         if self.chromosome is None or self.position is None:
             parts = cells[self.name].str.strip(PADDING).str.extract(MARKER_NAME)
             chromosomes, positions = parts[0].astype("category"), parts[1].astype(float)
         else:
             chromosomes = cells[self.chromosome]
-            positions = self._in_bases(block, cells[self.position], self.layout.unit(self.position))
-        markers = pd.DataFrame({"chromosome": chromosomes, "position": positions}, copy=False)
-        markers["p_value"] = self._p_values(block, cells[self.p_value])
+            positions = self._in_bases(self._numbers(cells, self.position), self.position)
+        p_values = self._p_values(self._numbers(cells, self.p_value))
+        columns = {"chromosome": chromosomes, "position": positions, "p_value": p_values}
         if self._trait is not None:
-            markers["trait"] = cells[self._trait]
-        is_placed, is_tested = chromosomes.notna() & (positions > 0), markers["p_value"].notna()
-        self.without_p_value += (is_placed & ~is_tested).sum()
-        self.without_place += (is_tested & ~is_placed).sum()
+            columns["trait"] = cells[self._trait]
+        markers = pd.DataFrame(columns, copy=False)
+        is_placed = (chromosomes.array.codes >= 0) & (positions.to_numpy() > 0)
+        is_tested = ~np.isnan(p_values.to_numpy())
+        self.without_p_value += np.count_nonzero(is_placed & ~is_tested)
+        self.without_place += np.count_nonzero(is_tested & ~is_placed)
         is_whole = is_placed & is_tested
         return markers if is_whole.all() else markers[is_whole]
 
-    def _cells(self, block: Block) -> pd.DataFrame:
-        """The columns that are read, with numbers as numbers."""
-        words = [self.chromosome, self._trait, self._test]
-        types = {column: "category" for column in words if column is not None}
-        if self.position is None:
-            types[self.name or 0] = "str"
-        numbers = [column for column in (self.position, self.p_value) if column is not None]
-        width = len(self.layout.headings)
-        try:
-            return block.frame(width, types | dict.fromkeys(numbers, "float64"))
-        except ValueError:  # a spreadsheet's numbers, a remark, or the headings once more
-            without_remarks = replace(block, text=re.sub(rb"(?m)^#(?!N/A).*", b"", block.text))
-            cells = without_remarks.frame(width, types | dict.fromkeys(numbers, "str"))
-        cells = cells[cells[self.p_value].str.strip() != self.layout.headings[self.p_value]]
-        for column in numbers:
-            cells[column] = self._as_numbers(block, cells[column].str.strip(PADDING), column)
-        return cells
-
-    def _as_numbers(self, block: Block, cells: pd.Series, column: int) -> pd.Series:
+    def _numbers(self, block: pd.DataFrame, column: int) -> pd.Series:
+        """Also as a spreadsheet writes them, and bounds such as <2e-16."""
+        if is_numeric_dtype(block[column]):
+            return block[column]
+        cells = block[column].astype(str).str.strip(PADDING)
         is_missing = cells.isna() | cells.str.lower().isin([*MISSING, ""])
         if column == self.p_value or self.layout.unit(column) == "m":
-            cells_with_points = cells.str.replace(",", ".").str.lstrip("< ")
-            numbers = pd.to_numeric(cells_with_points, errors="coerce").astype(float)
+            with_points = cells.str.replace(",", ".").str.lstrip("< ")
+            numbers = pd.to_numeric(with_points, errors="coerce").astype(float)
         else:
             numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-            grouped = cells[numbers.isna() & ~is_missing]
-            numbers[grouped.index] = [float(parse_bases(cell) or "nan") for cell in grouped]
-        for row, cell in cells[numbers.isna() & ~is_missing].items():
-            heading = self.layout.headings[column]
-            raise block.mistake(row, f"has {cell[:30]!r} for {heading}, which is not a number")
+            grouped = cells[numbers.isna() & ~is_missing].map(parse_bases)
+            numbers = numbers.fillna(grouped.astype(float))
+        self._refuse(cells[numbers.isna() & ~is_missing], column, "is not a number.")
         return numbers
 
     def _are_of_markers(self, tests: pd.Series) -> pd.Series:
@@ -224,25 +241,46 @@ class MarkerReader:
             self.kept_test = next((test for test in _MARKERS_TESTS if test in present), "ADD")
         return tests == self.kept_test
 
-    def _in_bases(self, block: Block, positions: pd.Series, unit: str) -> pd.Series:
-        if unit:
-            return (positions * UNITS[unit]).round()
-        for row, position in positions[positions > np.floor(positions)].items():
+    def _in_bases(self, positions: pd.Series, column: int) -> pd.Series:
+        if unit := self.layout.unit(column):
+            positions = (positions * UNITS[unit]).round()
+        if not is_integer_dtype(positions):
             advice = f"If it is in megabases, add (Mb) to the heading. {NOT_CENTIMORGANS}"
-            raise block.mistake(row, f"has the position {position}, which is not in bases", advice)
+            fractions = positions[positions > np.floor(positions)]
+            self._refuse(fractions, column, f"is not in bases. {advice}")
+        if (is_too_far := positions.to_numpy() > _LAST_POSITION).any():
+            self._refuse(positions[is_too_far], column, "is past the end of any chromosome.")
         return positions
 
-    def _p_values(self, block: Block, values: pd.Series) -> pd.Series:
-        heading = self.layout.headings[self.p_value]
+    def _p_values(self, values: pd.Series) -> pd.Series:
         if self.is_logarithm is None and values.notna().any():
-            is_said = re.fullmatch(LOG_P_VALUE, plain(heading))
+            is_said = re.fullmatch(LOG_P_VALUE, plain(self._heading(self.p_value)))
             self.is_logarithm = bool(is_said) or _look_like_logarithms(values.dropna())
+        numbers = values.to_numpy(float)
         if self.is_logarithm:
-            return (10 ** -values.abs()).clip(lower=SMALLEST_P_VALUE)
-        for row, value in values[(values < 0) | (values > _ROUNDING)].items():
+            numbers = 10 ** -np.abs(numbers)
+        elif (is_wrong := (numbers < 0) | (numbers > _ROUNDING)).any():
             advice = "If the column holds -log10 p, head it so."
-            raise block.mistake(row, f"has {value:g} for {heading}, which is no p-value", advice)
-        return values.clip(SMALLEST_P_VALUE, 1)
+            self._refuse(values[is_wrong], self.p_value, f"is no p-value. {advice}")
+        return pd.Series(numbers.clip(SMALLEST_P_VALUE, 1), values.index, copy=False)
+
+    def _refuse(self, cells: pd.Series, column: int, why: str) -> None:
+        """The first of these cells, if there is one."""
+        if len(cells):
+            line, cell = self.layout.line + 1 + cells.index[0], str(cells.iloc[0])
+            raise UserError(
+                f"{self._table.path}: line {line:,} has {cell[:30]!r} for "
+                f"{self._heading(column)}, which {why}"
+            )
+
+    def _heading(self, column: int) -> str:
+        return self.layout.headings[column]
+
+
+def _next_block(reader: Iterator[pd.DataFrame]) -> pd.DataFrame | None:
+    """A column of numbers and text is no surprise: `MarkerReader` converts or refuses the text."""
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        return next(reader, None)
 
 
 def _look_like_logarithms(values: pd.Series) -> bool:

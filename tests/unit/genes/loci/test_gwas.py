@@ -79,7 +79,7 @@ def test_every_layout_gives_the_same_loci(tmp_path, layout):
 
 @pytest.mark.parametrize("layout", ["gemma", "plink linear", "joined files"])
 def test_blocks_and_the_order_of_rows_change_nothing(tmp_path, monkeypatch, layout):
-    monkeypatch.setattr("rhizoflow.genes.loci.markers._BLOCK", 10)
+    monkeypatch.setattr("rhizoflow.genes.loci.markers._BLOCK_ROWS", 2)
     check(*read(tmp_path, table(*LAYOUTS[layout], MARKERS[::-1])))
 
 
@@ -145,8 +145,8 @@ def test_a_bare_list_of_hits(tmp_path, text):
         ("1\t5000\t1e-9\n", "no headings"),
         ("chr,start,end,meanPval\n1,5000,9000,1e-9", "Give it as --region"),
         ("Chr1:5000-9000\n", "Give it as --region"),
-        ("SNP,Chr,Pos,P\na,1,5000,1e-9\nb,1,6000,-9", "line 3 has -9 for P"),
-        ("SNP,Chr,Pos,P\na,1,5000,1e-9\nb,1,6000,999", "line 3 has 999 for P"),
+        ("SNP,Chr,Pos,P\na,1,5000,1e-9\nb,1,6000,-9", "line 3 has '-9.0' for P"),
+        ("SNP,Chr,Pos,P\na,1,5000,1e-9\nb,1,6000,999", "line 3 has '999.0' for P"),
         ("SNP,Chr,Pos,P\na,1,5000,1e-9\nb,1,6000,ns", "line 3 has 'ns' for P"),
         ("SNP,Chr,Pos,TEST,P\na,1,5000,PC1,1e-9", "test ADD"),
         ('SNP,Chr,Pos,P\n"a,1,5000,1e-9\nb,1,6000,0.5\n', "quote"),
@@ -156,6 +156,16 @@ def test_a_bare_list_of_hits(tmp_path, text):
 def test_a_table_is_refused_for_its_real_cause(tmp_path, text, cause):
     with pytest.raises(UserError, match=cause):
         read(tmp_path, text)
+
+
+def test_text_far_down_a_column_of_numbers(tmp_path):
+    """pandas guesses a column's type anew every few thousand rows."""
+    markers = [("1", at, 0.5) for at in range(1, 280_000)]
+    markers += [("UN", 7000, 1e-9), ("1", 900_000, 0.5)]
+    lines = (f"m{at},{chromosome},{at},{p}\n" for chromosome, at, p in markers)
+    gwas, intervals = read(tmp_path, f"SNP,Chr,Pos,P\n{''.join(lines)}last,1,950000,<2e-16")
+    assert [interval.name for interval in intervals] == ["last", "m7000"]
+    assert gwas.last_markers == {"1": 950_000, "UN": 7000}
 
 
 def test_the_plot_is_thinned_and_keeps_every_peak(tmp_path):
