@@ -144,6 +144,21 @@ def test_the_workflow_target_gives_the_same_table_in_shards(folder, tmp_path):
     assert page.count('"neighbours":') == 4
 
 
+def test_the_workflow_target_takes_a_gwas_and_variants(tmp_path):
+    project = Workspace(tmp_path)
+    project.write("in.fasta", zip("abc", SEQUENCES, strict=False))
+    (tmp_path / "genes.bed").write_text("1\t0\t900\ta\n1\t5000\t5900\tb\n1\t9000\t9900\tc\n")
+    (tmp_path / "v.vcf").write_text("1\t5100\t.\tC\tT\t.\t.\tBCSQ=stop_gained|b\n")
+    files = {"proteins": "in.fasta", "gff": "genes.bed", "gwas": "g.csv", "variants": "v.vcf"}
+    project.configure(dataset={}, predict=files | {"p_value": 1e-6, "window": 1000})
+    (tmp_path / "g.csv").write_text("SNP,Chr,Pos,P\nm1,1,1200,1e-3\nm2,1,4500,1e-9\n")
+    project.run("predict")
+    table = project.table("predict/scores.tsv")
+    assert table[["id", "distance", "variant_effect"]].to_numpy().tolist() == [
+        ["b", 501, "stop_gained"]
+    ]
+
+
 def test_the_output_never_replaces_the_input(folder):
     output = folder.command("predict", "in.fasta.gz", "-o", "./in.fasta.gz", status=2)
     assert "named twice" in the_mistake(output)

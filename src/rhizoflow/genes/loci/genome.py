@@ -61,7 +61,7 @@ class Genome:
             )
         # TAIR's headers and an annotation may write one chromosome in two ways.
         self._names: dict[str, str] = {}  # by key
-        placed = defaultdict(list)
+        placed: dict[str, list[tuple[Location, Gene]]] = defaultdict(list)
         for spelling, genes in sorted(by_spelling.items(), key=lambda item: -len(item[1])):
             placed[self._names.setdefault(chromosome_key(spelling), spelling)] += genes
         self._chromosomes = {name: Chromosome(genes) for name, genes in placed.items()}

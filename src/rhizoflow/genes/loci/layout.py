@@ -14,6 +14,10 @@ from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row
 # No chromosome's number is as high, and every genetic map is shorter in centimorgans.
 SMALL_NUMBER = 1000
 
+ONE_POINT = r"\d{1,3}\.\d{3}"
+UNCLEAR_POINT = "may be bases or megabases. Leave out the point, or add (Mb) to the heading."
+NOT_IN_BASES = f"is not in bases. If it is megabases, add (Mb) to the heading. {NOT_CENTIMORGANS}"
+
 _UNIT = r"( ?(in )?([kmg]?bp?|bases|cm))?"
 _OF = r"((chrom|chr|qtl|ci|interval|region|block|bin|window|physical|genomic|snp|marker) ?)?"
 _AT = r"( ?(pos|position|coordinate|border|bound|limit))?"

@@ -20,14 +20,17 @@ from rhizoflow.genes.loci.layout import (
     CHROMOSOME,
     LOG_P_VALUE,
     MARKER,
+    NOT_IN_BASES,
+    ONE_POINT,
     POSITION,
     TEST,
     TRAIT,
+    UNCLEAR_POINT,
     Layout,
     find_layout,
     has_position,
 )
-from rhizoflow.genes.loci.regions import MARKER_NAME, NOT_CENTIMORGANS, UNITS, parse_bases
+from rhizoflow.genes.loci.regions import MARKER_NAME, UNITS, parse_bases
 from rhizoflow.io.files.archives import Content
 from rhizoflow.io.files.text import MAX_LINE_BYTES, check_is_data, open_text
 from rhizoflow.io.tables.lines import PADDING, blank_remarks, find_delimiter
@@ -111,7 +114,7 @@ class _RecentLines:
             piece = _REMARK.sub(b"", piece)
         self._first_rows.append(self.rows)
         self._pieces.append(piece)
-        self.rows += np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n"))
+        self.rows += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
         return piece
 
     def lines(self, rows: Sequence[int]) -> Iterator[str]:
@@ -214,8 +217,8 @@ class MarkerReader:
         markers = pd.DataFrame(columns, copy=False)
         is_placed = (chromosomes.array.codes >= 0) & (positions.to_numpy() > 0)
         is_tested = ~np.isnan(p_values.to_numpy())
-        self.without_p_value += np.count_nonzero(is_placed & ~is_tested)
-        self.without_place += np.count_nonzero(is_tested & ~is_placed)
+        self.without_p_value += int(np.count_nonzero(is_placed & ~is_tested))
+        self.without_place += int(np.count_nonzero(is_tested & ~is_placed))
         is_whole = is_placed & is_tested
         return markers if is_whole.all() else markers[is_whole]
 
@@ -229,6 +232,7 @@ class MarkerReader:
             with_points = cells.str.replace(",", ".").str.lstrip("< ")
             numbers = pd.to_numeric(with_points, errors="coerce").astype(float)
         else:
+            self._refuse(cells[cells.str.fullmatch(ONE_POINT)], column, UNCLEAR_POINT)
             numbers = pd.to_numeric(cells, errors="coerce").astype(float)
             grouped = cells[numbers.isna() & ~is_missing].map(parse_bases)
             numbers = numbers.fillna(grouped.astype(float))
@@ -245,9 +249,8 @@ class MarkerReader:
         if unit := self.layout.unit(column):
             positions = (positions * UNITS[unit]).round()
         if not is_integer_dtype(positions):
-            advice = f"If it is in megabases, add (Mb) to the heading. {NOT_CENTIMORGANS}"
             fractions = positions[positions > np.floor(positions)]
-            self._refuse(fractions, column, f"is not in bases. {advice}")
+            self._refuse(fractions, column, NOT_IN_BASES)
         if (is_too_far := positions.to_numpy() > _LAST_POSITION).any():
             self._refuse(positions[is_too_far], column, "is past the end of any chromosome.")
         return positions

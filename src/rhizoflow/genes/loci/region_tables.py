@@ -12,9 +12,12 @@ from rhizoflow.genes.loci.layout import (
     CHROMOSOME,
     END,
     NAME,
+    NOT_IN_BASES,
+    ONE_POINT,
     POSITION,
     SMALL_NUMBER,
     START,
+    UNCLEAR_POINT,
     Layout,
     find_layout,
     has_position,
@@ -22,7 +25,6 @@ from rhizoflow.genes.loci.layout import (
 from rhizoflow.genes.loci.markers import MarkerTable
 from rhizoflow.genes.loci.regions import (
     CENTIMORGANS,
-    NOT_CENTIMORGANS,
     Interval,
     Marker,
     Region,
@@ -81,6 +83,7 @@ def with_distinct_names(intervals: Sequence[Interval]) -> list[Interval]:
 
 
 def _interval(place: Region | Marker, name: str, window: int) -> Interval:
+    name = " ".join(name.split())
     if isinstance(place, Region):
         return Interval(name or region_name(place), place)
     region = Region(place.chromosome, max(place.position - window, 1), place.position + window)
@@ -191,7 +194,9 @@ def _without_headings(path: Path, rows: Sequence[Row]) -> Iterator[NamedPlace]:
             region = _region(path, row, 0, _bases(path, row, 1), _bases(path, row, 2), is_bed=True)
             yield NamedPlace(region, "" if row.cell(3) == "." else row.cell(3))
     elif all(len(row.cells) == 2 for row in rows):
-        yield from (NamedPlace(marker_at(row.cells[0], _bases(path, row, 1))) for row in rows)
+        yield from (
+            NamedPlace(marker_at(_chromosome(path, row, 0), _bases(path, row, 1))) for row in rows
+        )
     elif len(rows[0].cells) == 1:
         yield from (NamedPlace(_place(path, row, row.cells[0])) for row in rows)
     else:
@@ -225,22 +230,19 @@ def _region(path: Path, row: Row, chromosome: int, first: int, last: int, is_bed
 def _chromosome(path: Path, row: Row, column: int) -> str:
     if not row.cell(column):
         raise UserError(f"{path}: line {row.line} has no chromosome.")
-    return row.cell(column).replace(" ", "")
+    return row.cell(column).replace(" ", "").removesuffix(".0")  # 1.0 in a column with gaps
 
 
 def _bases(path: Path, row: Row, column: int, unit: str = "") -> int:
     cell = row.cell(column)
-    has_decimal_comma = unit == "m" or (unit and parse_bases(cell) is None)
-    bases = parse_bases(
-        cell.replace(",", ".") if has_decimal_comma and "." not in cell else cell, unit
-    )
+    has_decimal_comma = "." not in cell and unit and (unit == "m" or parse_bases(cell) is None)
+    bases = parse_bases(cell.replace(",", ".") if has_decimal_comma else cell, unit)
+    mistake = f"{path}: line {row.line} has the position {cell[:30]!r}"
+    if not unit and re.fullmatch(ONE_POINT, cell):
+        raise UserError(f"{mistake}, which {UNCLEAR_POINT}")
     if bases is None or (bases % 1 and not unit):
-        advice = f" If it is in megabases, add (Mb) to the heading. {NOT_CENTIMORGANS}"
         is_other_unit = is_number(cell) or CENTIMORGANS.search(cell)
-        raise UserError(
-            f"{path}: line {row.line} has the position {cell[:30]!r}, which is no whole number of "
-            f"bases.{advice if is_other_unit else ''}"
-        )
+        raise UserError(f"{mistake}, which {NOT_IN_BASES if is_other_unit else 'is not a number.'}")
     return round(bases)
 
 

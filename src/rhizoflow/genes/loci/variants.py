@@ -134,6 +134,8 @@ class _VcfReader:
         return findings
 
     def _records(self) -> Iterator[tuple[int, _Fields, str]]:
+        if self._path.suffix == ".bcf":
+            raise UserError(f"{self._path}: BCF is not read. `bcftools view` makes a VCF of it.")
         check_is_data(self._path, Content.LARGE_TABLE)
         with open_text(self._path, Content.LARGE_TABLE) as text:
             for number, line in enumerate(text, start=1):

@@ -141,6 +141,7 @@ def test_a_bare_list_of_hits(tmp_path, text):
         ("SNP,Chr,cM,P\na,1,50,1e-9", "cM is in centimorgans"),
         ("SNP,Chr,Pos,P\na,1,50,1e-9\nb,1,50.5,1e-9", "line 3 .* Centimorgans"),
         ('"","chr","pos","lod"\n"m1","1",0,0.3\n"m2","1",2.5,4.1', "centimorgans"),
+        ("Chr;Pos;P\n1;200.000;0,01\n1;1.950.000;0,5", "line 2 .* bases or megabases"),
         ("SNP,P\nid100,1e-9", "id100 holds no position"),
         ("1\t5000\t1e-9\n", "no headings"),
         ("chr,start,end,meanPval\n1,5000,9000,1e-9", "Give it as --region"),

@@ -78,7 +78,7 @@ def test_a_window_is_a_number_of_bases():
         "QTL,Chr,Start,End\nqRL3,3,5100000,5350000\nqRL7,7,18200000,18950000\n",
         "QTL\n\nend\tstart\tchrom\tname\n5350000\t5100000\t3\tqRL3\n18950000\t18200000\t7\tqRL7",
         "QTL;Chr.;Start (Mb);End (Mb);LOD\nqRL3;3;5,1;5,35;4,2\nqRL7;7;18,2;18,95;3,1\n",
-        "qtl,chr,left_kb,right_kb\nqRL3,3,5100,5350\nqRL7,7,18200,18950\n",
+        "qtl,chr,left_kb,right_kb\nqRL3,3.0,5100,5350\nqRL7,7.0,18200,18950\n",
         'QTL,Chr,From,To\nqRL3,3,"5,100,000","5,350,000"\nqRL7,7,"18,200,000","18,950,000"\n',
         "QTL\tChr\tStart (cM)\tEnd (cM)\tStart (bp)\tEnd (bp)\n"
         "qRL3\t3\t20.5\t22\t5100000\t5350000\nqRL7\t7\t60\t64\t18200000\t18950000\n",
@@ -147,6 +147,7 @@ def test_a_table_of_positions_and_names_that_repeat(tmp_path):
         ("QTL,Chr,Start,End\nq1,3,5100000,5350000\nq2,7,NA,NA\n", "line 3 has the position 'NA'"),
         ("QTL,Chr,Start,End\nq1,3,5100000,5350000\nq2,,7000,9000\n", "line 3 has no chromosome"),
         ("chr,start,end\n3,5350000,5100000\n", "ends before"),
+        ("chr;start;end\n3;200.000;1.950.000\n", "'200.000', which may be bases or megabases"),
         ("chr,start,end\n", "no region"),
         ("SNP,Chr,Pos,P.value\nm1,3,5100000,1e-9\n", "Give it as --gwas"),
     ],
