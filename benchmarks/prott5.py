@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from transformers import T5EncoderModel, T5Tokenizer
+from transformers.utils import logging
 
 from benchmarks.common import Result, in_fresh_process, real_proteins
 from benchmarks.random_weights import random_prott5
@@ -31,6 +32,7 @@ def ours(folder: Path, sequence: str) -> tuple[float, np.ndarray]:
 @torch.inference_mode()
 def stock(folder: Path, sequence: str) -> tuple[float, np.ndarray]:
     torch.set_num_threads(1)
+    logging.disable_progress_bar()
     tokens = T5Tokenizer.from_pretrained(folder)(" ".join(sequence), return_tensors="pt")
     model = T5EncoderModel.from_pretrained(folder, dtype=torch.float32)
     started = time.process_time()

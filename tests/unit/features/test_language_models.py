@@ -106,11 +106,24 @@ def test_prott5_in_its_published_layout_gives_what_stock_transformers_gives(tmp_
     (tmp_path / "model.safetensors").unlink()
     torch.save(stock.state_dict(), tmp_path / "pytorch_model.bin")
     tokenizer, stock = T5Tokenizer.from_pretrained(tmp_path), stock.float()
-    encodings = load_encoder(find_weights(str(tmp_path)), Compute()).encode(SEQUENCES)
-    for sequence, ours in zip(SEQUENCES, encodings, strict=True):
+    encoder = load_encoder(find_weights(str(tmp_path)), Compute())
+    assert {weight.dtype for weight in encoder._stack.parameters()} == {torch.float16}
+    for sequence, ours in zip(SEQUENCES, encoder.encode(SEQUENCES), strict=True):
         with torch.no_grad():
             expected = stock(**tokenizer(" ".join(sequence), return_tensors="pt")).last_hidden_state
         np.testing.assert_allclose(ours.states[2], expected[0, :-1], atol=1e-5)
+
+
+@pytest.mark.parametrize(("make", "contacts"), [(make_tiny_esm, True), (make_tiny_t5, False)])
+def test_a_gpus_large_steps_give_the_same_values(tmp_path, monkeypatch, make, contacts):
+    """They are taken on the CPU here, so that they are tested where there is no GPU."""
+    weights = find_weights(str(make(tmp_path)))
+    expected = list(load_encoder(weights, Compute(), contacts=contacts).encode(SEQUENCES))
+    monkeypatch.setattr(Compute, "on_gpu", True)
+    monkeypatch.setattr(Compute, "row_multiple", 64)
+    found = load_encoder(weights, Compute(), contacts=contacts).encode(SEQUENCES)
+    for large, small in zip(found, expected, strict=True):
+        np.testing.assert_allclose(large.states[2], small.states[2], atol=1e-5)
 
 
 def test_real_prott5_gives_the_authors_embeddings(data):

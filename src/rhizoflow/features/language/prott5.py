@@ -29,7 +29,9 @@ _ALIGNMENT = 16  # a GPU's attention copies a bias whose rows do not start at mu
 class _AsStored(T5EncoderModel):
     """transformers widens none of its weights, so they can stay mapped from their file."""
 
-    _keep_in_fp32_modules = None
+    def post_init(self) -> None:
+        super().post_init()  # type: ignore[no-untyped-call]
+        self._keep_in_fp32_modules = []
 
 
 class ProtT5(Encoder):
@@ -38,7 +40,7 @@ class ProtT5(Encoder):
         self._weights = weights
         self._tokenizer = T5Tokenizer.from_pretrained(weights.folder)
         self._stack = load_checkpoint(_AsStored, weights, dtype="auto").encoder
-        # On a CPU each weight is converted as it is used, which saves two thirds of the memory.
+        # On a CPU each weight is converted as it is used, which more than halves the memory.
         if compute.on_gpu:
             for module in self._stack.modules():
                 if isinstance(module, nn.Linear):
@@ -91,7 +93,9 @@ class ProtT5(Encoder):
         for span in spans:
             size = span.stop - span.start
             output[:, :, span] = functional.scaled_dot_product_attention(
-                *(whole[:, :, span] for whole in (queries, keys, values)),
+                queries[:, :, span],
+                keys[:, :, span],
+                values[:, :, span],
                 attn_mask=bias[:, :, :size, :size],
                 scale=1.0,  # T5 does not scale its queries
             )

@@ -15,7 +15,7 @@ from rhizoflow.interactions.models.relatives.placing import _nearest, dipeptides
 from rhizoflow.interactions.models.relatives.signatures import Rules
 from rhizoflow.io.sequences import pair_key, proteins_in, sequence_key
 from rhizoflow.io.store.arrays import pack_record, unpack_record
-from tests.unit.atlas.simulate import random_proteins
+from tests.unit.atlas.simulate import mutated, random_proteins
 from tests.unit.interactions.relatives.simulate import (
     FAMILIES,
     FAMILY_OF,
@@ -148,3 +148,17 @@ def test_a_fit_is_searched_by_its_own_rules(fitted):
     strict = fitted | {"signatures/rules": pack_record(replace(rules, min_shared_kmers=1000))}
     assert PlacedProteins(Network(fitted), DISTANT).can_score.all()
     assert not PlacedProteins(Network(strict), DISTANT).can_score.any()
+
+
+def test_a_fit_learns_how_strong_a_match_chance_gives():
+    """Proteins of few kinds of residue, which share k-mers by chance even in so small a set."""
+    random = np.random.default_rng(0)
+    known, strangers = (
+        ["".join(random.choice(list("AGPSL"), 200)) for _ in range(count)] for count in (300, 1000)
+    )
+    links = np.arange(300).reshape(-1, 2)
+    arrays = fit_network(known, random.normal(size=(300, 8)), links)
+    assert PlacedProteins(Network(arrays), strangers).can_score.mean() < 0.03
+    assert PlacedProteins(Network(arrays), mutated(known, 0.1, seed=1)).can_score.all()
+    del arrays["constants/least_strength"]
+    assert PlacedProteins(Network(arrays), strangers).can_score.mean() > 0.5

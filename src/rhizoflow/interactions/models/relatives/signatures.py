@@ -88,4 +88,4 @@ def fit_signatures(sequences: Sequence[str]) -> Arrays:
 
 
 def _relative(counts: np.ndarray, typical: float, padding: float) -> np.ndarray:
-    return (counts + padding) / (typical + padding)
+    return np.asarray((counts + padding) / (typical + padding))
