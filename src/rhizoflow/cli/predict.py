@@ -1,7 +1,9 @@
 """The files that `rhizoflow predict` and `predict-pairs` write."""
 
+import gc
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from rhizoflow.cli.resuming import resumable
@@ -20,7 +22,9 @@ def write_prediction(options: Mapping[str, object], output: Path, report: Path |
     table, page = Output(output, SCORES), Output(report, PAGE) if report else None
     check_outputs([table, page], request.inputs)
     with resumable(table) as store:
-        prediction = Pipeline(request, store).run()
+        with _without_collector():
+            pipeline = Pipeline(request, store)
+        prediction = pipeline.run()
         with table.staged() as table_path:  # so a failure leaves the earlier table with its page
             write_table(table_path, score_table(prediction))
             if page:
@@ -30,6 +34,17 @@ def write_prediction(options: Mapping[str, object], output: Path, report: Path |
                     write_shortlist(page_path, prediction)
     written = f"{table} and {page}" if page else table
     log.info("\n".join([*closing_lines(prediction), f"Wrote {written}."]))
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A proteome is millions of objects that last. Searching them for cycles only takes time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def write_pairs(options: Mapping[str, object], output: Path, store: Path | None) -> None:

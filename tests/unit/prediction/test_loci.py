@@ -1,6 +1,7 @@
 """From a GWAS or a table of QTL to each locus's best genes, through every front."""
 
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -13,6 +14,7 @@ from rhizoflow.errors import UserError
 from rhizoflow.genes.proteome import NO_PROTEIN
 from rhizoflow.io.fasta import write_fasta
 from rhizoflow.locations import SHIPPED_MODEL
+from rhizoflow.models.verdict import Verdict
 from rhizoflow.prediction.atlas_predictor import AtlasPredictor
 from rhizoflow.prediction.result import GeneScore
 from tests.support import example
@@ -153,3 +155,26 @@ def test_a_model_that_is_out_of_date_says_so(tmp_path):
     assert "out of date" not in terminal("--model", "model")
     (tmp_path / "model/model.json.OUT-OF-DATE").touch()
     assert terminal("--model", "model").startswith("model is out of date")
+
+
+def test_a_models_verdict_heads_the_terminal(monkeypatch):
+    def with_verdict(folder, threads):
+        predictor = AtlasPredictor(folder, threads)
+        verdict = Verdict("bad", "Not shown to beat chance", "Its AUROC was 0.52.")
+        predictor.facts = replace(predictor.facts, verdict=verdict)
+        return predictor
+
+    monkeypatch.setattr("rhizoflow.prediction.pipeline.AtlasPredictor", with_verdict)
+    lines = terminal("--region", "1:1-99,999").splitlines()
+    assert lines[0] == "The verdict on model: Not shown to beat chance. Its AUROC was 0.52."
+    assert lines[-2].startswith("This model's verdict: Not shown to beat chance. Scored")
+
+
+def test_a_reference_species_table_names_the_relatives(tmp_path, function_scores):
+    relative = "AT1G66470"
+    reasons = [Reason(f"its relative {relative} is known", relative)]
+    function_scores["g2"] = GeneScore(0.9, False, lambda: reasons)
+    (tmp_path / "names.tsv").write_text(f"gene\tsymbol\n{relative}\tMINE1\n")
+    output = terminal("--names", "names.tsv", "--report", "out.html")
+    assert f"its relative MINE1 ({relative}) is known" in output
+    assert "MINE1" in (tmp_path / "out.html").read_text()
