@@ -13,6 +13,7 @@ from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.genes.reference_names import ReferenceName, reference_names, unnamed_species
 from rhizoflow.io.store.shelves import Store
 from rhizoflow.models.manifest import is_atlas
+from rhizoflow.models.verdict import Verdict
 from rhizoflow.prediction.atlas_predictor import AtlasPredictor
 from rhizoflow.prediction.predictor import Predictor, SequenceScores, warn_if_out_of_date
 from rhizoflow.prediction.ranking import rank_genes, rank_in_loci
@@ -35,12 +36,7 @@ class Pipeline:
     def __init__(self, request: Request, store: Store) -> None:
         self._request, self._store = request, store
         self.predictor = open_predictor(request, store)
-        if verdict := self.predictor.facts.verdict:
-            is_good = verdict.tone == "good"
-            level, text = (
-                (logging.INFO, f"{verdict.headline}.") if is_good else (logging.WARNING, verdict)
-            )
-            log.log(level, f"The verdict on {request.model.name}: {text}")
+        _tell_verdict(request.model, self.predictor.facts.verdict)
         places = Places.read(request)
         self._proteome = proteome = read_proteome(request.proteins, request.gff, request.names)
         self._places = places.placed_in(proteome)
@@ -73,7 +69,7 @@ class Pipeline:
         if request.partners:
             prediction = self._with_partners(prediction)
         if request.for_page:
-            best = _distinct(candidate.isoform for candidate in prediction.shortlist[:explained])
+            best = _distinct(candidate.isoform for candidate in prediction.ranked[:explained])
             explanations, names = self.predictor.explain(best), _reference_names(prediction)
             prediction = replace(prediction, explanations=explanations, reference_names=names)
         return prediction
@@ -124,6 +120,13 @@ def open_predictor(request: Request, store: Store) -> Predictor:
     return AtlasPredictor(request.model, request.threads)
 
 
+def _tell_verdict(model: Path, verdict: Verdict | None) -> None:
+    if verdict and verdict.tone == "good":
+        log.info(f"The verdict on {model.name}: {verdict.headline}.")
+    elif verdict:
+        log.warning(f"The verdict on {model.name}: {verdict}")
+
+
 def _distinct(proteins: Iterable[Isoform | None]) -> list[Isoform]:
     """The first of each sequence."""
     by_key: dict[str, Isoform] = {}
@@ -140,9 +143,8 @@ def _reference_names(prediction: Prediction) -> dict[str, ReferenceName]:
         log.info("To have the reference genes named in the page, run `rhizoflow fetch` once.")
     genes = {*relatives.nearest_gene.ravel(), *relatives.known_gene, *relatives.measured_gene}
     for row in prediction.shortlist[:WITH_REASONS_IN_A_PAGE]:
-        genes |= (
-            {reason.relative for reason in row.gene_score.reasons()} if row.gene_score else set()
-        )
+        if row.gene_score:
+            genes |= {reason.relative for reason in row.gene_score.reasons()}
     for partners in prediction.partners.values():
         for evidence in filter(None, (partner.evidence for partner in partners.best)):
             genes |= {evidence.source_relative, evidence.target_relative}
