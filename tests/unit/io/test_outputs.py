@@ -1,7 +1,6 @@
 import gzip
 import os
 import shutil
-import stat
 from pathlib import Path
 
 import numpy as np
@@ -51,10 +50,15 @@ def write(path, table=TABLE):
 )
 @pytest.mark.parametrize("kind", [SCORES, PAIRS, PAGE], ids=["scores", "pairs", "page"])
 def test_a_file_of_another_kind_is_never_replaced(tmp_path, other, kind):
-    (tmp_path / "link.tsv").symlink_to(shutil.copy(other, tmp_path))
-    for name in (other.name, "link.tsv"):
-        with pytest.raises(UserError, match="is not replaced"):
-            check_outputs([Output(tmp_path / name, kind)], [])
+    with pytest.raises(UserError, match="is not replaced"):
+        check_outputs([Output(Path(shutil.copy(other, tmp_path)), kind)], [])
+
+
+@pytest.mark.posix
+def test_nor_is_it_replaced_through_a_link(tmp_path):
+    (tmp_path / "link.tsv").symlink_to(shutil.copy(PROJECT / "pairs.tsv", tmp_path))
+    with pytest.raises(UserError, match="is not replaced"):
+        write(tmp_path / "link.tsv")
 
 
 def test_the_command_refuses_before_any_work(tmp_path):
@@ -79,12 +83,13 @@ def test_each_command_replaces_its_released_tables(tmp_path):
 def test_an_earlier_result_or_an_empty_file_is_replaced(tmp_path, name):
     path = tmp_path / name
     path.touch(0o600)
+    private = path.stat().st_mode
     write(path, TABLE[:1])
     earlier = path.read_bytes()
     write(path)
     assert path.read_bytes() != earlier
     assert list(tmp_path.iterdir()) == [path]
-    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert path.stat().st_mode == private
 
 
 def test_a_file_that_appears_during_the_work_is_not_replaced(tmp_path):
