@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from rhizoflow.io.downloads import web
-from rhizoflow.locations import IS_COMPLETE
 from tests.server import Server
 
 
@@ -45,8 +44,6 @@ def impatience(monkeypatch):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("posix") and os.name != "posix":
         pytest.skip("Windows has no such pipes, signals, links or limits")
-    if item.get_closest_marker("complete") and not IS_COMPLETE:
-        pytest.skip("This needs the complete package")
 
 
 def pytest_make_parametrize_id(val, argname):

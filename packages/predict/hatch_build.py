@@ -11,7 +11,9 @@ from hatchling.metadata.plugin.interface import MetadataHookInterface
 # The light package's source distribution carries what it needs of the repository in this folder.
 _CARRIED = Path(__file__).resolve().parent / "repository"
 _REPOSITORY = _CARRIED if _CARRIED.is_dir() else _CARRIED.parents[2]
-_MODELS_AND_EXAMPLE = ["resources/model", "resources/pair-model", "resources/prediction-example"]
+_RESOURCES = [
+    f"resources/{name}" for name in ("model", "pair-model", "prediction-example", "pair-example")
+]
 _NOTICES = ["LICENSE", "NOTICE.md"]
 
 
@@ -30,12 +32,12 @@ class Metadata(MetadataHookInterface):
 class LightFiles(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if self.target_name == "sdist":
-            names = ["pyproject.toml", "src/rhizoflow", *_MODELS_AND_EXAMPLE, *_NOTICES]
+            names = ["pyproject.toml", "src/rhizoflow", *_RESOURCES, *_NOTICES]
             places = {name: f"{_CARRIED.name}/{name}" for name in names}
         else:
             licences = f"rhizoflow_predict-{self.metadata.version}.dist-info/licenses"
             places = {"src/rhizoflow": "rhizoflow"}
-            places |= {name: f"rhizoflow/bundled/{name}" for name in _MODELS_AND_EXAMPLE}
+            places |= {name: f"rhizoflow/bundled/{name}" for name in _RESOURCES}
             places |= {name: f"{licences}/{name}" for name in _NOTICES}
         for name, place in places.items():
             build_data["force_include"][str(_REPOSITORY / name)] = place

@@ -63,7 +63,7 @@ def require_project() -> None:
 def fetch_all(uniprot_api: str | None) -> None:
     """Outside a project there are only the names, since the shipped models need no download."""
     uniprot = UniProtConfig()
-    if CONFIG.is_file() and IS_COMPLETE:
+    if CONFIG.is_file():
         config = resolve_config(read_config(CONFIG))
         uniprot = config.uniprot
         try:
@@ -72,10 +72,12 @@ def fetch_all(uniprot_api: str | None) -> None:
             _fetch_names(uniprot_api or uniprot.api)  # some networks block only Hugging Face
             raise
     if _fetch_names(uniprot_api or uniprot.api):
-        log.info("Everything is downloaded." if IS_COMPLETE else "The names are downloaded.")
+        log.info("Everything is downloaded.")
 
 
 def _fetch_for_project(config: Config) -> None:
+    if not IS_COMPLETE:
+        raise NeedsCompletePackage("Fetching a project's files")
     from rhizoflow.features.paths import FeaturePaths
     from rhizoflow.models.folder import read_manifest
     from rhizoflow.models.manifest import is_atlas
