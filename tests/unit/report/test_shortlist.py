@@ -30,7 +30,7 @@ ARABIDOPSIS, RICE, MAIZE = NEAREST
 def render(tmp_path):
     def page_of(prediction):
         write_shortlist(tmp_path / "page.html", prediction)
-        return (tmp_path / "page.html").read_text()
+        return (tmp_path / "page.html").read_text(encoding="utf-8")
 
     return page_of
 
