@@ -10,7 +10,7 @@ from rhizoflow.genes.causes import why_not_found
 from rhizoflow.genes.gene import Gene, Isoform
 from rhizoflow.genes.lists import read_gene_list
 from rhizoflow.genes.loci.genome import Genome
-from rhizoflow.genes.loci.gwas import Gwas, option_for, read_gwas
+from rhizoflow.genes.loci.gwas import Gwas, read_gwas, with_the_right_option
 from rhizoflow.genes.loci.region_tables import read_regions, with_distinct_names
 from rhizoflow.genes.loci.regions import DEFAULT_WINDOW, Interval, parse_window
 from rhizoflow.genes.proteome import NO_PROTEIN, Proteome
@@ -78,10 +78,8 @@ def _candidate(name: str, gene: Gene, isoform: Isoform) -> Candidate:
 def _listed(proteome: Proteome, gene_list: Path) -> list[Candidate]:
     try:
         return _read_list(proteome, gene_list)
-    except UserError:
-        if advice := option_for(gene_list):
-            raise UserError(f"{gene_list}: {advice}") from None
-        raise
+    except UserError as mistake:
+        raise with_the_right_option(gene_list, mistake) from None
 
 
 def _read_list(proteome: Proteome, gene_list: Path) -> list[Candidate]:

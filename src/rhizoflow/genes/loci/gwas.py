@@ -15,12 +15,12 @@ from rhizoflow.genes.loci.layout import CHROMOSOME, MARKER, POSITION, SMALL_NUMB
 from rhizoflow.genes.loci.markers import MarkerReader, MarkerTable
 from rhizoflow.genes.loci.region_tables import read_places, with_distinct_names
 from rhizoflow.genes.loci.regions import (
-    MARKER_NAME,
     NOT_CENTIMORGANS,
     Interval,
     Marker,
     Region,
     chromosome_key,
+    is_written_out,
     length_text,
     marker_at,
 )
@@ -81,17 +81,19 @@ def read_gwas(path: Path, threshold: float | None, window: int) -> tuple[Gwas, l
     return _from_hits(path, window)
 
 
-def option_for(path: Path) -> str:
-    """Advice, if a file that is no list of genes holds markers or regions."""
+def with_the_right_option(path: Path, mistake: UserError) -> UserError:
+    """For a file that failed as a list of genes, and may hold markers or regions."""
     try:
-        table = MarkerTable(path)
-        if table.layout and table.layout.is_of_markers:
-            return "this is a table of markers with p-values, not of genes. Give it as --gwas."
-        are_markers = all(isinstance(place, Marker) for place, _ in read_places(path))
+        layout = MarkerTable(path).layout
+        if layout and layout.is_of_markers:
+            return UserError(f"{path}: this is a table of markers, not genes. Give it as --gwas.")
+        places = read_places(path)
     except UserError:
-        return ""
-    what, option = ("markers", "--gwas") if are_markers else ("regions", "--region")
-    return f"it names no gene of the proteome, but {what}. Give it as {option}."
+        return mistake
+    if any(isinstance(place, Region) for place, _ in places):
+        return UserError(f"{path}: these are regions, not genes. Give it as --region.")
+    # A gene's ID may look like a marker's name.
+    return UserError(f"{mistake} If these are markers, give the file as --gwas.")
 
 
 def _emmax_layout(table: MarkerTable) -> Layout | None:
@@ -122,7 +124,7 @@ def _check_is_list_of_hits(table: MarkerTable) -> None:
     path, layout = table.path, table.layout
     body = layout.first_rows if layout else table.first_rows
     if layout is None:
-        others = [row.cells[_place_width(row.cells) :] for row in body]
+        others = [_beside_the_place(row.cells) for row in body]
         if any(len(cells) > 1 or any(map(is_number, cells)) for cells in others):
             raise UserError(
                 f"{path}: it has no headings that are known. Head its columns marker, chromosome, "
@@ -153,9 +155,10 @@ def _check_is_list_of_hits(table: MarkerTable) -> None:
     )
 
 
-def _place_width(cells: Sequence[str]) -> int:
-    """The cells that a hit's place takes in a row without headings."""
-    return 1 if MARKER_NAME.fullmatch(cells[0]) else 2
+def _beside_the_place(cells: list[str]) -> list[str]:
+    """In a row without headings, a hit is written out, or is a chromosome and a position."""
+    others = [cell for cell in cells if not is_written_out(cell)]
+    return others if len(others) < len(cells) else cells[2:]
 
 
 def _from_hits(path: Path, window: int) -> tuple[Gwas, list[Interval]]:

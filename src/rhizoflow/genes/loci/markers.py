@@ -12,7 +12,7 @@ from typing import IO
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_integer_dtype, is_numeric_dtype
+from pandas.api.types import is_any_real_numeric_dtype, is_integer_dtype
 
 from rhizoflow.errors import UserError
 from rhizoflow.genes.headings import plain
@@ -200,7 +200,9 @@ class MarkerReader:
     def _markers(self, cells: pd.DataFrame) -> pd.DataFrame:
         if self._test is not None:
             cells = cells[self._are_of_markers(cells[self._test])]
-        if not is_numeric_dtype(cells[self.p_value]):  # files that were joined repeat the headings
+        if not is_any_real_numeric_dtype(
+            cells[self.p_value]
+        ):  # files that were joined repeat the headings
             cells = cells[
                 cells[self.p_value].astype(str).str.strip() != self._heading(self.p_value)
             ]
@@ -224,7 +226,7 @@ class MarkerReader:
 
     def _numbers(self, block: pd.DataFrame, column: int) -> pd.Series:
         """Also as a spreadsheet writes them, and bounds such as <2e-16."""
-        if is_numeric_dtype(block[column]):
+        if is_any_real_numeric_dtype(block[column]):
             return block[column]
         cells = block[column].astype(str).str.strip(PADDING)
         is_missing = cells.isna() | cells.str.lower().isin([*MISSING, ""])
@@ -290,4 +292,4 @@ def _look_like_logarithms(values: pd.Series) -> bool:
     """Some programs head -log10 p as they head p. One stray number must not decide it."""
     above_1, tiny = (values > _ROUNDING).sum(), ((values > 0) & (values < _TINY)).sum()
     is_common = above_1 >= _LEAST_SHARE_ABOVE_1 * len(values)
-    return bool(is_common and above_1 > tiny and values.min() >= 0)
+    return bool(is_common and above_1 > tiny and values.between(0, np.inf, "left").all())

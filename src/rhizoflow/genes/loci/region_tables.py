@@ -182,6 +182,7 @@ def _without_headings(path: Path, rows: Sequence[Row]) -> Iterator[NamedPlace]:
                 f"{path}: its headings ({some_of(rows[0].cells)}) tell no place. {_NEEDS_HEADINGS}"
             )
         rows = rows[1:]
+    rows = [Row(row.line, part) for row in rows for part in _one_place_each(row.cells)]
     is_bed = all(parse_bases(rows[0].cell(column)) is not None for column in (1, 2))
     written = _written_column(rows)
     if written is not None and (not is_bed or ":" in rows[0].cell(written)):
@@ -203,6 +204,12 @@ def _without_headings(path: Path, rows: Sequence[Row]) -> Iterator[NamedPlace]:
         raise UserError(
             f"{path}: it has no headings that are known, and is not BED. {_NEEDS_HEADINGS}"
         )
+
+
+def _one_place_each(cells: list[str]) -> list[list[str]]:
+    """Several places may be typed on one line. But a marker beside a region is its name."""
+    are_alike = len({":" in cell for cell in cells}) == 1
+    return [[cell] for cell in cells] if are_alike and all(map(is_written_out, cells)) else [cells]
 
 
 def _is_shifted(rows: Sequence[Row]) -> bool:

@@ -121,6 +121,8 @@ def test_several_traits_count_a_marker_once(tmp_path):
     [
         "S1_500000\nS1_690000\nS2_40000\n",
         "SNP\nChr1_500000_A_G\nchr01:690000\n2:40,000\n",
+        "S1_500000, S1_690000, S2_40000",
+        "S1_500000 S1_690000\nS2_40000\n",
         "1\t500000\n1\t690000\n2\t40000\n",
         "Marker,Chr,Pos,Allele\na,1,500000,A\nb,1,690000,C\nc,2,40000,T\n",
     ],
@@ -142,6 +144,8 @@ def test_a_bare_list_of_hits(tmp_path, text):
         ("SNP,Chr,Pos,P\na,1,50,1e-9\nb,1,50.5,1e-9", "line 3 .* Centimorgans"),
         ('"","chr","pos","lod"\n"m1","1",0,0.3\n"m2","1",2.5,4.1', "centimorgans"),
         ("Chr;Pos;P\n1;200.000;0,01\n1;1.950.000;0,5", "line 2 .* bases or megabases"),
+        ("SNP,Chr,Pos,P\na,1,5000,0.5\nb,1,6000,Inf", "line 3 has 'inf' for P"),
+        ("SNP,Chr,Pos,P\na,1,5000,FALSE", "not a number"),
         ("SNP,P\nid100,1e-9", "id100 holds no position"),
         ("1\t5000\t1e-9\n", "no headings"),
         ("chr,start,end,meanPval\n1,5000,9000,1e-9", "Give it as --region"),
