@@ -33,6 +33,8 @@ rule evaluate_atlas:
             )
         ),
         audit=update("results/atlas/audit.tsv"),
+        function=update("results/atlas/function.tsv"),
+        readings=update("results/atlas/readings.json"),
         provenance=update("results/atlas/provenance.json"),
         model=update("results/atlas/model/model.json"),
         weights=update("results/atlas/model/weights.safetensors"),

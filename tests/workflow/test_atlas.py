@@ -19,6 +19,11 @@ def workspace(tmp_path_factory):
     workspace.command("init", ".", "--preset", "atlas")
     proteins = "atlas-example/simulated_c.fasta.gz"
     workspace.configure(predict={"proteins": proteins, "model": "results/atlas/model"})
+    for name in "ab":  # every fifth family is known, and the next one studied
+        rows = "".join(f"SIM{name.upper()}{n:05}\t{1 - n % 5}\n" for n in range(300) if n % 5 < 2)
+        (workspace.folder / f"{name}.tsv").write_text("gene\troot\n" + rows)
+        known = {"known_genes": f"{name}.tsv", "known_column": "root"}
+        workspace.configure(atlas={"species": {f"simulated_{name}": known}})
     workspace.first = workspace.run("all", "predict")
     workspace.species = sorted(workspace.folder.glob("work/atlas/species/*.safetensors"))
     return workspace
@@ -46,8 +51,24 @@ def test_the_exported_atlas_knows_its_genes_and_its_figures(workspace):
     assert atlas.facts.held_out["measured"].auroc > atlas.facts.held_out["all"].auroc > 0.9
 
 
+def test_known_genes_of_two_species_give_a_score_for_function(workspace):
+    table = workspace.table("atlas/function.tsv").query("metric == 'best_10'")
+    held_out = table.query("evaluation == 'families-held-out'").set_index(["species", "score"])
+    own = held_out.xs("function_score", level="score")["mean"]
+    assert (own > 0.6).all()
+    assert (held_out.xs("probability", level="score")["mean"] < 0.4).all()
+    assert (held_out.xs("well-studied control", level="score")["lead_low"] > 0).all()
+    facts = Atlas.load(workspace.folder / "results/atlas/model").facts
+    assert facts.function_by_species.keys() == {"", "simulated_a", "simulated_b"}
+    assert workspace.table("predict/scores.tsv")["function_score"].between(0, 1).all()
+
+
+def without_known_genes(workspace):
+    return [replace(read_species(path), known_genes=()) for path in workspace.species]
+
+
 def test_shuffling_the_left_out_labels_changes_none_of_its_scores(workspace):
-    original, *others = map(read_species, workspace.species)
+    original, *others = without_known_genes(workspace)
     shuffled = with_shuffled_expression(original, seed=5)
     assert shuffled.labels != original.labels
     before, after = (
@@ -67,12 +88,12 @@ def test_each_set_of_species_is_indexed_once(workspace, monkeypatch):
         return build(proteomes, *arguments)
 
     monkeypatch.setattr(RelativesIndex, "build", counted_build)
-    build_atlas(list(map(read_species, workspace.species)), None, seed=0, threads=1)
+    build_atlas(without_known_genes(workspace), None, seed=0, threads=1)
     assert sorted(indexed) == ["abc", "ac", "bc", "c"]
 
 
 def test_without_orthogroups_mmseqs2_finds_the_families(workspace):
-    first, second, third, measured = map(read_species, workspace.species)
+    first, second, third, measured = without_known_genes(workspace)
     # The third proteome gets the fourth species' table. Their genes are in the same order.
     table = replace(measured.tables[0], genes=sorted(third.sequences))
     labels = dict(zip(table.genes, table.labels.tolist(), strict=True))

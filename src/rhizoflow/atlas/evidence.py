@@ -1,6 +1,6 @@
 """Summing up the expression of a protein's relatives in a few numbers, for the final regression."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,12 +18,13 @@ class Weighting:
     power: float  # the higher, the more the closest relative counts alone
 
     def of(self, closeness: np.ndarray) -> np.ndarray:
-        return (closeness / self.half) ** self.power
+        return np.asarray((closeness / self.half) ** self.power)
 
     def mean(self, values: np.ndarray, closeness: np.ndarray) -> np.ndarray:
         """Over the second axis, without NaN, and drawn towards 0 by the prior."""
-        weights = self.of(closeness)[..., None] * ~np.isnan(values)
-        return np.asarray((weights * np.nan_to_num(values)).sum(axis=1) / (weights.sum(axis=1) + 1))
+        is_present, weights = ~np.isnan(values), self.of(closeness)
+        sums = np.einsum("pn,pnv->pv", weights, np.where(is_present, values, 0))
+        return np.asarray(sums / (np.einsum("pn,pnv->pv", weights, is_present) + 1))
 
 
 # What is kept of a reference gene's expression, in the order of `EvidenceConstants.ordinary_gene`.
@@ -74,22 +75,45 @@ def expression_evidence(
     )
 
 
+def of_homologues(
+    relatives: Relatives,
+    values: Mapping[str, np.ndarray],
+    ordinary: np.ndarray,
+    constants: EvidenceConstants,
+    weightings: Sequence[Weighting],
+) -> list[np.ndarray]:
+    """For each weighting, a mean of the nearest genes' `values` drawn towards `ordinary`."""
+    nearest = {name: found for name, found in relatives.nearest.items() if name in values}
+    closeness = _closeness(relatives, nearest, constants)
+    of_genes = [picked(values[name], found.gene, np.nan) for name, found in nearest.items()]
+    none = np.zeros((len(closeness), 0, len(ordinary)), np.float16)
+    deviations = np.hstack([none, *of_genes]) - ordinary
+    return [weighting.mean(deviations, closeness) + ordinary for weighting in weightings]
+
+
+def _closeness(
+    relatives: Relatives, species: Iterable[str], constants: EvidenceConstants
+) -> np.ndarray:
+    """Proteins by the nearest genes of all these species: strength, as far as it can be trusted."""
+    columns = [np.zeros((len(relatives.placement.best), 0))]
+    for found in map(relatives.nearest.__getitem__, species):
+        beyond_chance = np.maximum(found.hits - constants.chance_hits, 0)
+        columns.append(found.strength * (1 - np.exp(-beyond_chance / constants.trusted_hits)))
+    return np.hstack(columns)
+
+
 def _gene_evidence(
     relatives: Relatives, scores: Mapping[str, np.ndarray], constants: EvidenceConstants
 ) -> list[np.ndarray]:
     ordinary = np.array(constants.ordinary_gene)
-    closeness = np.zeros((len(relatives.placement.best), 1))
-    deviations = np.zeros((len(closeness), 1, len(ordinary)))
-    for species, found in relatives.nearest.items():
-        beyond_chance = np.maximum(found.hits - constants.chance_hits, 0)
-        trust = 1 - np.exp(-beyond_chance / constants.trusted_hits)
-        closeness = np.hstack([closeness, found.strength * trust])
-        traits = picked(scores[f"values/{species}/traits"], found.gene, np.nan)
-        deviations = np.hstack([deviations, traits - ordinary])
-    any_homologue = constants.any_homologue.mean(deviations, closeness) + ordinary
-    close_homologue = constants.close_homologue.mean(deviations, closeness) + ordinary
+    traits = {species: scores[f"values/{species}/traits"] for species in relatives.nearest}
+    weightings = constants.any_homologue, constants.close_homologue
+    any_homologue, close_homologue = of_homologues(
+        relatives, traits, ordinary, constants, weightings
+    )
     _, specific, tau, target_level = any_homologue.T
     close_transfer, _, close_tau, _ = close_homologue.T
-    conservation = np.log(closeness.max(axis=1) + constants.log_floor)
+    closest = _closeness(relatives, relatives.nearest, constants).max(axis=1, initial=0)
+    conservation = np.log(closest + constants.log_floor)
     specificity = np.log(specific + constants.log_floor)
     return [conservation, specificity, tau, target_level, close_transfer, close_tau]

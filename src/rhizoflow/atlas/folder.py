@@ -2,9 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,16 +15,15 @@ from rhizoflow.models.manifest import (
     ATLAS,
     MANIFEST,
     Manifest,
-    is_atlas,
     open_manifest,
     read_weights,
     write_weights,
 )
-
-__all__ = ["is_atlas"]
+from rhizoflow.models.verdict import Verdict
 
 ATLAS_FORMAT = 3  # raise it when the same arrays would be read or scored in another way
 EVERY_BASIS = "all"
+NEW_TO_THE_ATLAS = ""  # in place of the name of a species
 _MOVED_SINCE_FORMAT_2 = {
     "^nearest_species$": "index/species",
     "^families/words/": "index/families/",
@@ -35,13 +34,22 @@ _MOVED_SINCE_FORMAT_2 = {
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Means over the species that were left out in turn. None where no gene could show it."""
+    """Of a species that was left out, or the means of several. None where no gene could show it."""
 
     auroc: float | None
     specific_called: float | None
     negatives_called: float | None
     precision: float | None  # of a call, among all genes that have expression
     prevalence: float | None  # of specific genes among those
+
+
+class FunctionRecord(NamedTuple):
+    """How `function_score` ranked one species' held-out known genes, each among 50 neighbours."""
+
+    known_genes: int
+    median_rank: float
+    best_5: float  # the share of them among the best five; chance gives 0.1
+    control_best_5: float | None  # of a model that only finds well-studied genes, if any are listed
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,12 @@ class AtlasFacts:
     # By basis, and for `EVERY_BASIS`. `measured` is there if a species had two tables, and is
     # then how well one predicts the other.
     held_out: dict[str, HeldOut]
+    # Format 2 has none of these.
+    tissues: list[str] = field(default_factory=list)  # the words by which tables name the tissue
+    left_out_by_species: dict[str, HeldOut] = field(default_factory=dict)
+    other_table_by_species: dict[str, HeldOut] = field(default_factory=dict)
+    function_by_species: dict[str, FunctionRecord] = field(default_factory=dict)
+    verdict: Verdict | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

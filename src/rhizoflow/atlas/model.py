@@ -1,15 +1,18 @@
 """A fitted atlas. Scoring needs numpy and scipy.sparse alone."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from rhizoflow.atlas.evidence import EvidenceConstants, expression_evidence
+from rhizoflow.atlas.function.model import FunctionModel
 from rhizoflow.atlas.reference import BETWEEN, SPECIFIC
-from rhizoflow.atlas.result import AtlasScores, Basis
+from rhizoflow.atlas.result import AtlasScores, Basis, FunctionInputs
 from rhizoflow.features.composition import composition
 from rhizoflow.homology.index import Relatives, RelativesIndex
 from rhizoflow.homology.kmers import chunks
+from rhizoflow.homology.nearest import Nearest
 from rhizoflow.homology.postings import picked
 from rhizoflow.io.store.arrays import Arrays, joined_rows, linear, part, unpack_names, unpack_record
 from rhizoflow.parallel import map_in_threads
@@ -27,6 +30,26 @@ class AtlasModel:
         self.prevalence = float(arrays["prevalence"][0])  # of specific genes, as scores assume it
         self.threshold = float(arrays["threshold"][0])  # the log-odds above which it calls
         self._family_names = np.array(unpack_names(arrays["families/names"]), dtype=object)
+        of_function = part("function", arrays)
+        self.function = FunctionModel(of_function, self.index.genes) if of_function else None
+
+    @cached_property
+    def gene_names(self) -> dict[str, np.ndarray]:
+        """By species, as they are shown: by their IDs in a newer annotation, if it was given."""
+        renamed = part("new_ids", self.arrays)
+        return {
+            name: np.array(unpack_names(renamed[name]), object) if name in renamed else index.genes
+            for name, index in self.index.genes.items()
+        }
+
+    @cached_property
+    def earlier_ids(self) -> dict[str, str]:
+        """Of the genes that are shown by a newer ID."""
+        renamed = [
+            (self.gene_names[name], self.index.genes[name].genes)
+            for name in part("new_ids", self.arrays)
+        ]
+        return {new: old for names in renamed for new, old in zip(*names, strict=True)}
 
     def score(self, sequences: Sequence[str], threads: int = 1) -> AtlasScores:
         """Of cleaned sequences. A protein's result does not depend on the others."""
@@ -43,7 +66,7 @@ class AtlasModel:
         nearest = self.index.without_chance(relatives).nearest
         # Each of these is proteins by species by neighbours.
         strength = np.stack([found.strength for found in nearest.values()], axis=1)
-        names = [picked(self.index.genes[name].genes, nearest[name].gene, "") for name in nearest]
+        names = [picked(self.gene_names[species], nearest[species].gene, "") for species in nearest]
         name = np.stack(names, axis=1)
 
         def values(kind: str, missing: float) -> np.ndarray:
@@ -83,6 +106,27 @@ class AtlasModel:
             nearest_strength=strength[:, :, :SHOWN_NEIGHBOURS].copy(),
             nearest_percentile=values("percentile", np.nan)[:, :, :SHOWN_NEIGHBOURS].copy(),
             nearest_specific=label[:, :, :SHOWN_NEIGHBOURS] == SPECIFIC,
+            function_inputs=self._function_inputs(relatives, composition, nearest),
+        )
+
+    def _function_inputs(
+        self, relatives: Relatives, composition: np.ndarray, nearest: Mapping[str, Nearest]
+    ) -> FunctionInputs | None:
+        if self.function is None:
+            return None
+        traits = {species: self.arrays[f"values/{species}/traits"] for species in nearest}
+        strength = np.array([found.strength[:, 0] for found in nearest.values()])
+        closest, is_same = strength.argmax(axis=0), strength.max(axis=0) >= self.constants.same_gene
+        gene = np.choose(closest, [found.gene[:, 0] for found in nearest.values()])
+        family = np.choose(
+            closest, [self.index.family_of(name, nearest[name].gene[:, 0]) for name in nearest]
+        )
+        return FunctionInputs(
+            family=np.where(is_same, family, relatives.placement.best),
+            features=self.function.describe(relatives, composition, traits, self.constants),
+            same_species=np.where(is_same, np.array(list(nearest), object)[closest], ""),
+            same_gene=np.where(is_same, gene, -1),
+            is_identical=strength.max(axis=0) == 1,
         )
 
 

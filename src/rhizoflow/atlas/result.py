@@ -1,11 +1,13 @@
 """What an atlas says of some proteins. The first axis of every array is the protein."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Self
 
 import numpy as np
+
+from rhizoflow.io.store.arrays import taken_rows
 
 
 class Basis(StrEnum):
@@ -19,6 +21,17 @@ class Reason(NamedTuple):
 
     text: str  # a plain phrase, such as "its Arabidopsis relative AT1G66470 is a known root gene"
     relative: str = ""  # the reference gene that `text` names, which a page may show by its symbol
+
+
+@dataclass(frozen=True)
+class FunctionInputs:
+    """What the score for function takes from a protein's sequence."""
+
+    family: np.ndarray  # as a number, or -1
+    features: np.ndarray
+    same_species: np.ndarray  # of the reference gene that it is, or nearly is; else empty
+    same_gene: np.ndarray  # that gene's position in its species
+    is_identical: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -51,6 +64,8 @@ class AtlasScores:
     nearest_percentile: np.ndarray
     nearest_specific: np.ndarray  # whether all of that gene's tables call it specific
 
+    function_inputs: FunctionInputs | None = None  # none if the atlas has no score for function
+
     @property
     def specific_species(self) -> np.ndarray:
         """In how many species the protein's family has a specific member."""
@@ -61,8 +76,15 @@ class AtlasScores:
         """In how many species the protein's family has a member with expression."""
         return np.asarray(np.count_nonzero(self.members_measured, axis=1))
 
+    @property
+    def measured_in(self) -> np.ndarray:
+        """The species of `measured_gene`, or the empty string."""
+        species = np.full(len(self.measured_gene), "", object)
+        rows = np.flatnonzero(self.measured_gene != "")
+        is_it = self.nearest_gene[rows] == self.measured_gene[rows, None, None]
+        species[rows] = np.array(self.nearest_species, object)[is_it.any(axis=2).argmax(axis=1)]
+        return species
+
     def take(self, rows: Sequence[int] | np.ndarray) -> Self:
         """The proteins at those positions."""
-        positions = np.asarray(rows, dtype=np.intp)
-        arrays = {name: held for name, held in vars(self).items() if isinstance(held, np.ndarray)}
-        return replace(self, **{name: held[positions] for name, held in arrays.items()})  # type: ignore[arg-type]
+        return taken_rows(self, np.asarray(rows, dtype=np.intp))

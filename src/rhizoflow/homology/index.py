@@ -13,7 +13,6 @@ from rhizoflow.homology.nearest import GeneIndex, GeneSearch, Nearest
 from rhizoflow.homology.postings import picked
 from rhizoflow.io.store.arrays import (
     Arrays,
-    joined_rows,
     nested,
     pack_names,
     pack_record,
@@ -45,14 +44,6 @@ class Relatives:
 
     placement: Placement
     nearest: dict[str, Nearest]  # by species
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        nearest = {
-            species: joined_rows([each.nearest[species] for each in parts])
-            for species in parts[0].nearest
-        }
-        return cls(joined_rows([each.placement for each in parts]), nearest)
 
 
 class RelativesIndex:

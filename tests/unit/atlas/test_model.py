@@ -107,7 +107,7 @@ def test_a_score_depends_on_no_other_protein(model, monkeypatch):
     assert np.array_equal(model.score(queries[::-1], threads=2).log_odds[::-1], together)
 
 
-def test_known_genes_are_no_part_of_the_score(model, reference):
+def test_known_genes_are_no_part_of_the_probability(model, reference):
     without = fit_atlas([replace(species, known_genes=()) for species in reference])
     assert np.array_equal(without.score(NEW_SPECIES).log_odds, model.score(NEW_SPECIES).log_odds)
 
@@ -132,6 +132,15 @@ def test_a_model_is_searched_with_the_constants_that_made_it(reference, monkeypa
     reopened = AtlasModel(load(stored))
     assert reopened.index.constants == constants
     assert reopened.score(NEW_SPECIES).family.tolist() == [f"family{n}" for n in range(120)]
+
+
+@pytest.mark.parametrize(("rate", "tables"), [(0, 1), (0.02, 1), (0.02, 0)])
+def test_one_proteome_under_two_names_is_refused(reference, rate, tables):
+    twin = simulated_species("twin", seed=5, tables=tables)
+    sequences = mutated(reference[0].sequences.values(), rate, seed=6)
+    twin = replace(twin, sequences=dict(zip(twin.sequences, sequences, strict=True)))
+    with pytest.raises(UserError, match="list all their expression tables under that one species"):
+        fit_atlas([*reference, twin])
 
 
 def test_two_species_are_enough():

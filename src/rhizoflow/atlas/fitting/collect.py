@@ -1,16 +1,22 @@
 """Reading one species of an atlas from the files that the config names."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from rhizoflow.atlas.fitting.knowledge import read_family_sizes, read_knowledge
 from rhizoflow.atlas.reference import (
     BETWEEN,
     ELSEWHERE,
+    LEAST_IN_A_CLASS,
     SPECIFIC,
+    Knowledge,
     MeasuredTable,
     ReferenceSpecies,
 )
@@ -20,37 +26,37 @@ from rhizoflow.dataset.proteins import KEPT
 from rhizoflow.dataset.species import Species
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.expression.labels import agreed_labels, read_tables, table_labels
+from rhizoflow.expression.reading import Reading
 from rhizoflow.expression.table import Expression, finder_of
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.genes.identifiers import GeneFinder
-from rhizoflow.genes.lists import read_ids
+from rhizoflow.genes.proteome import Proteome
 from rhizoflow.homology.orthogroups import Member, read_orthogroups
 from rhizoflow.io.downloads.addresses import Downloads
-from rhizoflow.io.tables.rows import read_rows
 
 log = logging.getLogger(__name__)
 
-LEAST_IN_A_CLASS = 10
+
+class CollectedSpecies(NamedTuple):
+    species: ReferenceSpecies
+    fates: pd.DataFrame  # what became of each of its genes
+    readings: list[Reading]  # of its expression tables
 
 
-def collect_species(
-    name: str, atlas: AtlasConfig, downloads: Downloads
-) -> tuple[ReferenceSpecies, pd.DataFrame]:
-    """The species, and a table that says what became of each of its genes."""
+def collect_species(name: str, atlas: AtlasConfig, downloads: Downloads) -> CollectedSpecies:
     section = atlas.species[name]
     files = SpeciesConfig(**section.model_dump(include={"proteome", "gff", "supported_genes"}))
     species = Species(name, files, downloads)
     members = _orthogroup_members(name, atlas, downloads)
     if section.proteome:
-        proteins = {gene.id: gene.protein for gene in species.proteome.genes.values()}
+        proteins = {
+            gene.id: gene.protein for gene in species.proteome.genes.values() if gene.isoforms
+        }
         find_gene: GeneFinder = species.gene_named
     else:
         proteins, find_gene = {}, finder_of(member.name for member in members)
 
-    reading = SpeciesConfig(
-        expression=section.expression, tissues=section.tissues or [atlas.tissue]
-    )
-    tables = read_tables(reading, downloads, find_gene)
+    tables = read_tables(atlas.tables_of(name), downloads, find_gene, any_word=not section.tissues)
     agreed = agreed_labels(tables, atlas.min_expression, atlas.fold_change)
     used_tables = [_table(table, atlas, species) for table in tables]
     labels = {gene: _coded(agreed[gene]) for table in used_tables for gene in table.genes}
@@ -61,7 +67,7 @@ def collect_species(
         for gene, protein in proteins.items()
         if not protein.problem and species.is_supported(gene)
     }
-    families = _families(members, find_gene, proteins)
+    families = _families(members, find_gene, species.proteome if proteins else None)
     families = {gene: families[gene] for gene in sequences | labels if gene in families}
     if atlas.orthogroups and len(families) < len(sequences or labels) / 10:
         raise UserError(
@@ -69,9 +75,12 @@ def collect_species(
             f"are called {some_of((member.name for member in members), 3)}. "
             "Is it of the same annotation version?"
         )
-    known: set[str] = set()
-    if section.known_genes:
-        known = _known_genes(downloads.fetch(section.known_genes), section.known_column, find_gene)
+    known: list[str] = []
+    knowledge = Knowledge()
+    if section.proteome:
+        known, knowledge = read_knowledge(section, species.proteome, sequences, downloads)
+    if atlas.family_sizes and section.proteome:
+        knowledge.family_sizes = read_family_sizes(downloads.fetch(atlas.family_sizes), families)
     log.info(
         f"{name}: {len(sequences):,} proteins, and {len(labels):,} genes with expression, of "
         f"which {list(labels.values()).count(SPECIFIC):,} are specific"
@@ -82,7 +91,13 @@ def collect_species(
     fates["family"] = fates["gene"].map(families)
     fates["sequence"] = [_fate(proteins.get(gene), species) for gene in fates["gene"]]
     fates["has_expression"] = fates["gene"].isin(labels).astype(int)
-    return ReferenceSpecies(name, sequences, families, used_tables, labels, known), fates
+    collected = ReferenceSpecies(name, sequences, families, used_tables, labels, known, knowledge)
+    if known and not collected.teaches_function:
+        log.warning(
+            f"{name}: its known genes are of under {LEAST_IN_A_CLASS} families, so they are "
+            "shown, but teach no score for function."
+        )
+    return CollectedSpecies(collected, fates, [replace(t.reading, species=name) for t in tables])
 
 
 def _fate(protein: Isoform | None, species: Species) -> str:
@@ -126,26 +141,19 @@ def _orthogroup_members(name: str, atlas: AtlasConfig, downloads: Downloads) -> 
 
 
 def _families(
-    members: list[Member], find_gene: GeneFinder, proteins: Mapping[str, Isoform]
+    members: list[Member], find_gene: GeneFinder, proteome: Proteome | None
 ) -> dict[str, str]:
     """Where a gene's isoforms are in several orthogroups, that of its main protein counts."""
-    main_proteins = {protein.id for protein in proteins.values()}
-    ordered = sorted(members, key=lambda member: (member.name in main_proteins, member.orthogroup))
-    return {find_gene(member.name) or member.name: member.orthogroup for member in ordered}
+    by_gene = defaultdict(list)
+    for member in members:
+        by_gene[find_gene(member.name) or member.name].append(member)
 
+    def precedence(member: Member) -> tuple[bool, str]:
+        isoform = proteome.find(member.name).isoform if proteome else None
+        is_main = proteome and isoform and isoform is proteome.genes[isoform.gene].protein
+        return bool(is_main), member.orthogroup
 
-def _known_genes(path: Path, column: str | None, find_gene: GeneFinder) -> set[str]:
-    if column is None:
-        names = read_ids(path, find_gene)
-    else:
-        heading, *rows = read_rows(path)
-        if column not in heading.cells:
-            raise UserError(f"{path} has no column {column}. It has {some_of(heading.cells, 30)}.")
-        flag = heading.cells.index(column)
-        flagged = [row for row in rows if row.cell(flag).lower() in ("1", "true", "yes")]
-        names = [next(filter(find_gene, row.cells), row.cells[0]) for row in flagged]
-    genes = set(map(find_gene, names)) - {""}
-    if not genes:
-        raise UserError(f"{path}: it gives no gene of the proteome ({some_of(names, 3)}).")
-    log.info(f"{path.name}: {len(genes):,} of {len(names):,} known genes are in the proteome")
-    return genes
+    return {
+        gene: (max(found, key=precedence) if found[1:] else found[0]).orthogroup
+        for gene, found in by_gene.items()
+    }

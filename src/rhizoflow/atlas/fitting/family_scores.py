@@ -1,6 +1,5 @@
 """A score for each family, learnt by predicting each species' genes from the other species'."""
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +9,7 @@ from scipy.special import logit
 
 from rhizoflow.atlas.fitting.learners import boosted_log_odds
 from rhizoflow.atlas.fitting.species import MeasuredSpecies
-from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE
+from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE, mean_of_measured
 
 _PRIOR = float(logit(TRAINING_PREVALENCE))
 _TRANSFER_TREES = {
@@ -97,16 +96,15 @@ def _describe(
 
     expressed = np.expm1(np.nan_to_num(stacked("log_expressed")))
     specific = np.nansum(expressed * stacked("specific"), axis=0)
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # empty families
-        features = [
-            np.nanmean(stacked(list(summaries[0].columns)), axis=0),
-            np.nanmax(stacked(_RANGES), axis=0),
-            np.nanmin(stacked(_RANGES), axis=0),
-            np.mean(expressed > 0, axis=0),
-            (specific + 0.07) / (expressed.sum(axis=0) + 1),
-            composition,
-        ]
-        means = np.nanmean(stacked(_BORROWED), axis=0)
+    features = [
+        mean_of_measured(stacked(list(summaries[0].columns))),
+        np.fmax.reduce(stacked(_RANGES)),
+        np.fmin.reduce(stacked(_RANGES)),
+        np.mean(expressed > 0, axis=0),
+        (specific + 0.07) / (expressed.sum(axis=0) + 1),
+        composition,
+    ]
+    means = mean_of_measured(stacked(_BORROWED))
 
     # A family also borrows from those that share its k-mers: the rest of its superfamily.
     reliability = np.sqrt(expressed.sum(axis=0))[:, None]

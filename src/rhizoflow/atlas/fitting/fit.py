@@ -96,6 +96,11 @@ def _fit(
         log_odds = prior + measured_scores(member.source.tables, inferred[member.name], weights)
         values = _gene_values(member, searches.sequenced[member.name], log_odds)
         arrays |= nested(f"values/{member.name}", values)
+        if new_ids := member.source.knowledge.new_ids:
+            genes = searches.sequenced[member.name].genes
+            arrays[f"new_ids/{member.name}"] = pack_names(
+                [new_ids.get(gene, gene) for gene in genes]
+            )
     return AtlasModel({name: np.ascontiguousarray(values) for name, values in arrays.items()})
 
 

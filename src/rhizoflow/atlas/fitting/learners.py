@@ -21,10 +21,13 @@ def logistic_weights(
 def boosted_log_odds(
     features: np.ndarray, masses: np.ndarray, scored: np.ndarray, settings: dict[str, float]
 ) -> np.ndarray:
-    """Learn from rows that each stand for several genes, then score the rows of `scored`.
+    return np.asarray(boosted_trees(features, masses, settings).predict(scored, raw_score=True))
 
-    `masses` has the weight of a row's specific genes, and that of its others.
-    """
+
+def boosted_trees(
+    features: np.ndarray, masses: np.ndarray, settings: dict[str, float]
+) -> lightgbm.Booster:
+    """A row can stand for several genes: `masses` has the weight of its positives, and the rest."""
     weights = masses.sum(axis=1)
     parameters = {
         **settings,
@@ -37,4 +40,4 @@ def boosted_log_odds(
         "verbose": -1,
     }
     rows = lightgbm.Dataset(features, masses[:, 0] / weights, weight=weights)
-    return np.asarray(lightgbm.train(parameters, rows).predict(scored, raw_score=True))
+    return lightgbm.train(parameters, rows)

@@ -9,8 +9,10 @@ import pandas as pd
 from scipy.special import logit
 
 from rhizoflow.atlas.fitting.learners import logistic_weights
-from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE, class_weights, traits_of
+from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE, class_weights
 from rhizoflow.atlas.reference import SPECIFIC, MeasuredTable
+from rhizoflow.expression.table import preference
+from rhizoflow.expression.traits import traits_of
 from rhizoflow.io.store.arrays import linear
 
 # For an atlas in which no species has two tables: what roots gave in Arabidopsis and maize.
@@ -70,11 +72,10 @@ def measured_scores(
 
 def _features(table: MeasuredTable, inferred: pd.Series) -> pd.DataFrame:
     target = pd.DataFrame(table.target, table.genes).max(axis=1)
-    other = pd.DataFrame(table.other, table.genes).max(axis=1)
     features = pd.DataFrame(
         {
-            "log_ratio": np.log2((target + 1) / (other + 1)).clip(-4, 4),
-            "specific": traits_of(table)["specific"].fillna(0),
+            "log_ratio": np.log2(preference(table.target, table.other)).clip(-4, 4),
+            "specific": traits_of(table.genes, table.target, table.other)["specific"].fillna(0),
             "log_target": np.log2(target + 1).clip(upper=5),
         }
     )

@@ -9,12 +9,17 @@ from scipy import sparse
 
 from rhizoflow.atlas.fitting.species import SequencedSpecies
 from rhizoflow.atlas.reference import ReferenceSpecies
+from rhizoflow.errors import UserError
 from rhizoflow.homology.index import IndexConstants, Relatives, RelativesIndex
-from rhizoflow.homology.kmers import chunks
-from rhizoflow.io.store.arrays import Arrays
+from rhizoflow.homology.kmers import Kmers, chunks
+from rhizoflow.io.store.arrays import Arrays, joined_rows
 from rhizoflow.parallel import map_in_threads
 
 Without = frozenset[str]  # a set of species, named by those that it lacks
+WHOLE: Without = frozenset()
+# Cultivars and annotations of one species share this much of the k-mers in most of their proteins.
+_TWIN_STRENGTH, _TWIN_SHARE = 0.8, 0.5
+_TWIN_SAMPLE = 500  # proteins
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ class Searches:
         )
         self.sequenced = {species.proteome.name: species for species in prepared}
 
+        _refuse_twins(list(self.sequenced.values()), self._constants)
+
         self.wanted = list(wanted)
         complete = [source.name for source in reference if source.is_complete]
         inner = [without | {name} for without in self.wanted for name in complete]
@@ -60,8 +67,23 @@ class Searches:
         for name in without:
             sequences = self.sequenced[name].proteome.sequences
             found = [index.find(sequences[chunk]) for chunk in chunks(sequences)]
-            relatives[name] = Relatives.joined(found)
+            relatives[name] = joined_rows(found)
         composition = pd.DataFrame(np.vstack([species.composition for species in members]))
         means = composition.groupby(np.concatenate([each.families for each in proteomes])).mean()
         family_composition = means.reindex(range(family_count)).to_numpy(np.float32)
         return Search(index.arrays, index.families.affinities(), family_composition, relatives)
+
+
+def _refuse_twins(species: Sequence[SequencedSpecies], constants: IndexConstants) -> None:
+    """A left-out species would still be in the atlas under the other name, and flatter it."""
+    for name, sequences, *_ in (each.proteome for each in species):
+        kmers = Kmers.of(sequences[:: 1 + len(sequences) // _TWIN_SAMPLE], constants.kmers)
+        for other, _, _, index in (each.proteome for each in species):
+            if index and other != name:
+                share = np.mean(index.nearest(kmers).strength[:, 0] >= _TWIN_STRENGTH)
+                if share > _TWIN_SHARE:
+                    raise UserError(
+                        f"{name} and {other} have all but the same proteome: {share:.0%} of the "
+                        "proteins match. Leaving one out would test nothing. Keep one proteome, "
+                        "and list all their expression tables under that one species."
+                    )

@@ -62,6 +62,13 @@ class MeasuredSpecies:
         )
 
 
+def places_of(source: ReferenceSpecies) -> pd.DataFrame:
+    """The genes that have a place, in order along each chromosome."""
+    places, columns = source.knowledge.places, {"chromosome": str, "start": int, "end": int}
+    table = pd.DataFrame(list(places.values()), list(places), list(columns)).astype(columns)
+    return table.sort_values(list(columns), kind="stable")
+
+
 def _families(
     source: ReferenceSpecies, genes: Iterable[str], numbers: Mapping[str, int]
 ) -> np.ndarray:

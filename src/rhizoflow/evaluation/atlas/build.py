@@ -5,21 +5,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from rhizoflow.atlas.fitting.clusters import with_clustered_families
 from rhizoflow.atlas.fitting.fit import fit_atlases, measured_species
-from rhizoflow.atlas.fitting.searches import Searches, Without
+from rhizoflow.atlas.fitting.searches import WHOLE, Searches, Without
+from rhizoflow.atlas.fitting.species import SequencedSpecies
+from rhizoflow.atlas.function.fitting.fit import fit_function
+from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reference import ReferenceSpecies
 from rhizoflow.evaluation.atlas.left_out import control_scores, score_left_out
 from rhizoflow.io.store.arrays import Arrays, nested
 
 log = logging.getLogger(__name__)
 
-WHOLE: Without = frozenset()
-
 
 class BuiltAtlas(NamedTuple):
     model: Arrays
-    held_out: Arrays  # under `scores/SPECIES` and `controls/SPECIES`
+    held_out: Arrays  # under `scores`, `controls` and `function`, and then the species
 
 
 def build_atlas(
@@ -42,7 +45,24 @@ def build_atlas(
             built.held_out.update(nested(f"controls/{name}", controls))
         if WHOLE in models:
             built.model.update(models[WHOLE].arrays)
+        if WHOLE in models and sum(each.teaches_function for each in species) >= 2:
+            log.info("atlas: fitting function")
+            function = fit_function(models[WHOLE], species, measured, searches, seed, threads)
+            built.model.update(nested("function", function.model))
+            built.held_out.update(nested("function", function.held_out))
+            for name in function.species:
+                own = _own_log_odds(models[WHOLE], searches.sequenced[name], threads)
+                built.held_out[f"scores/{name}/log_odds_in_the_atlas"] = own
     return built
+
+
+def _own_log_odds(model: AtlasModel, species: SequencedSpecies, threads: int) -> np.ndarray:
+    """What `predict` gives a reference species' sequences. Only unmeasured ones need a search."""
+    log_odds = model.arrays[f"values/{species.proteome.name}/log_odds"].astype(float)
+    unmeasured = np.flatnonzero(np.isnan(log_odds))
+    sequences = [species.proteome.sequences[gene] for gene in unmeasured.tolist()]
+    log_odds[unmeasured] = model.score(sequences, threads).log_odds
+    return np.asarray(log_odds)
 
 
 def _with_families(

@@ -29,9 +29,11 @@ def score_left_out(model: AtlasModel, species: MeasuredSpecies, searches: Search
     """For its `judged_genes`, and then for each ordered pair of its tables."""
     relatives = searches.of_set[frozenset([species.name])].relatives[species.name]
     composition = searches.sequenced[species.name].composition
-    scores = model.score_relatives(relatives, composition).take(species.labelled)
+    of_all = model.score_relatives(relatives, composition)
+    scores = of_all.take(species.labelled)
     arrays = {
         "log_odds": scores.log_odds,
+        "log_odds_of_all": of_all.log_odds,
         "threshold": np.array([model.threshold]),
         "basis": pack_names(scores.basis.tolist()),
         "family": pack_names(scores.family.tolist()),

@@ -103,8 +103,17 @@ def atlas_audit(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
 def held_out_facts(metrics: pd.DataFrame) -> dict[str, HeldOut]:
     """In a left-out species, `measured` means a protein that hardly evolves. That is no guide."""
     is_typical = (metrics["evaluation"] == OTHER_TABLE) | (metrics["basis"] != Basis.MEASURED)
-    means = metrics[is_typical].groupby("basis")[[field.name for field in fields(HeldOut)]].mean()
+    return _means_by(metrics[is_typical], "basis")
+
+
+def facts_by_species(metrics: pd.DataFrame, evaluation: str) -> dict[str, HeldOut]:
+    basis = EVERY_BASIS if evaluation == LEFT_OUT else Basis.MEASURED
+    return _means_by(select(metrics, evaluation=evaluation, basis=basis), "species")
+
+
+def _means_by(metrics: pd.DataFrame, column: str) -> dict[str, HeldOut]:
+    means = metrics.groupby(column)[[field.name for field in fields(HeldOut)]].mean()
     return {
-        basis: HeldOut(*(None if np.isnan(value) else round(float(value), 4) for value in figures))
-        for basis, figures in means.iterrows()
+        name: HeldOut(*(None if np.isnan(value) else round(float(value), 4) for value in figures))
+        for name, figures in means.iterrows()
     }

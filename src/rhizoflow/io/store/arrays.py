@@ -1,19 +1,16 @@
 """Plain named arrays, the only form in which an index or its scores are stored."""
 
+import io
 import json
 import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import is_dataclass, replace
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from pydantic import TypeAdapter
 
-if TYPE_CHECKING:
-    from _typeshed import DataclassInstance
-
 T = TypeVar("T")
-Rows = TypeVar("Rows", bound="DataclassInstance")
 
 Arrays = dict[str, np.ndarray]
 
@@ -49,11 +46,36 @@ def unpack_record(packed: np.ndarray, record_type: type[T]) -> T:
     return TypeAdapter(record_type).validate_json(packed.tobytes())
 
 
-def joined_rows(parts: Sequence[Rows]) -> Rows:
-    """Of dataclasses whose arrays all have a row for each item. Other fields are the first's."""
-    arrays = [name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray)]
-    joined = {name: np.concatenate([vars(each)[name] for each in parts]) for name in arrays}
-    return replace(parts[0], **joined)
+def pack_bytes(table: np.ndarray) -> np.ndarray:
+    """A table of signed bytes, compressed column by column."""
+    stored = io.BytesIO()
+    np.save(stored, np.asfortranarray(table))
+    return np.frombuffer(zlib.compress(stored.getvalue()), dtype=np.uint8)
+
+
+def unpack_bytes(packed: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(np.load(io.BytesIO(zlib.decompress(packed.tobytes()))))
+
+
+def joined_rows(parts: Sequence[T]) -> T:
+    """Of records in which every array, at any depth, has a row for each item."""
+    return cast(T, _combined(parts, np.concatenate))
+
+
+def taken_rows(record: T, rows: np.ndarray | slice) -> T:
+    return cast(T, _combined([record], lambda arrays: arrays[0][rows]))
+
+
+def _combined(parts: Sequence[Any], combine: Callable[[Sequence[np.ndarray]], np.ndarray]) -> Any:
+    """Dataclasses and dicts are entered. What is no array is taken from the first part."""
+    first = parts[0]
+    if isinstance(first, np.ndarray):
+        return combine(parts)
+    if isinstance(first, dict):
+        return {name: _combined([each[name] for each in parts], combine) for name in first}
+    if is_dataclass(first) and not isinstance(first, type):
+        return replace(first, **_combined(list(map(vars, parts)), combine))
+    return first
 
 
 def rank_in_group(sorted_groups: np.ndarray) -> np.ndarray:

@@ -1,12 +1,16 @@
 """An atlas is one job, since all its fits and controls share the same indexes."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from rhizoflow.atlas import ATLAS_VERSION
+from rhizoflow.config.dataset import SpeciesConfig
+from rhizoflow.expression.labels import require_every_word
+from rhizoflow.expression.reading import Reading
 from rhizoflow.io import programs
-from rhizoflow.io.files.atomic import digest, file_digest
+from rhizoflow.io.files.atomic import digest, file_digest, read_json
 from rhizoflow.io.store.shelves import Recipe
 from rhizoflow.workflow import costs
 from rhizoflow.workflow.project import Project
@@ -14,6 +18,12 @@ from rhizoflow.workflow.shards import Plan, Shard, Wanted
 
 FITS = Recipe("atlas", {"version": ATLAS_VERSION}, "atlas models")
 SCORES = Recipe("atlas-scores", {"version": ATLAS_VERSION}, "scores of left-out species")
+
+
+@dataclass(frozen=True)
+class SpeciesSources:
+    inputs: dict[str, dict[str, str]]  # the downloads' record of each file
+    readings: list[Reading]
 
 
 class Clustering(BaseModel):
@@ -46,7 +56,19 @@ def atlas_shard(project: Project) -> AtlasShard:
     )
 
 
+def _check_tissue_words(project: Project) -> None:
+    """A table needs only one of the atlas's words, so a misspelt one shows only over all tables."""
+    atlas, tables, names = project.config.atlas, [], []
+    for path in project.inputs.species:
+        if not atlas.species[path.stem].tissues:
+            tables += atlas.species[path.stem].expression
+            readings = read_json(path.with_suffix(".json"), SpeciesSources).readings
+            names += [tissue.name for reading in readings for tissue in reading.tissues]
+    require_every_word(SpeciesConfig(expression=tables, tissues=atlas.tissues), names)
+
+
 def plan(project: Project) -> Plan:
+    _check_tissue_words(project)
     shard = atlas_shard(project)
     result = Plan(wanted=[Wanted(FITS, [shard.key]), Wanted(SCORES, [shard.key])])
     if any(project.store.shelf(recipe).to_compute(keys) for recipe, keys in result.wanted):

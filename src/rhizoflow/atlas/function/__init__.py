@@ -1,0 +1,1 @@
+"""A score for how likely a gene has a function in the tissue, and the reasons for it."""

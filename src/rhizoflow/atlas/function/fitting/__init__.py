@@ -1,0 +1,1 @@
+"""Learning the score for function from known genes. Prediction imports nothing from here."""
