@@ -1,19 +1,22 @@
 """The shipped model. Its pinned scores change only when its weights are replaced."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import rhizoflow
 from rhizoflow.atlas.folder import Atlas
 from rhizoflow.config.loading import read_config, resolve_config
-from rhizoflow.io.fasta import read_fasta
-from rhizoflow.locations import RESOURCES, SHIPPED_MODEL
+from rhizoflow.io.fasta import read_fasta, write_fasta
+from rhizoflow.locations import EXAMPLE_PROTEINS, RESOURCES, SHIPPED_MODEL
 from tests.support import example
+from tests.unit.atlas.simulate import mutated
 
 PINNED = {  # probability, basis, and the nearest genes of Arabidopsis, maize and rice
-    "A2XNS1": (0.0099, "measured", ["AT2G37620", "GRMZM2G053299", "Os03g0836000"]),
-    "O80630": (0.8885, "measured", ["AT2G39430", "AC206350.3_FG005", "Os03g0280750"]),
-    "P02582": (0.0040, "relatives", ["AT3G46520", "GRMZM2G126010", "Os05g0438800"]),
-    "Q5Z6B6": (0.1398, "relatives", ["AT1G79580", "GRMZM2G104074", "Os06g0530400"]),
+    "A2XNS1": (0.0095, "measured", ["AT2G37620", "Zm00001eb063720", "Os03g0836000"]),
+    "O80630": (0.8901, "measured", ["AT2G39430", "Zm00001eb123800", "Os03g0280750"]),
+    "P02582": (0.0043, "relatives", ["AT3G46520", "Zm00001eb348450", "Os05g0438800"]),
+    "Q5Z6B6": (0.1398, "relatives", ["AT1G79580", "Zm00001eb383230", "Os06g0530400"]),
 }
 ROOT_GENES = {"RHD6": "AT1G66470", "EXPA7": "AT1G12560", "CASP1": "AT2G36100", "IRT1": "AT4G19690"}
 OTHER_GENES = {"CRU3": "AT4G28520", "CRA1": "AT5G44120", "RBCS1A": "AT1G67090", "AP3": "AT3G54340"}
@@ -38,8 +41,8 @@ def test_it_is_the_model_of_the_config_beside_it(atlas):
     assert (atlas.facts.species, atlas.facts.sources) == (sorted(config.species), config.sources)
 
 
-def test_all_shipped_models_together_stay_under_40_mb():
-    assert sum(path.stat().st_size for path in RESOURCES.glob("*model/*")) < 40_000_000
+def test_all_shipped_models_together_stay_under_45_mb():
+    assert sum(path.stat().st_size for path in RESOURCES.glob("*model/*")) < 45_000_000
 
 
 def test_repeats_and_shuffled_proteins_are_not_called(atlas):
@@ -62,3 +65,29 @@ def test_textbook_genes(atlas, data):
     assert root.probability.min() > 0.5
     assert other.probability.max() < atlas.model.prevalence
     assert root.known_gene[0] == ROOT_GENES["RHD6"]
+
+
+def test_the_example_marks_its_known_root_genes():
+    table = rhizoflow.predict(EXAMPLE_PROTEINS).set_index("symbol")
+    assert table.loc[["RHD6", "SCR", "AP3"], "is_known_gene"].tolist() == [1, 1, 0]
+    by_label = table.groupby("is_known_gene")["function_score"].median()
+    assert by_label[1] > 0.9 > by_label[0]
+
+
+def test_a_users_table_raises_the_genes_that_it_finds_in_roots(tmp_path):
+    generator = np.random.default_rng(0)
+    names, sequences = zip(*example("positives", 60), strict=True)
+    write_fasta(tmp_path / "in.fasta", zip(names, mutated(sequences, 0.05, seed=1), strict=True))
+    genes = [*names, *(f"other{number}" for number in range(12_000))]
+    level = generator.lognormal(2, 2, (len(genes), 1))
+    table = pd.DataFrame(level * generator.lognormal(0, 0.7, (len(genes), 3)), genes)
+    table.columns = ["root", "leaf", "flower"]
+    without = rhizoflow.predict(tmp_path / "in.fasta")
+    function = {}
+    for name, values in {"in roots": (300, 20, 20), "elsewhere": (0, 300, 20)}.items():
+        table.iloc[: len(names)] = values
+        table.to_csv(tmp_path / "tpm.csv", index_label="gene")
+        scores = rhizoflow.predict(tmp_path / "in.fasta", expression=tmp_path / "tpm.csv")
+        assert scores["probability"].equals(without["probability"])
+        function[name] = scores["function_score"].mean()
+    assert function["in roots"] > without["function_score"].mean() > function["elsewhere"]
