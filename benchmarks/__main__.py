@@ -20,10 +20,13 @@ NAMES = (
     "overhead",
     "no-op",
     "predict",
+    "wheat",
+    "gwas",
+    "atlas-build",
     "rotation-forest",
     "partners",
     "paper-size",
-    "scaling",
+    "prott5",
 )
 TABLE = Path("results/benchmarks.tsv")
 DETAILS = TABLE.with_suffix(".json")
