@@ -12,6 +12,16 @@ $defs:
         type: object
       tissue: {default: root, description: The target tissue. A column is one if its
           name holds this word or phrase., minLength: 1, title: Tissue, type: string}
+      tissues:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: Other words for it or its parts, such as `endosperm` and `embryo`
+          for `seed`.
+        title: Tissues
       min_expression: {default: 5, description: 'What a specific gene must reach in
           a target tissue, and a negative in another tissue.', minimum: 0, title: Min
           Expression, type: number}
@@ -28,6 +38,16 @@ $defs:
 
           `orthogroup`. Without it, MMseqs2 clusters the proteomes.'
         title: Orthogroups
+      family_sizes:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: 'OrthoFinder''s `Orthogroups.GeneCount.tsv`, best of many more
+          species than the atlas has. It
+
+          tells the score for function how conserved each family is.'
+        title: Family Sizes
       family_identity: {default: 0.4, description: Identity at which MMseqs2 then
           joins a protein to a family., maximum: 1, minimum: 0.1, title: Family Identity,
         type: number}
@@ -63,8 +83,8 @@ $defs:
         - {type: string}
         - {type: 'null'}
         default: null
-        description: Its annotation, if the headers do not tell which proteins are
-          one gene.
+        description: Its annotation, which tells which proteins are one gene, and
+          where each gene lies.
         title: Gff
       supported_genes:
         anyOf:
@@ -80,8 +100,8 @@ $defs:
           type: array
         - {additionalProperties: true, type: object}
         default: []
-        description: 'One or more [tables](tables.md#expression-tables) of genes by
-          tissues. Without any, the
+        description: 'One or more [tables](expression.md) of genes by tissues. Without
+          any, the
 
           species gives sequences alone.'
         title: Expression
@@ -92,24 +112,71 @@ $defs:
           type: array
         - {additionalProperties: true, type: object}
         default: []
-        description: What its tables call the target tissues, if not `atlas.tissue`.
+        description: What its tables call the target tissues, if not what `atlas.tissues`
+          says.
         title: Tissues
       known_genes:
         anyOf:
         - {type: string}
         - {type: 'null'}
         default: null
-        description: List of genes with a known function in the tissue. They are shown,
-          and never scored on.
+        description: 'List of genes with a known function in the tissue. With such
+          a list for two species, the
+
+          atlas also gets a [score for function](atlas.md#a-score-for-function).'
         title: Known Genes
       known_column:
         anyOf:
         - {type: string}
         - {type: 'null'}
         default: null
-        description: 'If that file is a table of other genes too: the column that
-          is 1 for the known ones.'
+        description: 'If that file is a table: the column that is 1 for the known
+          genes, and 0 for genes that are
+
+          known only for something else.'
         title: Known Column
+      known_subsets:
+        anyOf:
+        - {type: string}
+        - items: {}
+          type: array
+        - {additionalProperties: true, type: object}
+        default: []
+        description: Other columns of that table. The known genes that have 1 there
+          are also judged apart.
+        title: Known Subsets
+      go_terms:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Table of its genes with their GO terms. They describe the other
+          species' genes only.
+        title: Go Terms
+      interactions:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Its known protein interactions, as a table of pairs or a database's
+          download.
+        title: Interactions
+      compared_scores:
+        additionalProperties: {type: string}
+        default: {}
+        description: 'Other tools'' scores to judge beside `function_score`, by name:
+          tables of genes with a column
+
+          `score`.'
+        title: Compared Scores
+        type: object
+      new_ids:
+        anyOf:
+        - {$ref: '#/$defs/NewIds'}
+        - {type: 'null'}
+        default: null
+        description: Its genes' IDs in a newer annotation. Results use those that
+          map one to one.
       orthogroups_name:
         anyOf:
         - {type: string}
@@ -445,6 +512,15 @@ $defs:
       regularisation: {default: 1, description: Strength of the pooled models' penalty.,
         exclusiveMinimum: 0, title: Regularisation, type: number}
     title: ModelConfig
+    type: object
+  NewIds:
+    additionalProperties: false
+    properties:
+      file: {description: 'Table with the proteome''s IDs in one column, and the new
+          IDs in another.', title: File, type: string}
+      column: {description: The heading of the new IDs., title: Column, type: string}
+    required: [file, column]
+    title: NewIds
     type: object
   PairDatasetConfig:
     additionalProperties: false
@@ -999,9 +1075,11 @@ properties:
     default:
       species: {}
       tissue: root
+      tissues: []
       min_expression: 5.0
       fold_change: 4.0
       orthogroups: null
+      family_sizes: null
       family_identity: 0.4
       sources: []
       simulated: false
