@@ -14,10 +14,10 @@ from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
 from rhizoflow.atlas.fitting.fit import measured_species
+from rhizoflow.atlas.fitting.function.folds import FOLDS, KnownGenes, Variant
+from rhizoflow.atlas.fitting.function.learners import LEARNERS, MeanOf
 from rhizoflow.atlas.fitting.searches import WHOLE, Searches
 from rhizoflow.atlas.function.features import matrix_of
-from rhizoflow.atlas.function.fitting.folds import FOLDS, KnownGenes, Variant
-from rhizoflow.atlas.function.fitting.learners import LEARNERS, MeanOf
 from rhizoflow.atlas.reference import read_species
 from rhizoflow.config.project import Config
 from rhizoflow.evaluation.atlas.function import Intervals

@@ -9,7 +9,7 @@ import numpy as np
 
 from rhizoflow.atlas.folder import EVERY_BASIS, Atlas, HeldOut
 from rhizoflow.atlas.function.features import OWN_TRAITS
-from rhizoflow.atlas.function.reasons import Explainer
+from rhizoflow.atlas.reasons import Explainer
 from rhizoflow.atlas.result import AtlasScores
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.prediction.predictor import Predictor, SequenceScores

@@ -9,15 +9,15 @@ from sklearn.metrics import roc_auc_score
 
 import rhizoflow
 from rhizoflow.atlas.fitting.fit import fit_atlases, measured_species
+from rhizoflow.atlas.fitting.function import learners
+from rhizoflow.atlas.fitting.function.fit import fit_function
+from rhizoflow.atlas.fitting.function.folds import KnownGenes
 from rhizoflow.atlas.fitting.learners import boosted_trees
 from rhizoflow.atlas.fitting.searches import WHOLE, Searches
 from rhizoflow.atlas.folder import AtlasFacts, HeldOut, save_atlas
 from rhizoflow.atlas.function.features import Topic
-from rhizoflow.atlas.function.fitting import learners
-from rhizoflow.atlas.function.fitting.fit import fit_function
-from rhizoflow.atlas.function.fitting.folds import KnownGenes
-from rhizoflow.atlas.function.reasons import Explainer
 from rhizoflow.atlas.model import AtlasModel
+from rhizoflow.atlas.reasons import Explainer
 from rhizoflow.atlas.reference import Knowledge, ReferenceSpecies
 from rhizoflow.evaluation.atlas.function import Intervals, function_table
 from rhizoflow.io.fasta import write_fasta

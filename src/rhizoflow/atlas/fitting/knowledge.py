@@ -15,9 +15,11 @@ from rhizoflow.genes.lists import read_ids
 from rhizoflow.genes.proteome import Proteome
 from rhizoflow.interactions.files.pairs import read_pairs
 from rhizoflow.io.downloads.addresses import Downloads
+from rhizoflow.io.files.archives import Content
+from rhizoflow.io.files.text import open_text
 from rhizoflow.io.tables.lines import is_code
 from rhizoflow.io.tables.numbers import find_decimal_mark, number
-from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row, read_rows, tabbed_rows
+from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row, read_rows
 
 log = logging.getLogger(__name__)
 
@@ -150,16 +152,19 @@ def _interactions(path: Path, find_gene: GeneFinder) -> list[tuple[str, str]]:
 def read_family_sizes(path: Path, families: Mapping[str, str]) -> dict[str, list[int]]:
     """The rows of OrthoFinder's Orthogroups.GeneCount.tsv for the families of these genes."""
     wanted = set(families.values())
-    rows = tabbed_rows(path)
-    headings = next((row.cells for row in rows), [])
-    columns = [n for n, heading in enumerate(headings) if n and heading.lower() != "total"]
     sizes = {}
-    for row in rows:
-        if row.cells[0] in wanted:
-            counts = [row.cell(column) for column in columns]
-            if not all(map(str.isdigit, counts)):
-                raise UserError(f"{path}, line {row.line}: not all its cells are counts of genes.")
-            sizes[row.cells[0]] = list(map(int, counts))
+    with open_text(path, Content.TABLE) as lines:
+        headings = lines.readline().strip().lower().split("\t")[1:]
+        species_count = len(headings) - (headings[-1:] == ["total"])
+        for line_number, line in enumerate(lines, start=2):
+            family, _, cells = line.partition("\t")
+            if family in wanted:  # most orthogroups are of other species
+                counts = cells.split()[:species_count]
+                if len(counts) < species_count or not "".join(counts).isdigit():
+                    raise UserError(
+                        f"{path}, line {line_number}: it needs a count for each species."
+                    )
+                sizes[family] = list(map(int, counts))
     if len(sizes) < len(wanted) / 2:
         raise UserError(
             f"{path}: it has only {len(sizes):,} of the {len(wanted):,} orthogroups "

@@ -9,9 +9,9 @@ import numpy as np
 
 from rhizoflow.atlas.fitting.clusters import with_clustered_families
 from rhizoflow.atlas.fitting.fit import fit_atlases, measured_species
+from rhizoflow.atlas.fitting.function.fit import fit_function
 from rhizoflow.atlas.fitting.searches import WHOLE, Searches, Without
 from rhizoflow.atlas.fitting.species import SequencedSpecies
-from rhizoflow.atlas.function.fitting.fit import fit_function
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reference import ReferenceSpecies
 from rhizoflow.evaluation.atlas.left_out import control_scores, score_left_out

@@ -6,6 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rhizoflow.atlas.fitting.function.families import FamilyKnowledge, Labels
+from rhizoflow.atlas.fitting.function.genes import GeneDescriber
+from rhizoflow.atlas.fitting.function.learners import (
+    LEARNERS,
+    ONE_UNSTUDIED_IN,
+    MeanOf,
+    fit_network,
+    go_weights,
+)
 from rhizoflow.atlas.fitting.searches import Searches
 from rhizoflow.atlas.fitting.species import MeasuredSpecies
 from rhizoflow.atlas.function.features import (
@@ -19,15 +28,6 @@ from rhizoflow.atlas.function.features import (
     matrix_of,
     own_columns,
     topics_of,
-)
-from rhizoflow.atlas.function.fitting.families import FamilyKnowledge, Labels
-from rhizoflow.atlas.function.fitting.genes import GeneDescriber
-from rhizoflow.atlas.function.fitting.learners import (
-    LEARNERS,
-    ONE_UNSTUDIED_IN,
-    MeanOf,
-    fit_network,
-    go_weights,
 )
 from rhizoflow.atlas.function.scoring import Scorer
 from rhizoflow.atlas.reference import ReferenceSpecies

@@ -6,6 +6,13 @@ import numpy as np
 import pandas as pd
 
 from rhizoflow.atlas.evidence import GENE_TRAITS, EvidenceConstants, of_homologues
+from rhizoflow.atlas.fitting.function.families import (
+    FamilyKnowledge,
+    Labels,
+    damped,
+    of_partners,
+    of_related,
+)
 from rhizoflow.atlas.fitting.searches import WHOLE, Searches
 from rhizoflow.atlas.fitting.species import MeasuredSpecies, places_of
 from rhizoflow.atlas.function.features import (
@@ -16,13 +23,6 @@ from rhizoflow.atlas.function.features import (
     nearest_labels,
     own_columns,
     protein_columns,
-)
-from rhizoflow.atlas.function.fitting.families import (
-    FamilyKnowledge,
-    Labels,
-    damped,
-    of_partners,
-    of_related,
 )
 from rhizoflow.homology.index import Relatives
 from rhizoflow.homology.postings import picked

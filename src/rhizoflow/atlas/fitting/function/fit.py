@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rhizoflow.atlas.fitting.function.folds import FOLDS, Fit, KnownGenes, Variant
+from rhizoflow.atlas.fitting.function.genes import GeneDescriber
 from rhizoflow.atlas.fitting.searches import WHOLE, Searches
 from rhizoflow.atlas.fitting.species import MeasuredSpecies
 from rhizoflow.atlas.fitting.traits import mean_of_measured
 from rhizoflow.atlas.function.features import HIDDEN, MISSING, OWN_TRAITS, matrix_of, own_columns
-from rhizoflow.atlas.function.fitting.folds import FOLDS, Fit, KnownGenes, Variant
-from rhizoflow.atlas.function.fitting.genes import GeneDescriber
 from rhizoflow.atlas.function.model import GAIN_STEP, FunctionConstants
-from rhizoflow.atlas.function.reasons import GO_WORDS
 from rhizoflow.atlas.function.scoring import OF_ONE_SPECIES, Network, over_views
 from rhizoflow.atlas.model import AtlasModel
+from rhizoflow.atlas.reasons import GO_WORDS
 from rhizoflow.atlas.reference import ReferenceSpecies
 from rhizoflow.homology.postings import picked
 from rhizoflow.io.store.arrays import (
