@@ -15,6 +15,7 @@ from rhizoflow.evaluation.audit import audit_table, calls_table
 from rhizoflow.evaluation.experiments import main_experiment
 from rhizoflow.evaluation.metrics import metrics_by_fit, summarise
 from rhizoflow.evaluation.pairs.study import pair_audit, pair_metrics
+from rhizoflow.expression.reading import Reading, Tissue
 from rhizoflow.io.files.atomic import write_json
 from rhizoflow.io.tables.results import write_table
 from rhizoflow.models.folder import read_manifest
@@ -24,6 +25,12 @@ SPECIES = ["Brachypodium_distachyon", "Triticum_turgidum_subsp_dicoccoides_Zavit
 CONTROLS = ["length-only", "composition-only", "shuffled-labels"]
 MODEL = Path(__file__).parent / "formats/1/released/models/pooled-kernel"
 MARKUP = "<script>alert(1)</script>"
+READING = Reading(
+    "organs.tsv",
+    [Tissue("root", ["Root_1", "Root_2"], True), Tissue("leaf", [MARKUP], False)],
+    [("Length", "not a sample")],
+    species=SPECIES[1],
+)
 
 
 def scored(examples, experiment, evaluation, gap, seed=0):
@@ -42,7 +49,7 @@ def save(folder, config, tables):
     for name, table in tables.items():
         write_table(folder / f"{name}.tsv", table)
     inputs = {f"{SPECIES[1]}.pep.all.fasta.gz": {"sha256": "f" * 64}}
-    provenance = Provenance("0", "3", {}, {}, inputs, {}, None, {}, {}, config)
+    provenance = Provenance("0", "3", {}, {}, inputs, {}, None, {}, {}, config, [READING])
     write_json(folder / "provenance.json", provenance)
     return folder
 
@@ -122,6 +129,35 @@ def pair_results(folder, partners_gap=0.0, test_gap=2.0):
     return save(folder, config, tables)
 
 
+def function_table():
+    """The first species beats the control in the best 5, and the second does not."""
+    rows = []
+    for species, control in zip(SPECIES, [0.31, 0.49], strict=True):
+        shares = {
+            "function_score": 0.52,
+            "well-studied control": control,
+            "probability": 0.24,
+            "Peer": 0.16,
+        }
+        for evaluation, genes in [("families-held-out", "all"), ("new-species", "mutant")]:
+            for score, share in shares.items():
+                lead = np.nan if score == "function_score" else 0.52 - share
+                rows.append((evaluation, species, genes, score, "best_5", share, lead))
+                rows.append((evaluation, species, genes, score, "best_10", share + 0.2, lead))
+                rows.append((evaluation, species, genes, score, "median_rank", 3 / share, np.nan))
+    table = pd.DataFrame(
+        rows, columns=["evaluation", "species", "genes", "score", "metric", "mean", "lead"]
+    )
+    return table.assign(
+        known_genes=428,
+        neighbours="chromosome",
+        low=table["mean"] - 0.04,
+        high=table["mean"] + 0.04,
+        lead_low=table["lead"] - 0.05,
+        lead_high=table["lead"] + 0.05,
+    )
+
+
 def atlas_results(folder, simulated=False):
     """Each of two species has 200 genes, of which 40 are specific. A third was not judged."""
     files = {"proteome": "p.fasta", "expression": "e.tsv"}
@@ -136,7 +172,9 @@ def atlas_results(folder, simulated=False):
         "predictions": predictions,
         "metrics": metrics_table(predictions),
         "audit": atlas_audit(predictions, 1),
+        "function": function_table()[:0] if simulated else function_table(),
     }
+    write_json(folder / "readings.json", {SPECIES[1]: [READING]})
     for name in species:
         tables[f"genes/{name}"] = genes[:200].assign(has_expression=1, sequence=KEPT)
     return save(folder, config, tables)

@@ -12,18 +12,20 @@ from rhizoflow.evaluation.atlas.tables import ATLAS, LEFT_OUT, OTHER_TABLE, SHOR
 from rhizoflow.evaluation.audit import ALL_SPECIES
 from rhizoflow.evaluation.predictions import read_tables, select
 from rhizoflow.evaluation.verdict import judge
+from rhizoflow.expression.reading import Reading
 from rhizoflow.io.files.atomic import read_json
 from rhizoflow.report.figures import curves_figure
+from rhizoflow.report.function_section import function_headlines, function_tests
 from rhizoflow.report.funnel import class_sizes
 from rhizoflow.report.opening import Answer, how_well, next_step
 from rhizoflow.report.pages import number, write_page
 from rhizoflow.report.provenance import Provenance
-from rhizoflow.report.tables import Cell, Row, Table, count, metric_table, rate
-from rhizoflow.wording import series, species_name
+from rhizoflow.report.tables import Cell, Row, Table, count, interval, metric_table, rate
+from rhizoflow.wording import percent, series, species_name
 
 SIMULATED = "These data are simulated, so the model predicts nothing real."
 _USE = Answer(
-    "Rank the genes of any plant",
+    "Rank another species' genes",
     "Give the atlas a FASTA file. It writes a table of scores, and a page with the best genes.",
     "rhizoflow predict new.fasta --model results/atlas/model -o scores.tsv --report shortlist.html",
 )
@@ -39,6 +41,7 @@ def write_atlas_report(results: Path) -> str:
     """Returns its summary."""
     provenance = read_json(results / "provenance.json", Provenance)
     metrics, audit, predictions = read_tables(results, "metrics", "audit", "predictions")
+    (function,) = read_tables(results, "function")
     atlas, own = provenance.config.atlas, select(predictions, experiment=ATLAS)
     names = sorted(atlas.species)
     genes = dict(zip(names, read_tables(results / "genes", *names), strict=True))
@@ -56,7 +59,7 @@ def write_atlas_report(results: Path) -> str:
         verdict=verdict,
         classes=_classes(judged, atlas),
         how_well=how_well(aurocs, LEFT_OUT, "gene"),
-        auroc_range=overall["auroc"].agg(["min", "max"]).tolist(),
+        ranges=_ranges(overall),
         next_step=_USE_REAL_DATA if atlas.simulated else next_step(verdict, _USE),
         shortlist=SHORTLIST,
         overall=_figures(overall, own),
@@ -70,6 +73,9 @@ def write_atlas_report(results: Path) -> str:
             ["experiment", "species"],
             ["auroc", "auprc"],
         ),
+        function_headlines=function_headlines(function),
+        function_tests=function_tests(function),
+        readings=read_json(results / "readings.json", dict[str, list[Reading]]),
         genes=_gene_counts(genes),
         provenance=provenance,
     )
@@ -81,12 +87,24 @@ def write_atlas_report(results: Path) -> str:
 
 def _classes(judged: pd.DataFrame, atlas: AtlasConfig) -> Answer:
     specific, negatives = class_sizes(judged)
+    species = series(map(species_name, judged["species"].unique()))
     return Answer(
         f"{specific:,} {atlas.tissue}-specific genes from {negatives:,} others",
         f"The positives are expressed mainly in {atlas.tissue}, and the negatives no higher there "
-        f"than elsewhere. They are genes of {series(map(species_name, atlas.judged_species))}. "
+        f"than elsewhere. They are genes of {species}. "
         "Each was scored by what was measured for its relatives in the other species.",
     )
+
+
+def _ranges(overall: pd.DataFrame) -> str:
+    """Specific genes are rare, so a high AUROC can go with many wrong calls."""
+    aurocs, precisions = overall["auroc"], overall["precision"].dropna()
+    extremes = interval(aurocs.min(), aurocs.max())
+    text = f"This is the mean over the species, which range from {extremes}."
+    if precisions.empty:
+        return text
+    shares = " to ".join(dict.fromkeys(map(percent, precisions.agg(["min", "max"]))))
+    return f"{text} Of the genes that it called specific, {shares} really were."
 
 
 def _figures(
@@ -117,6 +135,8 @@ def _figures(
         *("specific genes called", "negatives called", "calls that are right"),
         "placed in own family",
     ]
+    if metrics["placed"].isna().all():
+        headings, rows = headings[:-1], [Row(row.cells[:-1]) for row in rows]
     return Table(headings, rows, len(naming))
 
 

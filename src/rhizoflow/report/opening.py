@@ -32,8 +32,7 @@ _NEXT_STEPS = {
     ),
     verdicts.NOT_BEATEN: Answer(
         "Treat its ranking as a weak hint",
-        "A control did as well, or nearly. More positives, or a larger language model under "
-        "embedding.model, may change that.",
+        "A control did about as well, or better. More training data may change that.",
     ),
     verdicts.EXPLAINED: Answer(
         "Treat its ranking as a weak hint",

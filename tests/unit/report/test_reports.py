@@ -108,19 +108,45 @@ def test_a_pair_model_that_fails_says_so(tmp_path, gaps, expected):
     assert expected in report.summary
 
 
-def test_the_atlas_report_has_the_mean_of_its_species_and_their_counts(tmp_path):
-    report = Report(write_atlas_report, atlas_results(tmp_path))
-    species = select(report.predictions, experiment="atlas").groupby("species")
+@pytest.fixture(scope="module")
+def atlas(tmp_path_factory):
+    return Report(write_atlas_report, atlas_results(tmp_path_factory.mktemp("atlas")))
+
+
+def test_a_figure_of_function_never_stands_without_its_rivals(atlas):
+    figure = "52% of 428 known genes came in the best 5 of 50 neighbours (95% interval 48% to 56%)"
+    for control, meaning in [(31, "does more"), (49, "is not shown to do more")]:
+        rivals = f"well-studied control {control}%, probability 24% and Peer 16%"
+        assert f"{figure}. The other rankings gave: {rivals}. So it {meaning}" in atlas.opening
+    assert (
+        atlas.text.count("16% 12% to 20% 36% 32% to 40% +36.0 +31.0 to +41.0 chance 25.5 10%") == 4
+    )
+    assert "not on natural QTL" in atlas.opening
+
+
+def test_the_reports_show_how_each_table_was_read(training, atlas):
+    for report in (training, atlas):
+        assert f"target root (the mean of Root_1, Root_2) compared leaf ({MARKUP})" in report.text
+        assert "left out Length (not a sample)" in report.text
+        assert "<script" not in report.source
+
+
+def test_the_atlas_report_has_the_mean_of_its_species_and_their_counts(atlas):
+    species = select(atlas.predictions, experiment="atlas").groupby("species")
     aurocs = [roc_auc_score(rows["label"], rows["probability"]) for _, rows in species]
-    assert f"How well AUROC {sum(aurocs) / 2:.2f}" in report.opening
-    assert f"range from {min(aurocs):.2f} to {max(aurocs):.2f}" in report.opening
-    assert "80 root-specific genes from 320 others" in report.opening
-    assert "--model results/atlas/model" in report.opening
-    assert "simulated" not in report.opening
+    assert f"How well AUROC {sum(aurocs) / 2:.2f}" in atlas.opening
+    assert f"range from {min(aurocs):.2f} to {max(aurocs):.2f}" in atlas.opening
+    precisions = [select(rows, call=1)["label"].mean() for _, rows in species]
+    assert (
+        f"called specific, {min(precisions):.0%} to {max(precisions):.0%} really" in atlas.opening
+    )
+    assert "80 root-specific genes from 320 others" in atlas.opening
+    assert "--model results/atlas/model" in atlas.opening
+    assert "simulated" not in atlas.opening
     for _, rows in species:
         right, calls = select(rows, label=1)["call"].sum(), rows["call"].sum()
         counts = rf"{right:.0f} of 40 \S+ {calls - right:.0f} of 160 \S+ {right:.0f} of {calls:.0f}"
-        assert re.search(counts, report.text)
+        assert re.search(counts, atlas.text)
 
 
 def test_a_simulated_atlas_says_so_before_any_figure_and_is_not_green(tmp_path):
@@ -128,4 +154,5 @@ def test_a_simulated_atlas_says_so_before_any_figure_and_is_not_green(tmp_path):
     assert "predicts nothing real" in report.opening.partition("AUROC")[0]
     assert report.summary.startswith("These data are simulated")
     assert report.tone == ""
+    assert "This atlas has no function_score" in report.text
     assert "rhizoflow predict" not in report.opening
