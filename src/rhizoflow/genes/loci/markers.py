@@ -200,12 +200,9 @@ class MarkerReader:
     def _markers(self, cells: pd.DataFrame) -> pd.DataFrame:
         if self._test is not None:
             cells = cells[self._are_of_markers(cells[self._test])]
-        if not is_any_real_numeric_dtype(
-            cells[self.p_value]
-        ):  # files that were joined repeat the headings
-            cells = cells[
-                cells[self.p_value].astype(str).str.strip() != self._heading(self.p_value)
-            ]
+        written = cells[self.p_value]
+        if not is_any_real_numeric_dtype(written):  # files that were joined repeat the headings
+            cells = cells[written.astype(str).str.strip() != self._heading(self.p_value)]
         if self.chromosome is None or self.position is None:
             parts = cells[self.name].str.strip(PADDING).str.extract(MARKER_NAME)
             chromosomes, positions = parts[0].astype("category"), parts[1].astype(float)
