@@ -4,7 +4,6 @@ from itertools import compress
 
 import numpy as np
 
-from rhizoflow.atlas.result import AtlasScores
 from rhizoflow.prediction.result import Prediction
 
 # A reference species' genes are mostly measured, though a newer annotation changes many. Of another
@@ -18,7 +17,7 @@ def measured_in(prediction: Prediction) -> np.ndarray:
     """For each `ranked` gene, the species of the gene whose measurements scored it, or ''."""
     if prediction.relatives is None:
         return np.full(len(prediction.ranked), "", object)
-    return np.asarray(_species_of_measured(prediction.relatives)[_rows(prediction)])
+    return np.asarray(prediction.relatives.measured_in[_rows(prediction)])
 
 
 def own_species(prediction: Prediction) -> str:
@@ -36,11 +35,3 @@ def own_species(prediction: Prediction) -> str:
 
 def _rows(prediction: Prediction) -> np.ndarray:
     return np.array([score.relatives_row for score in prediction.sequence_scores], np.intp)
-
-
-def _species_of_measured(relatives: AtlasScores) -> np.ndarray:
-    species = np.full(len(relatives.measured_gene), "", object)
-    rows = np.flatnonzero(relatives.measured_gene != "")
-    is_it = relatives.nearest_gene[rows] == relatives.measured_gene[rows, None, None]
-    species[rows] = np.array(relatives.nearest_species, object)[is_it.any(axis=2).argmax(axis=1)]
-    return species

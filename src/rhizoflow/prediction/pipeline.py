@@ -12,6 +12,7 @@ from rhizoflow.genes.loci.variants import read_variants
 from rhizoflow.genes.proteome import read_proteome
 from rhizoflow.genes.reference_names import ReferenceName, reference_names, unnamed_species
 from rhizoflow.io.store.shelves import Store
+from rhizoflow.locations import SHIPPED_MODEL
 from rhizoflow.models.manifest import is_atlas
 from rhizoflow.models.verdict import Verdict
 from rhizoflow.prediction.atlas_predictor import AtlasPredictor
@@ -36,7 +37,8 @@ class Pipeline:
     def __init__(self, request: Request, store: Store) -> None:
         self._request, self._store = request, store
         self.predictor = open_predictor(request, store)
-        _tell_verdict(request.model, self.predictor.facts.verdict)
+        if request.model != SHIPPED_MODEL:
+            _tell_verdict(self.predictor.facts.verdict)
         places = Places.read(request)
         self._proteome = proteome = read_proteome(request.proteins, request.gff, request.names)
         self._places = places.placed_in(proteome)
@@ -120,11 +122,11 @@ def open_predictor(request: Request, store: Store) -> Predictor:
     return AtlasPredictor(request.model, request.threads)
 
 
-def _tell_verdict(model: Path, verdict: Verdict | None) -> None:
+def _tell_verdict(verdict: Verdict | None) -> None:
     if verdict and verdict.tone == "good":
-        log.info(f"The verdict on {model.name}: {verdict.headline}.")
+        log.info(f"This model's verdict: {verdict.headline}.")
     elif verdict:
-        log.warning(f"The verdict on {model.name}: {verdict}")
+        log.warning(f"This model's verdict: {verdict}")
 
 
 def _distinct(proteins: Iterable[Isoform | None]) -> list[Isoform]:

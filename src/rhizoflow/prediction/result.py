@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from rhizoflow.atlas.folder import FunctionRecord
 from rhizoflow.atlas.result import AtlasScores, Reason
 from rhizoflow.genes.gene import Facts, Gene, Isoform
 from rhizoflow.genes.loci.gwas import Gwas
@@ -27,15 +28,6 @@ class CallRecord(NamedTuple):
     false_positive_rate: float  # the share of negatives that were called
     precision: float | None = None  # the share of calls that were right
     prevalence: float | None = None  # of positives, among the genes that precision is of
-
-
-class FunctionRecord(NamedTuple):
-    """How `function_score` ranked one species' held-out known genes, each among 50 neighbours."""
-
-    known_genes: int
-    median_rank: float
-    best_5: float  # the share of them among the best five; chance gives 0.1
-    control_best_5: float  # the same for a model that only finds well-studied genes
 
 
 @dataclass(frozen=True)

@@ -157,7 +157,10 @@ def test_a_model_that_is_out_of_date_says_so(tmp_path):
     assert terminal("--model", "model").startswith("model is out of date")
 
 
-def test_a_models_verdict_heads_the_terminal(monkeypatch):
+def test_a_models_verdict_heads_the_terminal(tmp_path, monkeypatch):
+    assert "verdict" not in terminal()  # the shipped model's figures are on its card
+    shutil.copytree(SHIPPED_MODEL, tmp_path / "model")
+
     def with_verdict(folder, threads):
         predictor = AtlasPredictor(folder, threads)
         verdict = Verdict("bad", "Not shown to beat chance", "Its AUROC was 0.52.")
@@ -165,8 +168,8 @@ def test_a_models_verdict_heads_the_terminal(monkeypatch):
         return predictor
 
     monkeypatch.setattr("rhizoflow.prediction.pipeline.AtlasPredictor", with_verdict)
-    lines = terminal("--region", "1:1-99,999").splitlines()
-    assert lines[0] == "The verdict on model: Not shown to beat chance. Its AUROC was 0.52."
+    lines = terminal("--model", "model", "--region", "1:1-99,999").splitlines()
+    assert lines[0] == "This model's verdict: Not shown to beat chance. Its AUROC was 0.52."
     assert lines[-2].startswith("This model's verdict: Not shown to beat chance. Scored")
 
 
