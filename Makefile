@@ -19,7 +19,7 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	tools/lint-js.sh
-	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/snakefmt --check Snakefile rules resources/project/Snakefile
 	$(BIN)/snakemake --lint
 
 test: lint
