@@ -1,8 +1,8 @@
 """Choose among the variants of the score for function, on nested folds.
 
 Run it in a project whose atlas is built. For each outer fold, the variant is chosen on the other
-four alone, each scored by a fit without both. The last line judges those choices on the outer
-folds, and so is free of the choice.
+four alone, each scored by a fit without both. The last lines judge those choices on the outer
+folds, and so are free of the choice.
 """
 
 from dataclasses import replace
@@ -60,7 +60,8 @@ def main() -> None:
     every_set = [folds for size in (1, 2) for folds in combinations(range(FOLDS), size)]
     scores = {folds: held_out(known, folds) for folds in every_set}
 
-    nested = dict.fromkeys(intervals, 0)
+    single = {name: sum(scores[fold,][name] for fold in range(FOLDS)) for name in intervals}
+    nested = {name: [] for name in intervals}
     for outer in range(FOLDS):
         merit = np.zeros(len(VARIANTS))
         for name, of_species in intervals.items():
@@ -68,13 +69,17 @@ def main() -> None:
             pairs = [folds for folds in every_set if len(folds) == 2 and outer in folds]
             inner = sum(scores[folds][name] for folds in pairs)
             # The outer fold's genes are only neighbours here: their labels are not read.
-            by_variant = np.where(is_inner, inner, scores[outer,][name])
+            by_variant = np.where(is_inner, inner, single[name])
             merit += [sum(figures(of_species, each, is_inner)) for each in by_variant]
         print(f"fold {outer} chooses {VARIANTS[merit.argmax()]}:", np.round(merit / 4, 4))
-        for name in intervals:
-            nested[name] += scores[outer,][name][merit.argmax()]
-    for name, of_species in intervals.items():
-        best_5, auroc = figures(of_species, nested[name], np.ones(len(nested[name]), bool))
+        for name, of_species in intervals.items():
+            # Variants differ in scale, so the neighbours must be scored by the chosen one too.
+            is_outer = known.folds[name] == outer
+            chosen = figures(of_species, single[name][merit.argmax()], is_outer)
+            nested[name].append((*chosen, is_outer[of_species.known].sum()))
+    for name, by_fold in nested.items():
+        *of_folds, known_genes = np.array(by_fold).T
+        best_5, auroc = np.average(of_folds, axis=1, weights=known_genes)
         print(f"{name}: {best_5:.1%} in the best five, AUROC {auroc:.3f}")
 
 

@@ -83,13 +83,13 @@ def test_shuffling_the_left_out_labels_changes_none_of_its_scores(workspace):
 def test_each_set_of_species_is_indexed_once(workspace, monkeypatch):
     indexed, build = [], RelativesIndex.build
 
-    def counted_build(proteomes, *arguments):
-        indexed.append("".join(proteome.name[-1] for proteome in proteomes))
-        return build(proteomes, *arguments)
+    def counted_build(proteomes, without):
+        indexed.append("".join(name[-1] for name in sorted(without)))
+        return build(proteomes, without)
 
     monkeypatch.setattr(RelativesIndex, "build", counted_build)
     build_atlas(without_known_genes(workspace), None, seed=0, threads=1)
-    assert sorted(indexed) == ["abc", "ac", "bc", "c"]
+    assert sorted(indexed) == ["", "a", "ab", "b"]
 
 
 def test_without_orthogroups_mmseqs2_finds_the_families(workspace):

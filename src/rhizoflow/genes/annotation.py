@@ -69,7 +69,7 @@ class Annotation:
         for name in names:
             if name in by_name and name not in self.trees.shared:
                 return by_name[name]
-        for name in (record.id, *names):
+        for name in dict.fromkeys((record.id, *names)):
             if found := self._by_spelling.get(spelling(name)):
                 return found
         stem = _LAST_PART.sub("", record.id)  # without a version, or an unknown isoform mark

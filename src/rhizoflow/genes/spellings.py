@@ -5,6 +5,7 @@ Every rule works on lines, so that a whole proteome's IDs take one pass of each.
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from rhizoflow.genes.identifiers import UNIPROT_ACCESSION
 
@@ -73,11 +74,13 @@ def unwrapped(name: str) -> str:
     return _rewritten(without_prefix(name), _WRAPPINGS)
 
 
+@lru_cache(maxsize=1)  # a failing look-up asks for each form of one name several times
 def spelling(name: str) -> str:
     """One form for all the ways to write an ID."""
     return _rewritten(unwrapped(name).upper(), _VARIANTS)
 
 
+@lru_cache(maxsize=1)
 def gene_of(name: str) -> str:
     """The spelling of the gene that a gene, transcript or protein ID belongs to."""
     return _rewritten(spelling(name), _ISOFORM_MARKS)

@@ -10,9 +10,11 @@ from scipy import sparse
 from rhizoflow.homology.kmers import KMER_BITS, KMER_SPACE, Kmers, KmerScheme
 from rhizoflow.homology.postings import Postings, at_least, best_entries, picked
 from rhizoflow.io.store.arrays import Arrays, rank_in_group, starts_run
+from rhizoflow.parallel import map_in_threads
 
-_BLOCK_MEMBERS = 1000  # indexed at a time, so that memory does not grow with the proteomes
+_BLOCK_MEMBERS = 1000  # of whole families, indexed at a time so that they stay in the cache
 _SPECIES_BITS = 10  # a thousand species
+_SPECIES_MASK = (1 << _SPECIES_BITS) - 1
 _COUNTED_UP_TO = 3  # a k-mer of three species, or of three further members, is fully conserved
 _CONSERVATION_LEVELS = (_COUNTED_UP_TO + 1) ** 2
 
@@ -43,6 +45,35 @@ class Placement:
     best: np.ndarray  # each protein's family, or -1 where chance could have given as much support
 
 
+class FamilyKmers:
+    """Every k-mer of every family's members, read once for the indexes of all sets of species."""
+
+    def __init__(
+        self,
+        sequences: Sequence[Sequence[str]],
+        families: Sequence[np.ndarray],
+        family_count: int,
+        scheme: KmerScheme,
+        threads: int = 1,
+    ) -> None:
+        """From each species' sequences, and their families as numbers or -1."""
+        every_sequence = [sequence for of_species in sequences for sequence in of_species]
+        species = np.repeat(range(len(families)), list(map(len, families)))
+        family = np.concatenate(families)
+        counts = [np.bincount(each[each >= 0], minlength=family_count) for each in families]
+        self.sizes = np.column_stack(counts)  # families by species
+
+        def occurrences(members: np.ndarray) -> np.ndarray:
+            """Family, k-mer and species as one number, in that order."""
+            kmers = Kmers.of([every_sequence[member] for member in members.tolist()], scheme)
+            entries = _joined(family[members][kmers.protein], kmers.kmer)
+            return np.sort(entries << _SPECIES_BITS | species[members][kmers.protein])
+
+        order = np.argsort(family, kind="stable")[np.count_nonzero(family < 0) :]
+        starts = np.unique(np.searchsorted(family[order], family[order][::_BLOCK_MEMBERS]))
+        self.blocks = list(map_in_threads(occurrences, np.split(order, starts[1:]), threads))
+
+
 class FamilyIndex:
     def __init__(self, arrays: Mapping[str, np.ndarray], constants: FamilySearch) -> None:
         self.arrays: Arrays = dict(arrays)
@@ -52,27 +83,16 @@ class FamilyIndex:
         return len(self.arrays["sizes"])
 
     @classmethod
-    def build(
-        cls,
-        sequences: Sequence[str],
-        family: np.ndarray,
-        species: np.ndarray,
-        family_count: int,
-        scheme: KmerScheme,
-        constants: FamilySearch,
-    ) -> Self:
-        """From each sequence's family, or -1, and its species, as numbers."""
-        order = np.argsort(family, kind="stable")[np.count_nonzero(family < 0) :]
-        sizes = np.bincount(family[order], minlength=family_count)
+    def build(cls, members: FamilyKmers, is_used: np.ndarray, constants: FamilySearch) -> Self:
+        """Of the species for which `is_used` is true."""
+        sizes = members.sizes[:, is_used].sum(axis=1)
         budget = constants.base_kmers + constants.kmer_growth * np.sqrt(sizes)
-        block_starts = np.unique(np.searchsorted(family[order], family[order][::_BLOCK_MEMBERS]))
         signatures = []
-        for members in np.split(order, block_starts[1:]):  # each block has whole families
-            kmers = Kmers.of([sequences[member] for member in members], scheme)
-            entries, conservation = _conservation(kmers, family[members], species[members])
+        for block in members.blocks:
+            entries, conservation = _conservation(block[is_used[block & _SPECIES_MASK]])
             signatures.append(_most_conserved(entries, conservation, budget))
         holder, kmer = _split(np.concatenate(signatures))
-        postings = Postings.build(kmer, holder, family_count, constants.max_holders)
+        postings = Postings.build(kmer, holder, len(sizes), constants.max_holders)
         return cls(postings.arrays, constants)
 
     def place(self, kmers: Kmers, gene_votes: sparse.csr_array) -> Placement:
@@ -109,12 +129,8 @@ def _split(joined: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return joined >> KMER_BITS, joined & (KMER_SPACE - 1)
 
 
-def _conservation(
-    kmers: Kmers, family: np.ndarray, species: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _conservation(by_species: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each family joined with each of its k-mers, and a grade: by species, then by members."""
-    occurrences = _joined(family[kmers.protein], kmers.kmer)
-    by_species = np.sort(occurrences << _SPECIES_BITS | species[kmers.protein])
     occurrences = by_species >> _SPECIES_BITS
     starts = np.flatnonzero(starts_run(occurrences))
     members = np.diff(starts, append=len(occurrences))

@@ -1,13 +1,13 @@
 """An index of some species' sequences and families, in which any protein finds its relatives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
-from rhizoflow.homology.families import FamilyIndex, FamilySearch, Placement
+from rhizoflow.homology.families import FamilyIndex, FamilyKmers, FamilySearch, Placement
 from rhizoflow.homology.kmers import SPACED_7_MERS, Kmers, KmerScheme
 from rhizoflow.homology.nearest import GeneIndex, GeneSearch, Nearest
 from rhizoflow.homology.postings import picked
@@ -38,6 +38,24 @@ class IndexedProteome(NamedTuple):
     genes: GeneIndex | None  # none if it only helps to place proteins in families
 
 
+class Proteomes:
+    """All species, from which an index of any set of them is built."""
+
+    def __init__(
+        self,
+        species: Sequence[IndexedProteome],
+        family_count: int,
+        constants: IndexConstants,
+        threads: int = 1,
+    ) -> None:
+        self.species, self.constants = species, constants
+        sequences, families = (
+            [each.sequences for each in species],
+            [each.families for each in species],
+        )
+        self.family_kmers = FamilyKmers(sequences, families, family_count, constants.kmers, threads)
+
+
 @dataclass(frozen=True)
 class Relatives:
     """Of some proteins."""
@@ -57,23 +75,17 @@ class RelativesIndex:
         }
 
     @classmethod
-    def build(
-        cls, proteomes: Sequence[IndexedProteome], family_count: int, constants: IndexConstants
-    ) -> Self:
-        families = FamilyIndex.build(
-            [sequence for proteome in proteomes for sequence in proteome.sequences],
-            np.concatenate([proteome.families for proteome in proteomes]),
-            np.repeat(range(len(proteomes)), [len(proteome.families) for proteome in proteomes]),
-            family_count,
-            constants.kmers,
-            constants.families,
-        )
+    def build(cls, proteomes: Proteomes, without: Collection[str] = ()) -> Self:
+        used = [each for each in proteomes.species if each.name not in without]
+        is_used = np.array([each.name not in without for each in proteomes.species])
+        constants = proteomes.constants
+        families = FamilyIndex.build(proteomes.family_kmers, is_used, constants.families)
         arrays = {
             "constants": pack_record(constants),
-            "species": pack_names([proteome.name for proteome in proteomes if proteome.genes]),
+            "species": pack_names([proteome.name for proteome in used if proteome.genes]),
             **nested("families", families.arrays),
         }
-        for name, _, gene_families, genes in proteomes:
+        for name, _, gene_families, genes in used:
             if genes:
                 arrays |= nested(f"genes/{name}", genes.arrays | {"family": gene_families})
         return cls(arrays)

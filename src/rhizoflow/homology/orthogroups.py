@@ -24,18 +24,21 @@ class Member(NamedTuple):
 
 def read_orthogroups(path: Path, species_names: Sequence[str]) -> list[Member]:
     """Of one species, by the first of its names that the table has, in any case."""
-    members: dict[str, list[Member]] = defaultdict(list)
+    by_species = defaultdict(list)
     for species, name, orthogroup in _memberships(path):
-        if name and orthogroup and not {name.lower(), orthogroup.lower()} & {*MISSING}:
-            members[species].append(Member(name, orthogroup))
-    for wanted in species_names:
-        spellings = [species for species in members if _spelling(species) == _spelling(wanted)]
-        if spellings:
-            return [member for species in spellings for member in members[species]]
+        by_species[species].append((name, orthogroup))
+    for wanted in map(_spelling, species_names):
+        rows = [row for each in by_species if _spelling(each) == wanted for row in by_species[each]]
+        if members := [Member(*row) for row in rows if all(map(_is_given, row))]:
+            return members
     raise UserError(
-        f"{path} has no species {species_names[0]}. It has {some_of(members, 30) or 'no genes'}. "
+        f"{path} has no species {species_names[0]}. It has {some_of(by_species, 30) or 'none'}. "
         "Say which it is with `orthogroups_name`."
     )
+
+
+def _is_given(cell: str) -> bool:
+    return bool(cell) and cell.lower() not in MISSING
 
 
 def _spelling(species: str) -> str:

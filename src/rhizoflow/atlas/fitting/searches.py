@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from scipy import sparse
 from rhizoflow.atlas.fitting.species import SequencedSpecies
 from rhizoflow.atlas.reference import ReferenceSpecies
 from rhizoflow.errors import UserError
-from rhizoflow.homology.index import IndexConstants, Relatives, RelativesIndex
+from rhizoflow.homology.index import IndexConstants, Proteomes, Relatives, RelativesIndex
 from rhizoflow.homology.kmers import Kmers, chunks
 from rhizoflow.io.store.arrays import Arrays, joined_rows
 from rhizoflow.parallel import map_in_threads
@@ -57,20 +58,24 @@ class Searches:
         complete = [source.name for source in reference if source.is_complete]
         inner = [without | {name} for without in self.wanted for name in complete]
         sets = list(dict.fromkeys(self.wanted + inner))
-        self.of_set = dict(zip(sets, map_in_threads(self._search, sets, threads), strict=True))
+        species = [each.proteome for each in self.sequenced.values()]
+        proteomes = Proteomes(species, len(numbers), self._constants, threads)
+        found = map_in_threads(partial(self._search, proteomes), sets, threads)
+        self.of_set = dict(zip(sets, found, strict=True))
 
-    def _search(self, without: Without) -> Search:
+    def _search(self, proteomes: Proteomes, without: Without) -> Search:
         members = [species for name, species in self.sequenced.items() if name not in without]
-        proteomes, family_count = [each.proteome for each in members], len(self.family_numbers)
-        index = RelativesIndex.build(proteomes, family_count, self._constants)
+        index = RelativesIndex.build(proteomes, without)
         relatives = {}
         for name in without:
             sequences = self.sequenced[name].proteome.sequences
             found = [index.find(sequences[chunk]) for chunk in chunks(sequences)]
             relatives[name] = joined_rows(found)
         composition = pd.DataFrame(np.vstack([species.composition for species in members]))
-        means = composition.groupby(np.concatenate([each.families for each in proteomes])).mean()
-        family_composition = means.reindex(range(family_count)).to_numpy(np.float32)
+        means = composition.groupby(
+            np.concatenate([each.proteome.families for each in members])
+        ).mean()
+        family_composition = means.reindex(range(len(index.families))).to_numpy(np.float32)
         return Search(index.arrays, index.families.affinities(), family_composition, relatives)
 
 

@@ -41,7 +41,7 @@ _ONE_STAND_IN_IN = 7  # about the share of studied genes in a model plant
 
 @dataclass(frozen=True)
 class Variant:
-    """The default is the one that tools/choose_function_variant.py chose on nested folds."""
+    """tools/choose_function_variant.py compares these on nested folds; the model card tells."""
 
     learners: tuple[str, ...] = tuple(LEARNERS)
     studied_weight: float = 0.75
