@@ -41,6 +41,9 @@ def test_the_tutorial_leads_to_a_shortlist(tmp_path, monkeypatch, server, caplog
     candidates = pd.read_excel("candidates.xlsx").set_index("symbol")
     assert candidates.loc[["RHD6", "SCR", "RBOHC"], "locus"].nunique() == 3
     assert candidates.loc["SCR", "call"] == 0
+    assert candidates.loc[["RHD6", "NRT3.1"], "locus_rank"].tolist() == [1, 1]
+    assert candidates.loc["RHD6", "is_known_gene"]
+    assert candidates.loc["RBOHC", "distance"] < candidates.loc["NRT3.1", "distance"]
     assert candidates.loc["RHD6", "p_value"] == candidates["p_value"].min()
     assert candidates["variant_effect"].notna().any()
     assert "RHD2" in pd.read_excel("named.xlsx")["symbol"].tolist()
