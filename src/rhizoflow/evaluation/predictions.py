@@ -14,7 +14,7 @@ TEST_BETWEEN = "test-between-classes"
 _TEXT_COLUMNS = (
     *("dataset", "experiment", "evaluation", "split", "species", "group", "group_1", "group_2"),
     *("id", "protein_a", "protein_b", "stars", "go_terms", "source"),
-    *("gene", "family"),
+    *("gene", "family", "basis"),
 )
 
 

@@ -102,9 +102,9 @@ def function_headlines(figures: pd.DataFrame) -> list[str]:
         if CONTROL not in by_score.index:
             meaning = "No control could show how much of that is only finding well-studied genes."
         elif by_score.loc[CONTROL, "lead_low"] > 0:
-            meaning = "So it does more than find well-studied genes."
+            meaning = "By this measure, it does more than find well-studied genes."
         else:
-            meaning = "So it is not shown to do more than find well-studied genes."
+            meaning = "By this measure, it is not shown to do more than find well-studied genes."
         known = counted(int(own["known_genes"]), "known gene")
         among = "random genes" if own["neighbours"] == "random" else "neighbours"
         headlines.append(

@@ -117,7 +117,8 @@ def test_a_figure_of_function_never_stands_without_its_rivals(atlas):
     figure = "52% of 428 known genes came in the best 5 of 50 neighbours (95% interval 48% to 56%)"
     for control, meaning in [(31, "does more"), (49, "is not shown to do more")]:
         rivals = f"well-studied control {control}%, probability 24% and Peer 16%"
-        assert f"{figure}. The other rankings gave: {rivals}. So it {meaning}" in atlas.opening
+        sentences = f"{figure}. The other rankings gave: {rivals}. By this measure, it {meaning}"
+        assert sentences in atlas.opening
     assert (
         atlas.text.count("16% 12% to 20% 36% 32% to 40% +36.0 +31.0 to +41.0 chance 25.5 10%") == 4
     )
