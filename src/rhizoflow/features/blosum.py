@@ -3,13 +3,14 @@
 from functools import cache
 
 import numpy as np
-from Bio.Align import substitution_matrices
 
 from rhizoflow.io.sequences import AMINO_ACIDS
 
 
 @cache
 def _rows_by_character() -> np.ndarray:
+    from Bio.Align import substitution_matrices  # the light package lacks it
+
     matrix = substitution_matrices.load("BLOSUM62")
     rows = np.zeros((128, len(AMINO_ACIDS)), dtype=np.int8)
     for residue in AMINO_ACIDS:
