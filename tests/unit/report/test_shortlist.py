@@ -198,7 +198,7 @@ def test_the_methods_state_what_was_done_and_cite_the_model():
 
 def test_the_methods_of_a_gwas_give_its_threshold_and_window():
     text = methods_of(gwas())
-    assert "within 4 loci of roots.assoc.txt" in text
+    assert "within 2 loci of roots.assoc.txt and 2 other regions" in text
     assert (
         "Of 25,000 markers, 4 passed a p-value threshold of 2 \N{MULTIPLICATION SIGN} 10⁻⁶ (0.05"
         in text

@@ -58,7 +58,9 @@ def loci_counted(count: int) -> str:
 def _places(prediction: Prediction) -> str:
     loci = prediction.loci
     if prediction.gwas:
-        return f"{loci_counted(len(loci))} of {prediction.gwas.file}"
+        given = sum(not locus.significant_markers for locus in loci)
+        others = f" and {counted(given, 'other region')}" if given else ""
+        return f"{loci_counted(len(loci) - given)} of {prediction.gwas.file}{others}"
     if len(loci) > _NAMED_LOCI:
         return loci_counted(len(loci))
     places = [region_name(locus.region) for locus in loci]
@@ -119,7 +121,8 @@ def _what_was_ranked(prediction: Prediction) -> Statement:
     calls = f"{called:,}" if called else "none"
     calls += f" called {positive(model.tissue, model.is_specific)}"
     genes = counted(len(scores), "gene")
-    sentences = [f"The genes {selection(prediction)}."]
+    is_selection = loci or prediction.gene_list  # the title says which
+    sentences = [f"{'Selected from' if is_selection else 'The genes of'} {prediction.source}."]
     if len(loci) <= 1:
         best = [row.gene for row in prediction.best_first[:_NAMED_GENES] if row.gene]
         if names := [names_of(gene, prediction)[0] or gene.id for gene in best]:

@@ -120,11 +120,11 @@ def _ranks(model: ModelFacts, species: str) -> str:
         names = [name for name in records if name != _NEW_SPECIES]
         chosen = [records[name] for name in names]
         genes = f"{unmeasured}Of the {known} of {series(map(species_name, names))}"
+    control = _span(record.control_best_5 for record in chosen)
+    control = control and f", and a control that only finds well-studied genes {control}"
     return (
         f"{genes}, held out of training, {_span(record.best_5 for record in chosen)} came in the "
-        "best 5 of 50 neighbours. Chance gives 10%, and a control that only finds well-studied "
-        f"genes {_span(record.control_best_5 for record in chosen)}. It was not tested on "
-        "natural QTL."
+        f"best 5 of 50 neighbours. Chance gives 10%{control}. It was not tested on natural QTL."
     )
 
 

@@ -54,7 +54,7 @@ function facts(locus) {
   const { name, lead, markers, traits, places } = locus;
   const unscored = places.filter(({ rank }) => rank === null).length;
   const texts = [
-    name !== spanName(locus) && spanName(locus),
+    !name.endsWith(`${whole(locus.start)}-${whole(locus.end)}`) && spanName(locus),
     traits.join(", "),
     lead?.[3] && `p = ${pValue(lead[3])}`,
     markers > 1 && counted(markers, lead?.[3] ? "significant marker" : "marker"),
