@@ -45,7 +45,8 @@ def main() -> None:
         page.evaluate("document.activeElement.blur()")
         page.add_style_tag(content=SHORTENED)
         picture = Image.open(io.BytesIO(page.screenshot(full_page=True)))
-    picture.quantize(dither=Image.Dither.NONE).save(WORKFLOW / "docs/shortlist.png", optimize=True)
+    small = picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    small.save(WORKFLOW / "docs/shortlist.png", optimize=True)
 
 
 if __name__ == "__main__":

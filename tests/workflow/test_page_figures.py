@@ -14,7 +14,7 @@ def test_arabidopsis_genes_get_the_figures_that_were_measured_in_arabidopsis(tmp
     facts = json.loads((SHIPPED_MODEL / "model.json").read_text(encoding="utf-8"))["facts"]
 
     known_genes, _, best_5, control = facts["function_by_species"]["arabidopsis"]
-    assert f"Of {known_genes:,} known root genes of Arabidopsis" in head
+    assert f"Of {known_genes:,} held-out known root genes of Arabidopsis" in head
     assert f"{best_5:.0%} came in the best 5" in head
     assert f"well-studied genes {control:.0%}." in head
     calls = facts["other_table_by_species"]["arabidopsis"]

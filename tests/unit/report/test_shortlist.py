@@ -104,7 +104,7 @@ def test_a_basis_that_was_never_tested_borrows_no_figure():
 @pytest.mark.parametrize(
     ("prediction", "opening", "share", "control"),
     [
-        (genes_of(RICE), "Of 400 known root genes of rice", "53%", "43%"),
+        (genes_of(RICE), "Of 400 held-out known root genes of rice", "53%", "43%"),
         (genes_of(MAIZE), "It was not measured in maize", "45% to 53%", "34% to 43%"),
         (gwas(), "It was not measured in this species", "46%", "41%"),
     ],

@@ -111,19 +111,18 @@ def _ranks(model: ModelFacts, species: str) -> str:
         return "How well it ranks was not measured."
     unmeasured = f"It was not measured in {species_name(species) or 'this species'}. "
     if species and species in records:
-        chosen, genes = [records[species]], f"Of {records[species].known_genes:,} {known}"
-        genes += f" of {species_name(species)}"
+        chosen = [records[species]]
+        genes = f"Of {chosen[0].known_genes:,} held-out {known} of {species_name(species)}"
     elif not species and _NEW_SPECIES in records:
         chosen = [records[_NEW_SPECIES]]
-        genes = f"{unmeasured}Of the {known} of one that stood in for a new species"
+        genes = f"{unmeasured}Of the {known} of a species that the model had not seen"
     else:
-        names = [name for name in records if name != _NEW_SPECIES]
-        chosen = [records[name] for name in names]
-        genes = f"{unmeasured}Of the {known} of {series(map(species_name, names))}"
+        chosen, names = list(records.values()), map(species_name, filter(None, records))
+        genes = f"{unmeasured}Of the held-out {known} of {series(names)}"
     control = _span(record.control_best_5 for record in chosen)
     control = control and f", and a control that only finds well-studied genes {control}"
     return (
-        f"{genes}, held out of training, {_span(record.best_5 for record in chosen)} came in the "
+        f"{genes}, {_span(record.best_5 for record in chosen)} came in the "
         f"best 5 of 50 neighbours. Chance gives 10%{control}. It was not tested on natural QTL."
     )
 

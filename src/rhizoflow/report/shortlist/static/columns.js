@@ -97,7 +97,7 @@ const everyColumn = [
     name: "locus",
     title: "Locus",
     key: locusKey,
-    cell: (gene) => html("div", { title: lociOf(gene) }, lociOf(gene)),
+    cell: (gene) => html("div", words.shortened(lociOf(gene), 60)),
   },
   hasFunctionScore && {
     name: "function",

@@ -138,7 +138,7 @@ function explanation(gene) {
   const expression = gene.protein && html("p.why", whyProbability(gene));
   if (functionScore === null) return expression;
   const reasons = reasonsOf(gene, referenceLink).map((reason) => html("li", reason));
-  const rank = probabilityRank ? `, rank ${whole(probabilityRank)} of all` : "";
+  const rank = probabilityRank ? ` (rank ${whole(probabilityRank)} on this page)` : "";
   const none = gene.protein && html("p.why", "Nothing speaks clearly for it.");
   return html(
     "div.scores",

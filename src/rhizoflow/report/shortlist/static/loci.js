@@ -3,7 +3,7 @@
 import { BEST_OF_A_LOCUS, locusMap } from "shortlist/chromosome.js";
 import { byId, html, isPresent } from "shortlist/dom.js";
 import { effectTag, knownMark, scoreMeter } from "shortlist/glyphs.js";
-import { hasFunctionScore, listing, loci, scoreOf } from "shortlist/listing.js";
+import { hasFunctionScore, listing, loci, scoreOf, tissue } from "shortlist/listing.js";
 import { manhattanPlot } from "shortlist/manhattan.js";
 import { jump, onVisit } from "shortlist/navigation.js";
 import { briefly } from "shortlist/why.js";
@@ -82,6 +82,8 @@ function card(locus, isMapped) {
       ),
     places.length > 0 && jump("genes-of", name, `List its ${counted(places.length, "gene")}`),
   ];
+  const scores = best.map(({ gene }) => gene.functionScore ?? 0);
+  const isReordered = scores.some((score, index) => score > scores[index - 1]);
   const none = places.length
     ? "None of its genes has a score."
     : "No annotated gene lies in this region.";
@@ -90,6 +92,7 @@ function card(locus, isMapped) {
     { id: `locus-${locus.number}`, tabindex: -1 },
     html("header", html("h3", name), html("p.facts", facts(locus)), html("p.actions", actions)),
     best.length ? html("ol.best", best.map(candidate)) : html("p.empty", none),
+    isReordered && html("p.aside", `A known ${tissue} gene comes first, whatever its score.`),
     best.length > 0 && isMapped && locusMap(locus, view.width),
   );
   return article;

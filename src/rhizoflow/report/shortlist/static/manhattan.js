@@ -75,7 +75,7 @@ export function manhattanPlot(width) {
   const axis = verticalAxis("−log₁₀ p", ticks(0, highest, 5), yOf, frame);
   const rule = cut > 0 && line("marker", left, yOf(cut), right, yOf(cut));
   const drawing = picture(width, bottom + 22, "Manhattan plot", axis, chromosomes, rule);
-  const limit = threshold ? `p = ${pValue(threshold)}` : "";
+  const limit = threshold ? `p = ${pValue(threshold, 3)}` : "";
   const key = [
     [dotKey("best"), "a locus's lead marker, which opens it"],
     limit && [picture(20, 16, "", line("marker", 0, 8, 20, 8)), `the threshold, ${limit}`],

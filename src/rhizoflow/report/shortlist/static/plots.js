@@ -3,9 +3,12 @@
 import { filled, line, svg } from "shortlist/dom.js";
 import { shortened } from "shortlist/words.js";
 
-const BOLD_LETTER_WIDTH = 8.4;
 const ON_A_DOT = 7; // pixels; farther away, a label or a gene under the pointer counts first
 const NEAR_A_DOT = 30;
+const ruler = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d")
+);
+ruler.font = `600 12px ${getComputedStyle(document.body).fontFamily}`; // that of a label
 
 /** @type {(title: string, levels: number[], yOf: (level: number) => number, frame: Box) => Child} */
 export function verticalAxis(title, levels, yOf, { left, right, top, bottom }) {
@@ -33,7 +36,7 @@ const overlap = (first, second) =>
 export function labeller(dots, left, right) {
   const taken = dots.map(({ x, y }) => ({ left: x - 4, right: x + 4, top: y - 4, bottom: y + 4 }));
   return ({ x, y }, text) => {
-    const half = (text.length * BOLD_LETTER_WIDTH) / 2;
+    const half = ruler.measureText(text).width / 2;
     const above = [0, half - 4, 4 - half].map((shift) => [x + shift, y - 14]);
     const beside = [half + 8, -half - 8].map((shift) => [x + shift, y - 1]);
     const free = [...above, ...beside]

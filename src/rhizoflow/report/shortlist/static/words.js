@@ -41,9 +41,9 @@ export function scoreText({ functionScore, probability }) {
 }
 
 /** As in 2.5 × 10⁻⁸. @param {number} p */
-export function pValue(p) {
-  if (p >= 0.001) return p.toPrecision(2);
-  const [digits, power] = p.toExponential(1).split("e-");
+export function pValue(p, precision = 2) {
+  if (p >= 0.001) return p.toPrecision(precision);
+  const [digits, power] = p.toExponential(precision - 1).split("e-");
   return `${digits} × 10⁻${[...power].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]).join("")}`;
 }
 
