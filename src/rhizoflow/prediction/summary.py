@@ -50,6 +50,11 @@ def summary(prediction: Prediction) -> str:
             f"If none were a true positive, about {by_chance:,.0f} "
             f"({by_chance / len(scores):.1%}) would be called by chance."
         )
+        if test := model.test_calls:
+            sentences.append(
+                f"That rate is from the test split, where it called {test.negatives_called:,} of "
+                f"{counted(test.negatives, 'negative')}."
+            )
     if lacking := sum(row.note == NO_PROTEIN for row in prediction.candidates):
         sentences.append(
             f"{prediction.source} has no protein for {counted(lacking, 'annotated gene')}, so "

@@ -14,7 +14,7 @@ from rhizoflow.errors import UserError
 from rhizoflow.genes.proteome import NO_PROTEIN
 from rhizoflow.io.fasta import write_fasta
 from rhizoflow.locations import SHIPPED_MODEL
-from rhizoflow.models.verdict import Verdict
+from rhizoflow.models.verdict import CallsOnTest, Verdict
 from rhizoflow.prediction.atlas_predictor import AtlasPredictor
 from rhizoflow.prediction.result import GeneScore
 from tests.support import example
@@ -164,13 +164,16 @@ def test_a_models_verdict_heads_the_terminal(tmp_path, monkeypatch):
     def with_verdict(folder, threads):
         predictor = AtlasPredictor(folder, threads)
         verdict = Verdict("bad", "Not shown to beat chance", "Its AUROC was 0.52.")
-        predictor.facts = replace(predictor.facts, verdict=verdict)
+        predictor.facts = replace(
+            predictor.facts, verdict=verdict, test_calls=CallsOnTest(9, 5, 18, 3)
+        )
         return predictor
 
     monkeypatch.setattr("rhizoflow.prediction.pipeline.AtlasPredictor", with_verdict)
     lines = terminal("--model", "model", "--region", "1:1-99,999").splitlines()
     assert lines[0] == "This model's verdict: Not shown to beat chance. Its AUROC was 0.52."
     assert lines[-2].startswith("This model's verdict: Not shown to beat chance. Scored")
+    assert "where it called 3 of 18 negatives" in lines[-2]
 
 
 def test_a_reference_species_table_names_the_relatives(tmp_path, function_scores):
