@@ -16,7 +16,6 @@ from rhizoflow.cli.run_output import FULL_OUTPUT
 from rhizoflow.io.fasta import read_fasta, write_fasta
 from rhizoflow.io.tables.results import read_results
 from rhizoflow.locations import RESOURCES
-from rhizoflow.workflow import job_server
 
 SMALL_ESM = "facebook/esm2_t6_8M_UR50D"
 EXAMPLE = Path(__file__).parent / "data/proteins"
@@ -87,9 +86,11 @@ def merged(base, changes):
 @cache
 def shared_job_server():
     """One for all runs. Importing the libraries again would take most of each."""
+    from rhizoflow.workflow import job_server  # not on Windows, where some tests run too
+
     jobs = ["job", "stages", "results", "fills.fits", "fills.embedding", "fills.pssm"]
     modules = [*(f"workflow.{name}" for name in jobs), "report.run_page", "dataset.collect"]
-    return job_server.start(f"rhizoflow.{name}" for name in modules)
+    return {job_server.FOLDER_VARIABLE: job_server.start(f"rhizoflow.{name}" for name in modules)}
 
 
 class Workspace:
@@ -142,7 +143,7 @@ class Workspace:
     def command(self, *arguments, status=0, **options):
         # Libraries read the environment on import, so a run that has its own needs its own server.
         if arguments[0] == "run" and "env" not in options:
-            options["env"] = os.environ | {job_server.FOLDER_VARIABLE: shared_job_server()}
+            options["env"] = os.environ | shared_job_server()
         result = subprocess.run(
             [*COMMAND, *map(str, arguments)],
             cwd=self.folder,
