@@ -20,7 +20,9 @@ _PRODUCT_RATE = {"float32": 1e11, "bfloat16": 4e11}  # operations a second on on
 _TRAINING_RATE = {"float32": 6e10, "bfloat16": 1.1e11}
 _CORES_LIKE_A_GPU = 200  # a guess, for float32 on the CPU against float16 on a data-centre GPU
 _TYPICAL_EPOCHS = 9
-_PROTT5_PARAMETERS = 1.2e9
+# Measured at its real size with random weights: docs/performance.md has the row `prott5`.
+_PROTT5_SECONDS_A_RESIDUE = 0.036
+_PROTT5_ENCODER_MB = 4840  # in float32. It is held as it is stored, and a decoder is never read
 _CONTACT_BYTES_A_RESIDUE = 420
 _GRAPH_BYTES_A_RESIDUE = 200
 _KERNEL_BYTES_A_CELL = 12
@@ -75,13 +77,17 @@ def of_language_model(
     model: LanguageModelUsed, features: Sequence[Feature], lengths: Sequence[int]
 ) -> Cost:
     """`features` are those that are stored."""
-    residues, is_prott5 = sum(lengths), model.width == PROTT5_WIDTH
-    parameters = _PROTT5_PARAMETERS if is_prott5 else model.megabytes * 1e6 / 4
-    # Attention and all else that is no large product gain nothing from bfloat16.
-    rest = residues * (4e-5 + 5e-5 * math.sqrt(parameters / 1e6))
-    seconds = {
-        name: rest + 2 * parameters * residues / rate for name, rate in _PRODUCT_RATE.items()
-    }
+    residues = sum(lengths)
+    if model.width == PROTT5_WIDTH:
+        seconds = dict.fromkeys(_PRODUCT_RATE, _PROTT5_SECONDS_A_RESIDUE * residues)
+        weights_mb = float(min(model.megabytes, _PROTT5_ENCODER_MB))
+    else:
+        parameters, weights_mb = model.megabytes * 1e6 / 4, 1.5 * model.megabytes
+        # Attention and all else that is no large product gain nothing from bfloat16.
+        rest = residues * (4e-5 + 5e-5 * math.sqrt(parameters / 1e6))
+        seconds = {
+            name: rest + 2 * parameters * residues / rate for name, rate in _PRODUCT_RATE.items()
+        }
     stored_bytes = {
         "embedding": 2 * model.width * residues,
         "pooled": 4 * model.width * len(lengths),
@@ -89,9 +95,9 @@ def of_language_model(
     }
     return Cost(
         core_seconds=seconds["float32"],
-        bfloat16_seconds=seconds["float32" if is_prott5 else "bfloat16"],
-        memory_mb=_TORCH_MB + 6 * parameters / 1e6,
-        thread_mb=100,
+        bfloat16_seconds=seconds["bfloat16"],
+        memory_mb=_TORCH_MB + weights_mb,
+        thread_mb=150 if model.width == PROTT5_WIDTH else 100,
         disk_mb=sum(stored_bytes[feature.kind] for feature in features) / 1e6,
     )
 

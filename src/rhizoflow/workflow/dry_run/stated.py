@@ -26,6 +26,7 @@ LANGUAGE_MODELS = {
     "facebook/esm2_t30_150M_UR50D": ModelSize(640, 595),
     LARGEST_ESM: ModelSize(1280, 2610),
     "Rostlab/prot_t5_xl_half_uniref50-enc": ModelSize(1024, 2420),
+    "Rostlab/prot_t5_xl_uniref50": ModelSize(1024, 11_300),
 }
 
 

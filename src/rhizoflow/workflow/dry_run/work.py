@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from rhizoflow.config.dataset import SpeciesConfig
 from rhizoflow.config.fields import files_named_in
 from rhizoflow.evaluation.experiments import Experiment
 from rhizoflow.expression.labels import check_tissues
@@ -167,11 +166,9 @@ class DueWork:
 
     def _check_tissues(self) -> None:
         atlas = self._project.config.atlas
-        for section in atlas.species.values():
-            tissues = section.tissues or [atlas.tissue]
-            reading = SpeciesConfig(expression=section.expression, tissues=tissues)
+        for name, section in atlas.species.items():
             with suppress(NotDownloaded):
-                check_tissues(reading, self._project.downloads, any_word=not section.tissues)
+                check_tissues(atlas.tables_of(name), self._project.downloads, not section.tissues)
 
     def _residues(self) -> Iterator[int]:
         project = self._project
