@@ -59,7 +59,7 @@ def _as_annotated(gene):
 
 
 class Mirror:
-    def __init__(self, server, folder, lists, most_in_a_query=None):
+    def __init__(self, server, folder, lists):
         self._server, self._pieces, self._lists = server, _pieces(), lists
         positives, negatives = (
             [name for file in lists if label in file for name in lists[file].decode().split()]
@@ -71,7 +71,7 @@ class Mirror:
             self._publish_species(species)
         entries = dict(zip(negatives, self._pieces, strict=False))
         self._publish_swiss_prot(entries)
-        server.entries = dict(list(entries.items())[:most_in_a_query])
+        server.entries = entries
         server.files |= lists
         self._publish_models(folder)
         self.environment = os.environ | {

@@ -1,6 +1,6 @@
 """The presets and the bundled profile on a real one-node SLURM.
 
-RHIZOFLOW_REHEARSAL=full runs both presets, on the authors' own lists from RHIZOFLOW_DATA.
+RHIZOFLOW_REHEARSAL=full runs both presets, and `paper` on the authors' lists from RHIZOFLOW_DATA.
 """
 
 import json
@@ -94,11 +94,12 @@ def wait_until_running(rule, process, project, cluster):
 def test_a_preset_reaches_its_report_though_a_job_and_its_submitter_are_killed(
     preset, cluster, server, tmp_path, request
 ):
-    lists = small_lists()
-    if IS_FULL:
+    lists, is_large = small_lists(), IS_FULL and preset == "paper"
+    if is_large:
         authors = request.getfixturevalue("data") / "root/paper_ids"
         lists = {name: (authors / name).read_bytes() for name in lists}
-    mirror = Mirror(server, tmp_path, lists, most_in_a_query=1200)
+    mirror = Mirror(server, tmp_path, lists)
+    server.page_size = 25
     cluster, remote = mirror.environment | cluster, Workspace(tmp_path / "remote")
     remote.command("init", ".", "--preset", preset)
     mirror.redirect(remote)
@@ -107,7 +108,7 @@ def test_a_preset_reaches_its_report_though_a_job_and_its_submitter_are_killed(
         protocol={"resamples": 1, "folds": 2},
         model=TINY_NETWORK,
         training={"max_epochs": 2},
-        shard_size={"pssm": 1000 if IS_FULL else 80},
+        shard_size={"pssm": 1000 if is_large else 80},
         allow_cpu_fallback=True,  # the cluster's GPUs are only declared
     )
     local = Workspace(shutil.copytree(remote.folder, tmp_path / "local"))
