@@ -15,6 +15,8 @@ atlas:
     simulated_b:
       proteome: atlas-example/simulated_b.fasta.gz
       expression: atlas-example/simulated_b_1.tsv
+      # With such a list for two species, the atlas also gets a score for function.
+      # known_genes: my_root_genes.txt
     simulated_c:
       proteome: atlas-example/simulated_c.fasta.gz
     simulated_d:

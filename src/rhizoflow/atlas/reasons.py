@@ -19,7 +19,6 @@ _LEAST_GAIN = 0.05  # a twentieth more likely: less is noise
 _CONSERVED = 0.8  # of the species
 _HIGH = 0.7  # as a percentile of the expressed genes
 _BLOCK = 1024  # genes that are explained at once, when one of them is first shown
-_HAS_A_FUNCTION = "has a known function of another kind"
 GO_WORDS = {  # broad terms, each to follow "its relatives"
     "GO:0003700": "are transcription factors",
     "GO:0004672": "are protein kinases",
@@ -155,7 +154,11 @@ class Explainer:
     def _known_relative(self, row: int, family: int) -> Reason | None:
         """Never of the gene's own species, whose labels its score did not read."""
         others = [name for name in self._function.labels if name != self._inputs.same_species[row]]
-        for label, what in ((KNOWN, f"is a known {self._tissue} gene"), (STUDIED, _HAS_A_FUNCTION)):
+        wordings = {
+            KNOWN: f"is a known {self._tissue} gene",
+            STUDIED: f"has a known function, though none yet in the {self._tissue}",
+        }
+        for label, what in wordings.items():
             for species in others:
                 members = self._labelled[species, label]
                 nearest = self._scores.nearest_gene[
