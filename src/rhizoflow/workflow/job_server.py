@@ -11,6 +11,7 @@ import json
 import os
 import runpy
 import shlex
+import shutil
 import signal
 import socket
 import socketserver
@@ -123,6 +124,7 @@ def _serve(folder: Path, modules: list[str]) -> None:
         while os.getppid() == parent:
             server.handle_request()
             server.collect_children()
+    shutil.rmtree(folder)  # the parent was killed, and so could not
 
 
 if __name__ == "__main__":
