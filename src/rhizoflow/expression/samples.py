@@ -14,9 +14,8 @@ from rhizoflow.config.expression import Unit
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.expression.headings import UNITS
 from rhizoflow.genes.headings import columns_headed, has_row_numbers, plain
-from rhizoflow.io.tables.formulas import unguarded
 from rhizoflow.io.tables.numbers import MISSING
-from rhizoflow.io.tables.results import write_table
+from rhizoflow.io.tables.results import unguarded, write_table
 from rhizoflow.io.tables.rows import Row, read_rows
 
 _SAMPLE, _TISSUE, _UNIT = ["samples?", "sample ?(id|name)"], ["tissues?"], ["units?"]

@@ -1,3 +1,0 @@
-from rhizoflow.io.tables.results import unguarded
-
-__all__ = ["unguarded"]
