@@ -49,6 +49,9 @@ def test_the_exported_atlas_knows_its_genes_and_its_figures(workspace):
     assert atlas.model.score([sequence]).measured_gene.tolist() == [name]
     assert set(workspace.table("predict/scores.tsv")["basis"]) == {"relatives"}
     assert atlas.facts.held_out["measured"].auroc > atlas.facts.held_out["all"].auroc > 0.9
+    metrics = workspace.table("atlas/metrics.tsv").query("basis == 'all'").set_index("species")
+    precisions = {name: each.precision for name, each in atlas.facts.left_out_by_species.items()}
+    assert precisions == metrics["precision"].round(4).to_dict()
 
 
 def test_known_genes_of_two_species_give_a_score_for_function(workspace):
@@ -60,6 +63,13 @@ def test_known_genes_of_two_species_give_a_score_for_function(workspace):
     assert (held_out.xs("well-studied control", level="score")["lead_low"] > 0).all()
     facts = Atlas.load(workspace.folder / "results/atlas/model").facts
     assert facts.function_by_species.keys() == {"", "simulated_a", "simulated_b"}
+    in_best_5 = workspace.table("atlas/function.tsv").query("metric == 'best_5'")
+    in_best_5 = in_best_5.set_index(["evaluation", "species", "score"])["mean"].round(4)
+    record, figures = facts.function_by_species["simulated_a"], in_best_5["families-held-out"]
+    assert record.best_5 == figures["simulated_a", "function_score"]
+    assert record.control_best_5 == figures["simulated_a", "well-studied control"]
+    as_new = in_best_5["new-species"].xs("function_score", level="score")
+    assert facts.function_by_species[""].best_5 == as_new.min()
     assert workspace.table("predict/scores.tsv")["function_score"].between(0, 1).all()
 
 

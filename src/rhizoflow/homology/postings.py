@@ -56,16 +56,15 @@ class Postings:
         return np.asarray(np.cumsum(in_block, dtype=np.int32) - in_block)
 
     @cached_property
-    def _table(self) -> sparse.csr_array:
-        target = self.arrays["target"].astype(np.int32)
-        # One more set bit closes the last k-mer.
-        opens_kmer = np.unpackbits(self.arrays["opens_word"], count=len(target) + 1)
+    def _starts(self) -> np.ndarray:
+        """Where each k-mer's targets begin, and where the last one's end."""
+        opens_kmer = np.unpackbits(self.arrays["opens_word"], count=len(self.arrays["target"]) + 1)
         opens_kmer[-1] = 1
-        starts = np.flatnonzero(opens_kmer.view(bool)).astype(np.int32)
-        return sparse.csr_array(
-            (np.ones(len(target), dtype=np.float32), target, starts),
-            shape=(len(starts) - 1, len(self.sizes)),
-        )
+        return np.flatnonzero(opens_kmer.view(bool)).astype(np.int32)
+
+    @cached_property
+    def _identity(self) -> sparse.csr_array:
+        return sparse.eye_array(len(self.sizes), dtype=np.float32, format="csr")
 
     def votes(self, kmers: Kmers, sharing: float = 0.0) -> sparse.csr_array:
         """Proteins by targets. A k-mer gives each of its holders 1 / holders ** `sharing`."""
@@ -77,19 +76,28 @@ class Postings:
         found = np.flatnonzero(bits >= 1 << 63)
         rows = self._kmers_before.take(kmer.take(found) >> 6) - 1
         rows += np.bitwise_count(bits.take(found))
-        weights = np.ones(len(rows), dtype=np.float32)
-        if sharing:
-            holders = self._table.indptr.take(rows + 1) - self._table.indptr.take(rows)
-            weights = holders.astype(np.float32) ** -sharing
         protein = kmers.protein.take(in_range.take(found))
-        starts = np.searchsorted(protein, np.arange(len(kmers.counts) + 1)).astype(np.int32)
-        shape = (len(kmers.counts), self._table.shape[0])
-        return sparse.csr_array((weights, rows, starts), shape=shape) @ self._table
+
+        # numpy fetches scattered entries much sooner than a product with the whole table would.
+        first = self._starts.take(rows)
+        holders = self._starts.take(rows + 1) - first
+        before = np.zeros(len(rows) + 1, np.int32)
+        np.cumsum(holders, out=before[1:])
+        entries = np.repeat(first - before[:-1], holders) + np.arange(before[-1], dtype=np.int32)
+        target = self.arrays["target"].take(entries).astype(np.int32)
+        weights = np.repeat(holders.astype(np.float32) ** -sharing, holders)
+        starts = before.take(np.searchsorted(protein, np.arange(len(kmers.counts) + 1)))
+        single_votes = sparse.csr_array(
+            (weights, target, starts), (len(starts) - 1, len(self.sizes))
+        )
+        return single_votes @ self._identity  # which sums them without sorting
 
     def overlaps(self, sharing: float) -> sparse.coo_array:
         """Targets by targets: the votes that their k-mers give each other."""
-        holders = np.diff(self._table.indptr)
-        shared = self._table[np.flatnonzero(holders > 1)]
+        holders, target = np.diff(self._starts), self.arrays["target"].astype(np.int32)
+        entries = np.ones(len(target), np.float32), target, self._starts
+        table = sparse.csr_array(entries, (len(holders), len(self.sizes)))
+        shared = table[np.flatnonzero(holders > 1)]
         weights = sparse.diags_array(holders[holders > 1] ** -sharing)
         return (shared.T @ (weights @ shared)).tocoo()
 
