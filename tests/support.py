@@ -8,6 +8,7 @@ import sys
 from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import yaml
 from safetensors import safe_open
@@ -83,14 +84,21 @@ def merged(base, changes):
     }
 
 
+def with_job_server(environment):
+    """Runs share their job server, since importing the libraries again would take most of each."""
+    read_on_import = [item for item in environment.items() if item[0].startswith(("HF_", "PYTHON"))]
+    return {**environment, **_job_server(frozenset(read_on_import))}
+
+
 @cache
-def shared_job_server():
-    """One for all runs. Importing the libraries again would take most of each."""
+def _job_server(variables):
     from rhizoflow.workflow import job_server  # not on Windows, where some tests run too
 
     jobs = ["job", "stages", "results", "fills.fits", "fills.embedding", "fills.pssm"]
     modules = [*(f"workflow.{name}" for name in jobs), "report.run_page", "dataset.collect"]
-    return {job_server.FOLDER_VARIABLE: job_server.start(f"rhizoflow.{name}" for name in modules)}
+    with mock.patch.dict(os.environ, variables):
+        folder = job_server.start(f"rhizoflow.{name}" for name in modules)
+    return {job_server.FOLDER_VARIABLE: folder}
 
 
 class Workspace:
@@ -141,9 +149,8 @@ class Workspace:
         return read_results(self.folder / "results" / name, ("id", "split", "species", "note"))
 
     def command(self, *arguments, status=0, **options):
-        # Libraries read the environment on import, so a run that has its own needs its own server.
-        if arguments[0] == "run" and "env" not in options:
-            options["env"] = os.environ | shared_job_server()
+        if arguments[0] == "run" and not {"-n", "--profile"} & set(arguments):
+            options["env"] = with_job_server(options.get("env", os.environ))
         result = subprocess.run(
             [*COMMAND, *map(str, arguments)],
             cwd=self.folder,

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from tests.support import Snapshot, Workspace, assert_same_predictions, the_mistake
+from tests.support import Snapshot, Workspace, assert_same_predictions, the_mistake, with_job_server
 
 WITHOUT_BLAST = {"model": {"features": ["blosum62", "embedding"]}}
 
@@ -19,7 +19,8 @@ def finished(tmp_path_factory, tiny_esm):
     projects = [
         Workspace.tiny(folder / name, tiny_esm, store="../store", **WITHOUT_BLAST) for name in "ab"
     ]
-    processes = [project.start("run", "--cores", "1") for project in projects]
+    shared = with_job_server(os.environ)
+    processes = [project.start("run", "--cores", "1", env=shared) for project in projects]
     assert [process.wait() for process in processes] == [0, 0]
     return projects
 

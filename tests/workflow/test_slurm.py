@@ -114,6 +114,7 @@ def test_a_preset_reaches_its_report_though_a_job_and_its_submitter_are_killed(
     local = Workspace(shutil.copytree(remote.folder, tmp_path / "local"))
 
     process = remote.start(*RUN, env=cluster)
+    request.addfinalizer(process.terminate)  # should the test fail before it kills it
     cancelled = wait_until_running("fill_embedding", process, remote, cluster)
     subprocess.run(["scancel", cancelled["JobId"]], env=cluster, check=True)
     wait_until_running("fill_neural", process, remote, cluster)
