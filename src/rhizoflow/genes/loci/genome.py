@@ -11,9 +11,9 @@ from itertools import accumulate
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.gene import Gene, Location
 from rhizoflow.genes.loci.gwas import Gwas
-from rhizoflow.genes.loci.layout import SMALL_NUMBER
 from rhizoflow.genes.loci.regions import (
     NOT_CENTIMORGANS,
+    SMALL_NUMBER,
     UNITS,
     Interval,
     Region,

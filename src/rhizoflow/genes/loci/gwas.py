@@ -11,17 +11,19 @@ import numpy as np
 import pandas as pd
 
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.genes.loci.layout import CHROMOSOME, MARKER, POSITION, SMALL_NUMBER, Layout
+from rhizoflow.genes.loci.layout import CHROMOSOME, MARKER, POSITION, Layout
 from rhizoflow.genes.loci.markers import MarkerReader, MarkerTable
 from rhizoflow.genes.loci.region_tables import read_places, with_distinct_names
 from rhizoflow.genes.loci.regions import (
     NOT_CENTIMORGANS,
+    SMALL_NUMBER,
     Interval,
     Marker,
     Region,
     chromosome_key,
     is_written_out,
     length_text,
+    loci_counted,
     marker_at,
 )
 from rhizoflow.io.tables.numbers import is_number
@@ -51,9 +53,7 @@ class Track(NamedTuple):
 @dataclass(frozen=True)
 class Gwas:
     file: str
-    columns: Mapping[
-        str, str
-    ]  # the heading that was read for marker, chromosome, position, p-value
+    columns: Mapping[str, str]  # the headings of marker, chromosome, position and p-value
     markers: int
     threshold: float | None = None  # none for a list of hits, which are all taken
     is_bonferroni: bool = False  # or else the threshold is the user's
@@ -307,8 +307,7 @@ def _how_it_was_read(gwas: Gwas, reader: MarkerReader, scan: _Scan) -> Iterator[
 
 
 def _made(intervals: Sequence[Interval], window: int) -> str:
-    loci = "1 locus" if len(intervals) == 1 else f"{len(intervals):,} loci"
-    return f"With {length_text(window)} on each side, that makes {loci}."
+    return f"With {length_text(window)} on each side, that makes {loci_counted(len(intervals))}."
 
 
 def _marker(name: object, chromosome: str, position: int, p_value: float) -> Marker:

@@ -7,12 +7,16 @@ from pathlib import Path
 
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.headings import ROWS_ABOVE_DATA, columns_headed, plain
-from rhizoflow.genes.loci.regions import CENTIMORGANS, NOT_CENTIMORGANS, is_written_out, parse_bases
+from rhizoflow.genes.loci.regions import (
+    CENTIMORGANS,
+    NOT_CENTIMORGANS,
+    SMALL_NUMBER,
+    is_region,
+    is_written_out,
+    parse_bases,
+)
 from rhizoflow.io.tables.numbers import is_number
-from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row
-
-# No chromosome's number is as high, and every genetic map is shorter in centimorgans.
-SMALL_NUMBER = 1000
+from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row, cell_at
 
 ONE_POINT = r"\d{1,3}\.\d{3}"
 UNCLEAR_POINT = "may be bases or megabases. Leave out the point, or add (Mb) to the heading."
@@ -24,32 +28,49 @@ _AT = r"( ?(pos|position|coordinate|border|bound|limit))?"
 _OF_A_CHROMOSOME = r"( ?(name|id|no|number))?"
 _LOGARITHM = r"(neg|minus|m)? ?log ?(10)?"
 _P = r"p ?(val|value|values|vals)?"
+_Q = r"q ?(val|value|values|vals)?"
+_OF_RMVP = r"(.* )?(glm|mlm|farmcpu|blink)"  # it heads the column with the trait and the model
 
 CHROMOSOME = [
     rf"(chr|chrs|chrom|chromosomes?){_OF_A_CHROMOSOME}",
     rf"(seq|seqnames?|scaffold|contig|lg|linkage group){_OF_A_CHROMOSOME}",
 ]
-START = [rf"{_OF}(start|begin|from|left|lower|bp1){_AT}{_UNIT}", rf"pos(ition)? start{_UNIT}"]
-END = [rf"{_OF}(end|stop|to|right|upper|bp2){_AT}{_UNIT}", rf"pos(ition)? (end|stop){_UNIT}"]
+START = [
+    rf"{_OF}(start|begin|from|left|lower|bp1){_AT}{_UNIT}",
+    rf"(pos(ition)? start|ci (lo|low)|(left|lower) ?ci){_UNIT}",
+]
+END = [
+    rf"{_OF}(end|stop|to|right|upper|bp2){_AT}{_UNIT}",
+    rf"(pos(ition)? (end|stop)|ci (hi|high)|(right|upper) ?ci){_UNIT}",
+]
+# Their cells may be the names of markers.
+LEFT_MARKER = [*START, r"(left|start) ?(flanking)? ?(marker|snp)"]
+RIGHT_MARKER = [*END, r"(right|end) ?(flanking)? ?(marker|snp)"]
 POSITION = [
     rf"{_OF}(pos|position|positions|ps|bp|genpos|chrpos|base pair location){_UNIT}",
     rf"{_OF}(location|interval|region|coordinates?|site|locus pos){_UNIT}|mb",
     rf"(peak|lead){_AT}{_UNIT}",
 ]
+_RANGE = r"(.* )?(ci|interval|range)( .*)?"
 MARKER = [r"(snp|marker|variant|rs) ?(id|name)?", r"(lead|peak|top) (snp|marker)", r"id|name"]
 TRAIT = [r"(trait|phenotype|pheno)s?( name)?"]
 NAME = [r"(qtl|qtn|locus|region|interval|block) ?(name|id)?", r"name|label", *MARKER, *TRAIT]
+NAME += [r"lodcolumn"]  # R/qtl2's word for the trait
 TEST = [r"test"]
 
-LOG_P_VALUE = rf"(.* )?{_LOGARITHM} ?{_P}( .*)?|{_P} {_LOGARITHM}|lp"
+LOG_P_VALUE = rf"(.* )?{_LOGARITHM} ?({_P}|{_Q}|fdr|p?adj\w*)( .*)?|({_P}|fdr) {_LOGARITHM}|lp"
 _P_VALUE = [
     rf"{_P}|pr f|(raw|unadjusted|marker) {_P}|unadj",
     *("p wald", "p lrt", "p score"),  # GEMMA's three tests; its manual leads with Wald's
     r"(.* )?(p ?val|p ?value)( .*)?|p .*|.* p",
     LOG_P_VALUE,
-    r"(.* )?(glm|mlm|farmcpu|blink)",  # rMVP heads the column with the trait and the model
+    _OF_RMVP,
 ]
-_ADJUSTED = r".*(adj|fdr|bonf|holm|sidak|correct|perm).*|(.* )?(h b|bh|q ?val(ue)?s?)( .*)?"
+_ADJUSTED = [
+    r".*(fdr|fwer|bonf|holm|hochberg|hommel|sidak).*",
+    rf"(?!unadj|{_OF_RMVP}$).*(adj|correct|perm).*",  # a trait may be endosperm or adjusted height
+    rf"(.* )?(h b|bh|q ?val(ue)?s?)( .*)?|{_P} by|{_LOGARITHM} ?{_Q}",
+]
 _OF_ANOTHER_TEST = r"(.* )?(hwe?|het|miss(ing)?|add|dom|mean ?p\w*)( .*)?"
 
 
@@ -69,12 +90,26 @@ class Layout:
 
     def unit(self, column: int) -> str:
         """A key of `UNITS`."""
-        unit = re.search(r"([kmg])bp?$", plain(self.headings[column]))
+        unit = re.search(r"([kmg])bp?$", plain(cell_at(self.headings, column)))
         return unit[1] if unit else ""
 
     @property
     def is_of_intervals(self) -> bool:
-        return self.column(START) is not None and self.column(END) is not None
+        has_ends = self.column(START) is not None and self.column(END) is not None
+        return has_ends or self.column_of_ranges() is not None
+
+    def column_of_ranges(self) -> int | None:
+        """One with both ends of an interval in a cell, as in a paper: 24.6-24.9 under CI (Mb)."""
+        for column in columns_headed(self.headings, [*POSITION, _RANGE]):
+            rows = (row for row in self.first_rows if not is_written_out(row.cell(column)))
+            if any(is_region(self.as_region("1", row, column)) for row in rows):
+                return column
+        return None
+
+    def as_region(self, chromosome: str, row: Row, column: int) -> str:
+        """The range of a cell as a region is typed."""
+        cell = row.cell(column)
+        return f"{chromosome}:{cell}{self.unit(column) if cell[-1:].isdigit() else ''}"
 
     @property
     def is_of_markers(self) -> bool:
@@ -82,7 +117,7 @@ class Layout:
         position = self.column(POSITION)
         if position is None:
             is_placed = self.column(MARKER[:1]) is not None
-        else:  # unless both ends of an interval share the cell
+        else:  # a whole region may stand there
             is_placed = any(is_number(row.cell(position)) for row in self.first_rows)
         return is_placed and not self.is_of_intervals and bool(self.p_value_columns())
 
@@ -96,7 +131,7 @@ class Layout:
 
     def adjusted(self) -> list[int]:
         """The columns of p-values that were adjusted for multiple testing."""
-        return columns_headed(self.headings, [rf"(?!unadj)({_ADJUSTED})"])
+        return columns_headed(self.headings, _ADJUSTED)
 
     def named(self, columns: Sequence[int]) -> str:
         return some_of([self.headings[column] for column in columns])

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from rhizoflow.errors import UserError
 
 DEFAULT_WINDOW = 100_000
+# No chromosome's number is as high, and every genetic map is shorter in centimorgans.
+SMALL_NUMBER = 1000
 UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 NOT_CENTIMORGANS = "Centimorgans place no gene: give positions in bases on the assembly."
 
@@ -15,16 +17,17 @@ _DECIMAL = r"\d{1,12}(?:\.\d+)?(?:e\+?0?\d)?"
 _POSITION = rf"({_GROUPED_DIGITS}|{_DECIMAL}) ?([kmg]?)(?:bp?)?"
 _DASH = r"[-\u2010-\u2015\u2212~: ]|\.\.+"
 _STRAND_OR_LENGTH = r"(?::-?1|:[+-])?(?: ?\(.*\))?"  # which a genome browser adds
-_CHROMOSOME = r"(\S+?)(?: ?: ?| )"
+_CHROMOSOME = r"([^\s,;]+?)(?: ?: ?| )"  # with a comma, it would be a row of a table
 _LENGTH = re.compile(_POSITION, re.IGNORECASE)
-_POINT = re.compile(rf"([^\s:]+)(?: ?: ?| ){_POSITION}", re.IGNORECASE)
+_POINT = re.compile(rf"([^\s:,;]+)(?: ?: ?| ){_POSITION}", re.IGNORECASE)
 _REGION = re.compile(
     rf"{_CHROMOSOME}{_POSITION} ?(?:{_DASH}) ?{_POSITION}{_STRAND_OR_LENGTH}", re.IGNORECASE
 )
 # A marker that is named for its place, perhaps with its alleles: S1_24102792, Gm01_5230_A_G.
 MARKER_NAME = re.compile(
-    r"^(?:S(?=\d|chr))?([^\s:]*?\d[a-z]?)[_:](\d{1,12})(?:[_:/][ACGT]+)*$", re.IGNORECASE
+    r"^(?:S(?=\d|chr))?([^\s:,;]*?\d[a-z]?)[_:](\d{1,12})(?:[_:/][ACGT]+)*$", re.IGNORECASE
 )
+_MARKER_DASH = re.compile(r" ?(?:[-\u2010-\u2015\u2212~]|\.\.+) ?")
 CENTIMORGANS = re.compile(r"(?<![a-z])(cm|centimorgans?)\b", re.IGNORECASE)
 _CHROMOSOME_PREFIX = re.compile(r"^(chromosome|chrom|chr|ch(?=\d))?[ _.-]?0*(?=\w)")
 _ORGANELLES = {"pt": "c", "chloroplast": "c", "mt": "m", "mitochondria": "m"}
@@ -77,6 +80,10 @@ def marker_at(chromosome: str, position: int, name: str = "") -> Marker:
     return Marker(name or f"{chromosome_name(chromosome)}:{position:,}", chromosome, position)
 
 
+def loci_counted(count: int) -> str:
+    return "1 locus" if count == 1 else f"{count:,} loci"
+
+
 def length_text(bases: int) -> str:
     """To three digits."""
     rounded = float(f"{bases:.3g}")
@@ -101,16 +108,30 @@ def parse_window(text: str) -> int:
 
 def is_place(text: str) -> bool:
     text = " ".join(text.split())
-    return any(pattern.fullmatch(text) for pattern in (_REGION, _POINT, MARKER_NAME))
+    is_one = any(pattern.fullmatch(text) for pattern in (_REGION, _POINT, MARKER_NAME))
+    return is_one or bool(_between_markers(text))
 
 
 def is_written_out(text: str) -> bool:
     """Whether it is a place all by itself, which `1 200` or `Chr1 200` in a table is not."""
-    return is_place(text) and (":" in text or bool(MARKER_NAME.fullmatch(text)))
+    return is_place(text) and bool(
+        ":" in text or MARKER_NAME.fullmatch(text) or _between_markers(text)
+    )
+
+
+def is_region(text: str) -> bool:
+    """Of a size that only bases have. A range of centimorgans or of effects is none."""
+    try:
+        place = parse_place(text)
+    except UserError:
+        return False
+    return isinstance(place, Region) and place.end >= SMALL_NUMBER
 
 
 def parse_place(text: str) -> Region | Marker:
     text = " ".join(text.split())
+    if between := _between_markers(text):
+        return between
     region, point = _REGION.fullmatch(text), _POINT.fullmatch(text)
     if point and (not region or point[2].count(" ") > 1):  # 24 680 000 is one number
         position = _number(point[2]) * UNITS[point[3].lower()]
@@ -125,6 +146,15 @@ def parse_place(text: str) -> Region | Marker:
         f"{text[:60]!r} is neither a region nor a position, such as Chr1:24,680,000-24,900,000 or "
         "S1_24102792."
     )
+
+
+def _between_markers(text: str) -> Region | None:
+    """Such as S1_24000000-S1_26000000, the flanking markers of a QTL."""
+    ends = [MARKER_NAME.fullmatch(end) for end in _MARKER_DASH.split(text)]
+    match ends:
+        case [re.Match() as left, re.Match() as right] if left[1] == right[1]:
+            return Region(left[1], *sorted([int(left[2]), int(right[2])]))
+    return None
 
 
 def _region(

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rhizoflow.genes.loci.regions import length_text, region_name
+from rhizoflow.genes.loci.regions import length_text, loci_counted, region_name
 from rhizoflow.models.verdict import Verdict
 from rhizoflow.prediction.result import ModelFacts, Prediction
 from rhizoflow.report.shortlist.evidence import names_of
@@ -49,10 +49,6 @@ def selection(prediction: Prediction) -> str:
     listed = f" listed in {prediction.gene_list}" if prediction.gene_list else ""
     within = f" within {_places(prediction)}" if prediction.loci else ""
     return f"of {prediction.source}{listed}{within}"
-
-
-def loci_counted(count: int) -> str:
-    return "1 locus" if count == 1 else f"{count:,} loci"
 
 
 def _places(prediction: Prediction) -> str:

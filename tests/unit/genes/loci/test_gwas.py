@@ -133,11 +133,22 @@ def test_a_bare_list_of_hits(tmp_path, text):
     assert (gwas.threshold, intervals[0].lead.p_value) == (None, None)
 
 
+@pytest.mark.parametrize("heading", ["-log10(FDR)", "-log10(padj)", "-log10(q)"])
+def test_logarithms_of_adjusted_p_values_are_known_by_their_heading(tmp_path, heading):
+    (tmp_path / "gwas.csv").write_text(f"SNP,Chr,Pos,{heading}\na,1,5000,0.01\nb,2,7000,0.9\n")
+    _, (locus,) = read_gwas(tmp_path / "gwas.csv", 0.2, window=1000)
+    assert locus.lead.name == "b"
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("SNP,Chr,Pos,P\na,1,5000,0.5\nb,2,7000,0.2", "The best is b, .* 7,000 .* p = 0.2"),
         ("SNP,Chr,Pos,FDR\na,1,5000,0.001", "adjusted already"),
+        ("SNP,Chr,Pos,p_fwer\na,1,5000,0.001", "adjusted already"),
+        ("SNP,Chr,Pos,p.BY\na,1,5000,0.001", "adjusted already"),
+        ("SNP,Chr,Pos,Endosperm.MLM\na,1,5000,0.5", "The best is a"),
+        ("SNP,Chr,Pos,Height_adj.MLM\na,1,5000,0.5", "The best is a"),
         ("SNP,Chr,Pos,a.GLM,a.MLM\na,1,5000,1e-9,0.1", r"2 columns of p-values \(a.GLM, a.MLM"),
         ("SNP,Chr,Pos,angle\na,1,5000,1e-9", r"no column is headed as p-values \(angle"),
         ("SNP,Chr,cM,P\na,1,50,1e-9", "cM is in centimorgans"),

@@ -88,6 +88,16 @@ def test_a_window_is_a_number_of_bases():
         "qRL3 Chr3:5,100,000-5,350,000\nqRL7 Chr7:18,200,000-18,950,000\n",
         "3\t5099999\t5350000\tqRL3\t0\t+\n7\t18199999\t18950000\tqRL7\t0\t-\n",
         "#chrom\tchromStart\tchromEnd\tname\n3\t5099999\t5350000\tqRL3\n7\t18199999\t18950000\tqRL7",
+        "QTL,Region\nqRL3,Chr3:5100000-5350000\nqRL7,Chr7:18200000-18950000\n",
+        "QTL,Chr,Start,End (Mb)\nqRL3,3,5.1,5.35\nqRL7,7,18.2,18.95\n",
+        # An interval is read, and not the peak or the first marker beside it.
+        "QTL,Chr,Peak (Mb),CI (Mb),P\nqRL3,3,5.2,5.1-5.35,1e-9\nqRL7,7,18.5,18.2-18.95,1e-8\n",
+        "QTL,Peak,Interval\nqRL3,3:5200000,3:5100000-5350000\nqRL7,7:18500000,7:18200000-18950000",
+        "QTL,Chr,Position (cM),Left marker,Right marker\n"
+        "qRL3,3,21.5,S3_5100000,S3_5350000\nqRL7,7,62,S7_18950000,S7_18200000\n",
+        "QTL,Flanking markers\nqRL3,S3_5100000-S3_5350000\nqRL7,S7_18200000 - S7_18950000\n",
+        '"","lodindex","lodcolumn","chr","pos","lod","ci_lo","ci_hi"\n'
+        '"1",1,"qRL3","3",5200000,5,5100000,5350000\n"2",2,"qRL7","7",18500000,4,18200000,18950000',
         "chr\tstart\tend\nqRL3\t3\t5.1e+06\t5350000\nqRL7\t7\t18200000\t18950000\n",
     ],
 )
@@ -149,6 +159,10 @@ def test_a_table_of_positions_and_names_that_repeat(tmp_path):
         ("chr,start,end\n3,5350000,5100000\n", "ends before"),
         ("chr;start;end\n3;200.000;1.950.000\n", "'200.000', which may be bases or megabases"),
         ("chr,start,end\n", "no region"),
+        ("QTL,Chr,Peak,Min,Max\nq1,3,5200000,5100000,5350000\n", r"positions \(5100000, 5350000"),
+        ("QTL,Chr,Position,\nq1,3,5100000,5350000\n", r"other positions \(5350000"),
+        ("q1\tS3_5100000\tS3_5350000\n", r"other positions \(S3_5350000"),
+        ("QTL,Left marker,Right marker\nq1,S3_5100000,S4_5350000\n", "of one chromosome"),
         ("SNP,Chr,Pos,P.value\nm1,3,5100000,1e-9\n", "Give it as --gwas"),
     ],
 )
