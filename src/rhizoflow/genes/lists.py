@@ -70,12 +70,16 @@ def _ranked(path: Path, rows: Sequence[Row], only_called: bool) -> list[tuple[st
         return unguarded(row.cell(headings.index(heading))) if heading in headings else ""
 
     scored = [row for row in body if cell(row, "rank").lower() not in ("", *MISSING)]
-    ranks = whole_numbers(path, "rank", [(row.line, cell(row, "rank")) for row in scored])
-    calls = whole_numbers(path, "call", [(row.line, cell(row, "call")) for row in scored])
+
+    def numbers(heading: str) -> list[float]:
+        return whole_numbers(path, heading, [(row.line, cell(row, heading)) for row in scored])
+
+    # Each locus's best gene comes before any locus's second, as with `predict --partners`.
+    in_loci = numbers("locus_rank" if "locus_rank" in headings else "rank")
     # A gene's isoforms share its rank, which is that of the longest.
     shortness = [-max(readings(cell(row, "length")), default=0) for row in scored]
-    ranked = sorted(zip(ranks, shortness, scored, calls, strict=True))
-    chosen = [row for _, _, row, call in ranked if call or not only_called]
+    ranked = sorted(zip(in_loci, numbers("rank"), shortness, scored, numbers("call"), strict=True))
+    chosen = [row for *_, row, call in ranked if call or not only_called]
     if not chosen:
         raise UserError(f"{path}: no protein is called. Take the best ones with --candidates.")
     return [(cell(row, "id"), cell(row, "gene")) for row in chosen]

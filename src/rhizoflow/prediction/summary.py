@@ -1,4 +1,4 @@
-"""A prediction as the terminal tells it."""
+"""A prediction as the terminal tells it. The page repeats some of its sentences."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -55,20 +55,29 @@ def summary(prediction: Prediction) -> str:
                 f"That rate is from the test split, where it called {test.negatives_called:,} of "
                 f"{counted(test.negatives, 'negative')}."
             )
+    sentences += [*without_protein(prediction), *in_training_set(prediction)]
+    return " ".join([*sentences, *_measured(prediction)])
+
+
+def without_protein(prediction: Prediction) -> Iterator[str]:
     if lacking := sum(row.note == NO_PROTEIN for row in prediction.candidates):
-        sentences.append(
+        yield (
             f"{prediction.source} has no protein for {counted(lacking, 'annotated gene')}, so "
-            f"{'its row has' if lacking == 1 else 'their rows have'} no score."
+            f"{'it has' if lacking == 1 else 'they have'} no score."
         )
-    return " ".join([*sentences, *_not_predicted(prediction)])
 
 
-def _not_predicted(prediction: Prediction) -> Iterator[str]:
+def in_training_set(prediction: Prediction) -> Iterator[str]:
+    if trained := sum(bool(score.trained_as) for score in prediction.sequence_scores):
+        yield (
+            f"{counted(trained, 'gene')} {was_or_were(trained)} in the training set, "
+            "where a score is not a prediction."
+        )
+
+
+def _measured(prediction: Prediction) -> Iterator[str]:
     relatives, scores = prediction.relatives, prediction.sequence_scores
     if relatives is None:
-        if trained := sum(bool(score.trained_as) for score in scores):
-            were = was_or_were(trained)
-            yield f"{trained:,} {were} in the training set, where a score is not a prediction."
         return
     own, own_genes, borrowed = own_species(prediction), 0, []
     measured = zip(prediction.ranked, scores, measured_in(prediction), strict=True)

@@ -155,6 +155,12 @@ def test_candidates_are_counted_in_genes(tmp_path, name):
     assert read_shortlist(tmp_path / name, 3) == ["p1", "-p3", "p4"]
 
 
+def test_the_best_of_a_table_of_loci_are_each_locus_s_best(tmp_path):
+    rows = ["id,call,rank,locus_rank", "a1,1,1,2", "a2,0,4,1", "b1,1,2,2", "b2,0,3,1", "b3,,,"]
+    (tmp_path / "loci.csv").write_text("\n".join(rows))
+    assert read_shortlist(tmp_path / "loci.csv", 3) == ["b2", "a2", "a1"]
+
+
 def test_a_list_of_isoforms_is_counted_in_genes(tmp_path):
     (tmp_path / "list").write_text("AT1G01010.1\nAT1G01010.2\nAT1G01020.1\nAT1G01030.1\n")
     assert read_shortlist(tmp_path / "list", 2, find_gene) == ["AT1G01010.1", "AT1G01020.1"]

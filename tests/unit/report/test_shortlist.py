@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from rhizoflow.genes.proteome import NO_PROTEIN
 from rhizoflow.genes.reference_names import ReferenceName
 from rhizoflow.models.verdict import CallsOnTest, Verdict
 from rhizoflow.prediction.result import CallRecord, Candidate
@@ -105,8 +106,8 @@ def test_a_basis_that_was_never_tested_borrows_no_figure():
     ("prediction", "opening", "share", "control"),
     [
         (genes_of(RICE), "Of 400 held-out known root genes of rice", "53%", "43%"),
-        (genes_of(MAIZE), "It was not measured in maize", "45% to 53%", "34% to 43%"),
-        (gwas(), "It was not measured in this species", "46%", "41%"),
+        (genes_of(MAIZE), "Its ranking was not tested in maize", "45% to 53%", "34% to 43%"),
+        (gwas(), "Its ranking was not tested in this species", "46%", "41%"),
     ],
 )
 def test_the_function_figure_has_its_species_control_and_condition(
@@ -127,6 +128,24 @@ def test_an_own_model_gives_its_test_with_counts_and_not_the_rate_that_set_its_t
     headline, sentences, _ = reliability(own_prediction())
     assert headline == "Not measured"
     assert "10% of the negatives that set it" in sentences[0]
+
+
+def test_genes_without_a_protein_and_a_doubted_assembly_are_in_the_methods(render):
+    prediction = gwas()
+    bare = prediction.candidates[-1]._replace(note=NO_PROTEIN)
+    prediction = replace(
+        prediction,
+        candidates=[*prediction.candidates[:-1], bare],
+        gwas=replace(prediction.gwas, doubt="They are of another assembly."),
+    )
+    assert "They are of another assembly." in methods_of(prediction)
+    opening_and_methods = prose(render(prediction)).count("no protein for 1 annotated gene")
+    assert opening_and_methods == 2
+
+
+def test_a_rate_on_few_negatives_is_headed_by_its_counts():
+    calls = CallsOnTest(positives=21, positives_called=2, negatives=18, negatives_called=0)
+    assert reliability(own_prediction(test_calls=calls)).headline == "0 of 18 negatives called"
 
 
 def test_a_red_verdict_heads_the_page_and_stands_in_the_methods(render):

@@ -19,6 +19,7 @@ from rhizoflow.genes.loci.regions import (
     Region,
     chromosome_key,
     chromosome_name,
+    named_place,
 )
 from rhizoflow.genes.proteome import Proteome
 
@@ -105,7 +106,7 @@ class Genome:
         empty = [interval for interval, found in zip(intervals, genes, strict=True) if not found]
         if empty:
             first, others = empty[0], [interval.name for interval in empty[1:]]
-            message = f"No gene lies in {first.name}."
+            message = f"No gene lies in {named_place(first.name, first.region)}."
             message += f" Nor does one lie in {some_of(others)}." if others else ""
             message += f" {self._why_empty(first.region)}"
             if len(empty) == len(intervals):

@@ -13,7 +13,7 @@ import pandas as pd
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.genes.loci.layout import CHROMOSOME, MARKER, POSITION, Layout
 from rhizoflow.genes.loci.markers import MarkerReader, MarkerTable
-from rhizoflow.genes.loci.region_tables import read_places, with_distinct_names
+from rhizoflow.genes.loci.region_tables import read_places, rows_of_places, with_distinct_names
 from rhizoflow.genes.loci.regions import (
     NOT_CENTIMORGANS,
     SMALL_NUMBER,
@@ -122,16 +122,15 @@ def _p_value_column(layout: Layout, threshold: float | None) -> int | None:
 def _check_is_list_of_hits(table: MarkerTable) -> None:
     """A statistic that is not understood must not make every marker a hit."""
     path, layout = table.path, table.layout
-    body = layout.first_rows if layout else table.first_rows
     if layout is None:
-        others = [_beside_the_place(row.cells) for row in body]
+        others = [_beside_the_place(row.cells) for row in rows_of_places(table.start)]
         if any(len(cells) > 1 or any(map(is_number, cells)) for cells in others):
             raise UserError(
                 f"{path}: it has no headings that are known. Head its columns marker, chromosome, "
                 "position and p. If these are intervals, give the file as --region."
             )
         return
-    position = layout.column(POSITION)
+    body, position = layout.first_rows, layout.column(POSITION)
     if position is None:
         layout.refuse_centimorgans()
     known = {position, layout.column(CHROMOSOME), layout.column(MARKER)}

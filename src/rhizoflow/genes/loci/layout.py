@@ -148,7 +148,7 @@ def has_position(row: Row) -> bool:
     return any(is_far) or any(map(is_written_out, row.cells))
 
 
-def find_layout(path: Path, rows: Sequence[Row]) -> Layout | None:
+def find_layout(path: Path, rows: Sequence[Row], delimiter: str) -> Layout | None:
     """From a table's first rows. None if it has no headings that tell a place or a marker."""
     vocabulary = [*CHROMOSOME, *START, *END, *POSITION, *NAME, *_P_VALUE]
     fits: dict[int, int] = {}
@@ -163,7 +163,26 @@ def find_layout(path: Path, rows: Sequence[Row]) -> Layout | None:
     best = max(reversed(fits), key=fits.__getitem__)  # a title above it may have one known word
     line, headings = rows[best]
     body = rows[best + 1 :][:SAMPLE_ROWS]
+    if delimiter == " ":
+        headings = _with_their_units(path, headings, body)
     return Layout(path, line, ["", *headings] if _has_row_names(headings, body) else headings, body)
+
+
+def _with_their_units(path: Path, words: Sequence[str], body: Sequence[Row]) -> list[str]:
+    """Where spaces part the cells, they also part Start from (Mb), and shift all later headings."""
+    headings: list[str] = []
+    for word in words:
+        if headings and word.startswith(("(", "[")):
+            headings[-1] += f" {word}"
+        else:
+            headings.append(word)
+    width = max((len(row.cells) for row in body), default=0)
+    if 1 < width < len(headings):
+        raise UserError(
+            f"{path}: spaces part its cells, and it has {len(headings)} headings for {width} "
+            "columns. Write each heading as one word, or part the cells with tabs."
+        )
+    return headings
 
 
 def _has_row_names(headings: Sequence[str], body: Sequence[Row]) -> bool:

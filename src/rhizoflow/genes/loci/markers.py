@@ -59,10 +59,10 @@ class MarkerTable:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._is_workbook = is_workbook(path, Content.LARGE_TABLE)
-        self._start = read_sheet(path, has_position) if self._is_workbook else self._first_lines()
-        self.delimiter = self._start.delimiter
-        self.first_rows = self._start.first_rows()
-        self.layout = find_layout(path, self.first_rows)
+        self.start = read_sheet(path, has_position) if self._is_workbook else self._first_lines()
+        self.delimiter = self.start.delimiter
+        self.first_rows = self.start.first_rows()
+        self.layout = find_layout(path, self.first_rows, self.delimiter)
 
     def _first_lines(self) -> Sheet:
         check_is_data(self.path, Content.LARGE_TABLE)
@@ -75,7 +75,7 @@ class MarkerTable:
     @contextmanager
     def opened(self) -> Iterator[IO[str]]:
         if self._is_workbook:
-            yield io.StringIO("".join(self._start.lines))
+            yield io.StringIO("".join(self.start.lines))
         else:
             with open_text(self.path, Content.LARGE_TABLE) as text:
                 yield text

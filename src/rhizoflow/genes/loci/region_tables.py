@@ -99,8 +99,9 @@ def read_places(path: Path) -> list[NamedPlace]:
     start = MarkerTable(path)  # a whole GWAS is past the limit of other tables
     if start.layout and start.layout.is_of_markers:
         raise UserError(f"{path}: this is a table of markers with p-values. Give it as --gwas.")
-    rows = _rows(read_sheet(path, has_position))
-    layout = find_layout(path, rows)
+    sheet = read_sheet(path, has_position)
+    rows = rows_of_places(sheet)
+    layout = find_layout(path, rows, sheet.delimiter)
     body = [row for row in rows if not layout or row.line > layout.line]
     if not body:
         raise UserError(f"{path}: there is no region in it.")
@@ -112,7 +113,7 @@ def read_places(path: Path) -> list[NamedPlace]:
     return list(map(NamedPlace, places, _names(layout, body)))
 
 
-def _rows(sheet: Sheet) -> list[Row]:
+def rows_of_places(sheet: Sheet) -> list[Row]:
     """A line that is one place stays one cell, whatever spaces and commas it has."""
     lines = [
         _WITH_COMMAS.sub(lambda found: found[0].replace(",", ""), line) for line in sheet.lines

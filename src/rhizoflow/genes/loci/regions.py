@@ -76,6 +76,12 @@ def region_name(region: Region) -> str:
     return str(region._replace(chromosome=chromosome_name(region.chromosome)))
 
 
+def named_place(name: str, region: Region) -> str:
+    """A locus's name with its coordinates, unless it holds them already."""
+    has_them = f":{region.start:,}-" in name
+    return name if has_them else f"{name} ({region_name(region)})"
+
+
 def marker_at(chromosome: str, position: int, name: str = "") -> Marker:
     return Marker(name or f"{chromosome_name(chromosome)}:{position:,}", chromosome, position)
 

@@ -17,6 +17,7 @@ from rhizoflow.genes.loci.regions import Marker
 from rhizoflow.genes.loci.variants import Effect
 from rhizoflow.genes.reference_names import SPECIES, ReferenceName
 from rhizoflow.prediction.result import Candidate, Locus, Prediction
+from rhizoflow.prediction.summary import BEST_OF_A_LOCUS
 from rhizoflow.report.shortlist.evidence import (
     EvidenceReader,
     GeneEvidence,
@@ -28,7 +29,6 @@ from rhizoflow.wording import positive, species_name
 
 MOST_WITH_EVIDENCE = 5000
 MOST_BYTES = 3_000_000  # of evidence and the names in it
-BEST_OF_A_LOCUS = 3
 _MOST_SYNONYMS = 8
 
 

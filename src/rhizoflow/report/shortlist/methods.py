@@ -6,6 +6,7 @@ from rhizoflow import __version__
 from rhizoflow.atlas.result import AtlasScores, Basis
 from rhizoflow.prediction.own_species import measured_in, own_species
 from rhizoflow.prediction.result import Prediction
+from rhizoflow.prediction.summary import without_protein
 from rhizoflow.report.shortlist.listing import expression_counts
 from rhizoflow.report.shortlist.opening import how_loci_were_made, selection, shown_verdict
 from rhizoflow.report.shortlist.reliability import Reliability
@@ -28,6 +29,8 @@ def paragraphs(prediction: Prediction, reliability: Reliability) -> list[str]:
         f"{__version__}, scoring each gene's longest protein{exception}.",
         *_verdict(prediction),
         how_loci_were_made(prediction),
+        prediction.gwas.doubt if prediction.gwas else "",
+        *without_protein(prediction),
         *(_function(prediction) if prediction.has_function_score else []),
         reliability.ranks,
     ]

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from rhizoflow.genes.loci.regions import length_text, loci_counted, region_name
+from rhizoflow.genes.loci.regions import length_text, loci_counted, named_place
 from rhizoflow.models.verdict import Verdict
 from rhizoflow.prediction.result import ModelFacts, Prediction
+from rhizoflow.prediction.summary import without_protein
 from rhizoflow.report.shortlist.evidence import names_of
 from rhizoflow.report.shortlist.reliability import Reliability
 from rhizoflow.wording import counted, is_or_are, percent, positive, series, species_name
@@ -59,11 +60,7 @@ def _places(prediction: Prediction) -> str:
         return f"{loci_counted(len(loci) - given)} of {prediction.gwas.file}{others}"
     if len(loci) > _NAMED_LOCI:
         return loci_counted(len(loci))
-    places = [region_name(locus.region) for locus in loci]
-    return series(
-        place if locus.name == place else f"{locus.name} ({place})"
-        for locus, place in zip(loci, places, strict=True)
-    )
+    return series(named_place(locus.name, locus.region) for locus in loci)
 
 
 def how_loci_were_made(prediction: Prediction) -> str:
@@ -125,6 +122,7 @@ def _what_was_ranked(prediction: Prediction) -> Statement:
             sentences.append(f"The best {is_or_are(len(names))} {series(names)}.")
     elif empty := sum(not locus.genes for locus in loci):
         sentences.append(f"{loci_counted(empty)} {'has' if empty == 1 else 'have'} no gene.")
+    sentences += without_protein(prediction)
     answer = f"{genes} in {loci_counted(len(loci))}" if len(loci) > 1 else f"{genes}, {calls}"
     paragraphs = [" ".join(sentences), how_loci_were_made(prediction)]
     return Statement("What was ranked", answer, paragraphs)

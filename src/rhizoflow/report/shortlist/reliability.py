@@ -7,7 +7,8 @@ from typing import NamedTuple
 from rhizoflow.atlas.result import Basis
 from rhizoflow.prediction.own_species import measured_in, own_species
 from rhizoflow.prediction.result import CallRecord, ModelFacts, Prediction
-from rhizoflow.wording import counted, percent, positive, series, species_name, was_or_were
+from rhizoflow.prediction.summary import in_training_set
+from rhizoflow.wording import counted, percent, positive, series, species_name
 
 _ANOTHER_SPECIES = "another species"  # a basis of `measured` whose measurements are not the gene's
 _NEW_SPECIES = ""  # the key of the function record of a species that was left out whole
@@ -109,7 +110,7 @@ def _ranks(model: ModelFacts, species: str) -> str:
     records, known = model.function_by_species, f"known {model.tissue} genes"
     if not records:
         return "How well it ranks was not measured."
-    unmeasured = f"It was not measured in {species_name(species) or 'this species'}. "
+    unmeasured = f"Its ranking was not tested in {species_name(species) or 'this species'}. "
     if species and species in records:
         chosen = [records[species]]
         genes = f"Of {chosen[0].known_genes:,} held-out {known} of {species_name(species)}"
@@ -123,7 +124,7 @@ def _ranks(model: ModelFacts, species: str) -> str:
     control = control and f", and a control that only finds well-studied genes {control}"
     return (
         f"{genes}, {_span(record.best_5 for record in chosen)} came in the "
-        f"best 5 of 50 neighbours. Chance gives 10%{control}. It was not tested on natural QTL."
+        f"best 5 of 50 neighbours. Chance gives 10%{control}. No test used natural QTL."
     )
 
 
@@ -131,7 +132,7 @@ def _of_a_trained_model(prediction: Prediction) -> Reliability:
     model, scores = prediction.model, prediction.sequence_scores
     if test := model.test_calls:
         rate = test.false_positive_rate
-        headline = f"{percent(rate)} of negatives were called"
+        headline = f"{test.negatives_called:,} of {counted(test.negatives, 'negative')} called"
         sentences = [
             f"In the test split, which had no part in training or in the threshold, the model "
             f"called {test.positives_called:,} of {counted(test.positives, 'positive')} and "
@@ -148,9 +149,4 @@ def _of_a_trained_model(prediction: Prediction) -> Reliability:
             f"At that rate, chance alone would call about {rate * len(scores):,.0f} of "
             f"{counted(len(scores), 'gene')}."
         )
-    if trained := sum(bool(score.trained_as) for score in scores):
-        sentences.append(
-            f"{counted(trained, 'gene')} {was_or_were(trained)} in the training set, "
-            "where a score is not a prediction."
-        )
-    return Reliability(headline, sentences)
+    return Reliability(headline, [*sentences, *in_training_set(prediction)])

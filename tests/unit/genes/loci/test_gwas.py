@@ -133,6 +133,12 @@ def test_a_bare_list_of_hits(tmp_path, text):
     assert (gwas.threshold, intervals[0].lead.p_value) == (None, None)
 
 
+def test_the_commas_of_a_hit_part_no_cells(tmp_path):
+    (tmp_path / "hits.txt").write_text("S1_898379\nChr2:546,151\nChr3:20,946,151\n")
+    _, loci = read_gwas(tmp_path / "hits.txt", None, window=1000)
+    assert [locus.lead.position for locus in loci] == [898_379, 546_151, 20_946_151]
+
+
 @pytest.mark.parametrize("heading", ["-log10(FDR)", "-log10(padj)", "-log10(q)"])
 def test_logarithms_of_adjusted_p_values_are_known_by_their_heading(tmp_path, heading):
     (tmp_path / "gwas.csv").write_text(f"SNP,Chr,Pos,{heading}\na,1,5000,0.01\nb,2,7000,0.9\n")

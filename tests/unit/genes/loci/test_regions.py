@@ -88,6 +88,7 @@ def test_a_window_is_a_number_of_bases():
         "qRL3 Chr3:5,100,000-5,350,000\nqRL7 Chr7:18,200,000-18,950,000\n",
         "3\t5099999\t5350000\tqRL3\t0\t+\n7\t18199999\t18950000\tqRL7\t0\t-\n",
         "#chrom\tchromStart\tchromEnd\tname\n3\t5099999\t5350000\tqRL3\n7\t18199999\t18950000\tqRL7",
+        "QTL   Chr  Start (kb)  End (kb)  N\nqRL3  3    5100  5350  9\nqRL7  7  18200  18950  9\n",
         "QTL,Region\nqRL3,Chr3:5100000-5350000\nqRL7,Chr7:18200000-18950000\n",
         "QTL,Chr,Start,End (Mb)\nqRL3,3,5.1,5.35\nqRL7,7,18.2,18.95\n",
         # An interval is read, and not the peak or the first marker beside it.
@@ -159,6 +160,7 @@ def test_a_table_of_positions_and_names_that_repeat(tmp_path):
         ("chr,start,end\n3,5350000,5100000\n", "ends before"),
         ("chr;start;end\n3;200.000;1.950.000\n", "'200.000', which may be bases or megabases"),
         ("chr,start,end\n", "no region"),
+        ("QTL name Chr Start End\nq1 3 5100 5350\nq2 7 1820 1895\n", "5 headings for 4 columns"),
         ("QTL,Chr,Peak,Min,Max\nq1,3,5200000,5100000,5350000\n", r"positions \(5100000, 5350000"),
         ("QTL,Chr,Position,\nq1,3,5100000,5350000\n", r"other positions \(5350000"),
         ("q1\tS3_5100000\tS3_5350000\n", r"other positions \(S3_5350000"),
