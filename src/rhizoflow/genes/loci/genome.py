@@ -26,7 +26,7 @@ from rhizoflow.genes.proteome import Proteome
 log = logging.getLogger(__name__)
 
 _CHROMOSOMES_SHOWN = 25
-_NUMBERED = re.compile(r"(.*?)0*(\d+)")
+_NUMBERED = re.compile(r"(.*?)(?<![.\d])0*(\d+)")  # but the 1 of NC_029264.1 is a version
 _MOST_GENES = 0.8  # so that neither A01 nor C01 of rapeseed is taken for chromosome 1
 # Where an annotation states no lengths, a chromosome with this many genes is taken to be whole. It
 # then ends soon after its last gene, while two assemblies of maize differ by 2 to 7%.

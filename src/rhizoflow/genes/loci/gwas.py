@@ -193,7 +193,8 @@ class _Scan:
     def __init__(self, reader: MarkerReader, threshold: float | None, window: int) -> None:
         self._reader, self._threshold, self._window = reader, threshold, window
         self._spellings: dict[str, str] = {}  # the first of each chromosome
-        self.by_trait: Counter[str] = Counter()
+        self._by_scan: Counter[object] = Counter()
+        self.traits: dict[str, None] = {}
         self.last_markers: dict[str, int] = {}
         self.promising: list[pd.DataFrame] = []
         self.plotted: list[pd.DataFrame] = []
@@ -203,8 +204,8 @@ class _Scan:
 
     @property
     def markers(self) -> int:
-        """A table of several traits has each marker once for each."""
-        return max(self.by_trait.values(), default=0)
+        """A table of several traits or models has each marker once for each."""
+        return max(self._by_scan.values(), default=0)
 
     @property
     def threshold(self) -> float:
@@ -212,8 +213,12 @@ class _Scan:
         return self._threshold or SIGNIFICANCE / self.markers
 
     def _add(self, markers: pd.DataFrame) -> None:
-        counts = markers["trait"].value_counts().to_dict() if "trait" in markers else {}
-        self.by_trait += Counter(counts if any(counts.values()) else {"": len(markers)})
+        if scans := list(self._reader.scan_columns):
+            self._by_scan.update(markers.groupby(scans, observed=True).size().to_dict())
+        else:
+            self._by_scan[""] += len(markers)
+        if "trait" in markers:
+            self.traits |= dict.fromkeys(filter(None, markers["trait"].unique()))
         chromosomes, p_values = markers["chromosome"].array, markers["p_value"].to_numpy()
         names = np.array([self._spelt(name) for name in chromosomes.categories], object)
         last = np.zeros(len(names), np.int64)
@@ -263,7 +268,7 @@ def _from_p_values(
             f"of chromosome {best.chromosome}, with p = {best.p_value:.3g}. To look at weaker "
             "peaks, give a larger --p-value."
         )
-    intervals = _loci(significant, window, has_traits=len(scan.by_trait) > 1)
+    intervals = _loci(significant, window, has_traits=len(scan.traits) > 1)
     count = sum(interval.significant_markers for interval in intervals)
     have = "has" if count == 1 else "have"
     log.info(f"{counted(count, 'marker')} {have} {rule}. {_made(intervals, window)}")
@@ -297,8 +302,8 @@ def _how_it_was_read(gwas: Gwas, reader: MarkerReader, scan: _Scan) -> Iterator[
         yield f"{gwas.columns['p-value']} holds -log10 p."
     if reader.kept_test:
         yield f"Only the rows of the test {reader.kept_test} are read."
-    if len(scan.by_trait) > 1:
-        yield f"Its {len(scan.by_trait)} traits ({some_of(scan.by_trait)}) share the loci."
+    if len(scan.traits) > 1:
+        yield f"Its {len(scan.traits)} traits ({some_of(scan.traits)}) share the loci."
     if reader.without_p_value:
         yield f"It leaves out {counted(reader.without_p_value, 'marker')} without a p-value."
     if reader.without_place:
@@ -324,16 +329,13 @@ def _loci(markers: pd.DataFrame, window: int, has_traits: bool) -> list[Interval
     extents = loci["position"].agg(["min", "max", "nunique"])
     best_first = along.sort_index().sort_values("p_value", kind="stable")
     leads = best_first.drop_duplicates("locus").join(extents, on="locus")
-    traits = (
-        loci["trait"].agg(lambda names: tuple(map(str, names.dropna().unique())))
-        if has_traits
-        else {}
-    )
+    traits = loci["trait"].unique() if has_traits else {}
     intervals = []
     for *fields, locus, first, last, count in leads[[*Marker._fields, "locus", *extents]].values:
         lead = _marker(*fields)
         region = Region(lead.chromosome, max(int(first) - window, 1), int(last) + window)
-        intervals.append(Interval(lead.name, region, lead, count, traits.get(locus, ())))
+        named = tuple(filter(None, traits.get(locus, ())))
+        intervals.append(Interval(lead.name, region, lead, count, named))
     return with_distinct_names(intervals)
 
 

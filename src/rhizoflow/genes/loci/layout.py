@@ -57,6 +57,7 @@ TRAIT = [r"(trait|phenotype|pheno)s?( name)?"]
 NAME = [r"(qtl|qtn|locus|region|interval|block) ?(name|id)?", r"name|label", *MARKER, *TRAIT]
 NAME += [r"lodcolumn"]  # R/qtl2's word for the trait
 TEST = [r"test"]
+MODEL = [r"model|method"]
 
 LOG_P_VALUE = rf"(.* )?{_LOGARITHM} ?({_P}|{_Q}|fdr|p?adj\w*)( .*)?|({_P}|fdr) {_LOGARITHM}|lp"
 _P_VALUE = [

@@ -20,6 +20,7 @@ from rhizoflow.genes.loci.layout import (
     CHROMOSOME,
     LOG_P_VALUE,
     MARKER,
+    MODEL,
     NOT_IN_BASES,
     ONE_POINT,
     POSITION,
@@ -128,7 +129,7 @@ class _RecentLines:
 
 
 class MarkerReader:
-    """Its frames have the columns chromosome, position, p_value and perhaps trait."""
+    """Its frames have the columns chromosome, position, p_value and perhaps trait and model."""
 
     def __init__(self, table: MarkerTable, layout: Layout, p_value: int) -> None:
         self._table, self.layout = table, layout
@@ -136,7 +137,10 @@ class MarkerReader:
         self.chromosome, self.position = layout.column(CHROMOSOME), layout.column(POSITION)
         if self.chromosome is None and self.position is not None:
             self.chromosome = layout.column(["locus"])  # TASSEL's word before version 5
-        self._trait, self._test = layout.column(TRAIT), layout.column(TEST)
+        self._test = layout.column(TEST)
+        # A table may hold several scans of the same markers, one below the other.
+        scans = {"trait": layout.column(TRAIT), "model": layout.column(MODEL)}
+        self.scan_columns = {name: column for name, column in scans.items() if column is not None}
         if self.chromosome is None or self.position is None:
             self.chromosome = self.position = None
             self._check_names()
@@ -158,7 +162,7 @@ class MarkerReader:
     def blocks(self) -> Iterator[pd.DataFrame]:
         """Each is indexed by row, counted from below the headings."""
         table, width = self._table, len(self.layout.headings)
-        words = [self.chromosome, self._trait, self._test]
+        words = [self.chromosome, self._test, *self.scan_columns.values()]
         types = {str(column): "category" for column in words if column is not None}
         if self.position is None:
             types[str(self.name)] = "str"
@@ -211,8 +215,7 @@ class MarkerReader:
             positions = self._in_bases(self._numbers(cells, self.position), self.position)
         p_values = self._p_values(self._numbers(cells, self.p_value))
         columns = {"chromosome": chromosomes, "position": positions, "p_value": p_values}
-        if self._trait is not None:
-            columns["trait"] = cells[self._trait]
+        columns |= {name: cells[at].map(_trimmed) for name, at in self.scan_columns.items()}
         markers = pd.DataFrame(columns, copy=False)
         is_placed = (chromosomes.array.codes >= 0) & (positions.to_numpy() > 0)
         is_tested = ~np.isnan(p_values.to_numpy())
@@ -277,6 +280,10 @@ class MarkerReader:
 
     def _heading(self, column: int) -> str:
         return self.layout.headings[column]
+
+
+def _trimmed(cell: object) -> str:
+    return cell.strip(PADDING) if isinstance(cell, str) else ""
 
 
 def _next_block(reader: Iterator[pd.DataFrame]) -> pd.DataFrame | None:

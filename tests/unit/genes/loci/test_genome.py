@@ -34,6 +34,11 @@ def checked(genome, **last_markers):
     return genome.checked(Gwas("g.txt", {}, 1, last_markers=last_markers))
 
 
+def test_the_version_of_an_accession_is_no_chromosome_s_number(tmp_path):
+    with pytest.raises(UserError, match="There is no 1"):
+        selected(genome_of(tmp_path, [("a", "NC_029264.1", 101)]), "1:1-999")
+
+
 def test_genes_that_overlap_come_in_order(small):
     regions = ["1:200-301", "Chr1:201-301", "CHR_10:1-101", "1:210"]
     assert selected(small, *regions) == ["ab", "b", "c", "a"]

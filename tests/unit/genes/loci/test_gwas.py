@@ -133,6 +133,15 @@ def test_a_bare_list_of_hits(tmp_path, text):
     assert (gwas.threshold, intervals[0].lead.p_value) == (None, None)
 
 
+def test_each_marker_counts_once_however_many_traits_and_models_tested_it(tmp_path):
+    scans = [("angle", "MLM"), ("angle ", "GLM"), ("mass", "MLM"), ("", "MLM")]
+    rows = [f"{trait},{model},{c},{at},{p}" for trait, model in scans for c, at, p in MARKERS]
+    (tmp_path / "gwas.csv").write_text("\n".join(["Trait,Model,Chr,Pos,P", *rows]))
+    gwas, loci = read_gwas(tmp_path / "gwas.csv", None, window=100_000)
+    assert (gwas.markers, gwas.threshold) == (5, 0.01)
+    assert [locus.traits for locus in loci] == [("angle", "mass")] * 2
+
+
 def test_the_commas_of_a_hit_part_no_cells(tmp_path):
     (tmp_path / "hits.txt").write_text("S1_898379\nChr2:546,151\nChr3:20,946,151\n")
     _, loci = read_gwas(tmp_path / "hits.txt", None, window=1000)
