@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from rhizoflow.config.fields import ONE_OR_MORE, File, FileSection
 
-Unit = Literal["tpm", "log2", "log10", "ln", "counts", "log2-counts"]
+Unit = Literal["tpm", "tpm+1", "log2", "log10", "ln", "counts", "log2-counts"]
 Numbered = Literal["replicates", "tissues"]
 
 

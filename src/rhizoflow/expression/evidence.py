@@ -22,6 +22,7 @@ class Evidence:
         is_whole = ~np.isnan(values).any(axis=1)
         rows = np.flatnonzero(is_whole | (is_whole.sum() < 5 * ENOUGH_GENES))
         self._values = np.nan_to_num(values[rows[:: len(rows) // _GENES_SAMPLED + 1]])
+        self.is_enough = len(self._values) >= ENOUGH_GENES
 
     @cached_property
     def _correlations(self) -> np.ndarray:
@@ -35,17 +36,21 @@ class Evidence:
         squares = np.diag(products)[:, None] + np.diag(products) - 2 * products
         return np.asarray(np.sqrt(np.maximum(squares, 0)))
 
-    @property
-    def is_enough(self) -> bool:
-        return len(self._values) >= ENOUGH_GENES
+    @cached_property
+    def is_of_any_genes(self) -> bool:
+        """Not of a few or of chosen ones, whose distribution tells nothing."""
+        return self.is_enough and self._relatedness(range(self._values.shape[1])) > _RELATED
 
     def largest_first(self) -> list[int]:
         return [int(column) for column in np.argsort(-self._values.sum(axis=0))]
 
-    def relatedness(self, columns: Sequence[int]) -> float:
-        """Their usual rank correlation. 0 for a list of chosen genes, in which it tells nothing."""
-        usual = float(np.median(_pairs(self._correlations, columns))) if len(columns) > 1 else 0
-        return usual if usual > _RELATED else 0
+    def of_a_sum(self, column: int, tissues: Sequence[int]) -> str:
+        """Every tissue is below each other one for some genes. A sum or an upper bound is not."""
+        own, others = self._values[:, [column]], self._values[:, tissues]
+        well_above = ((own > 1.5 * others) & (others > 0)).sum(axis=0)
+        is_ever_below = (own < others - _rounding(own)).any(axis=0)
+        is_bound = (~is_ever_below & (well_above >= ENOUGH_GENES)).any()
+        return "it is never below one of the other columns" if is_bound else ""
 
     def against_tissue(self, column: int, tissues: Sequence[int]) -> str:
         """What shows that it is not a tissue as those others are, if anything does."""
@@ -57,26 +62,19 @@ class Evidence:
         fractions = (others % 1 != 0).sum(axis=0)
         if not (own % 1).any() and (fractions > min(ENOUGH_GENES, len(own) / 2)).all():
             return "it alone has only whole numbers"
-        if not self.is_enough:
-            return ""
-        usual = self.relatedness(tissues)
-        if usual and np.median(self._correlations[column, tissues]) < usual / 2:
+        usual = self._relatedness(tissues) if self.is_enough else 0
+        if usual > _RELATED and np.median(self._correlations[column, tissues]) < usual / 2:
             return "it does not follow the other columns"
-        # A tissue is the highest for some genes, and below each other tissue for some. A mean, an
-        # error, a sum or a bound is not.
-        rounding = 0.06 + 0.01 * np.abs(own)
-        is_above, is_below = own > others + rounding, own < others - rounding
-        if (~is_below.any(axis=0) & ((is_above & (others > 0)).sum(axis=0) >= ENOUGH_GENES)).any():
-            return "it is never below one of the other columns"
+        is_above, is_below = own > others + _rounding(own), own < others - _rounding(own)
         fair_share = len(own) / len(tissues)
         if fair_share >= 10 and is_below.any() and is_above.all(axis=1).sum() < fair_share / 50:
-            return "it is the highest for hardly any gene"
-        return ""
+            return "it is the highest for hardly any gene"  # as a mean or an error is
+        return self.of_a_sum(column, tissues)
 
-    def pairs_alike(self, columns: Sequence[int]) -> np.ndarray:
-        """For each two of them, whether they are as near as replicates."""
+    def are_alike(self, columns: Sequence[int]) -> bool:
+        """Whether all are as near to each other as replicates."""
         most = np.minimum(_NEAR * self._distance_to_rest(columns), _TWOFOLD)
-        return np.asarray(_pairs(self._distances, columns) < most)
+        return bool((_pairs(self._distances, columns) < most).all())
 
     def pairs_unlike(self, columns: Sequence[int]) -> np.ndarray:
         """For each two of them, whether they are as far apart as organs."""
@@ -90,9 +88,16 @@ class Evidence:
         own = folds[folds[:, targets].max(axis=1) >= 4, column]
         return bool(rivals) and len(own) >= ENOUGH_GENES / 2 and (own >= 2).mean() > _SHARED
 
+    def _relatedness(self, columns: Sequence[int]) -> float:
+        return float(np.median(_pairs(self._correlations, columns))) if len(columns) > 1 else 0
+
     def _distance_to_rest(self, columns: Sequence[int]) -> float:
         between = np.delete(self._distances[columns], columns, axis=1)
         return float(np.median(between)) if between.size else np.nan
+
+
+def _rounding(values: np.ndarray) -> np.ndarray:
+    return np.asarray(0.06 + 0.01 * np.abs(values))
 
 
 def _pairs(square: np.ndarray, columns: Sequence[int]) -> np.ndarray:

@@ -1,9 +1,8 @@
 """What a heading says about its column. Alone, it never decides that one is left out or merged."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import pairwise
 
 from rhizoflow.genes.headings import is_id_heading
 
@@ -24,6 +23,8 @@ def _vocabulary(text: str) -> frozenset[str]:
 
 
 UNITS = ("tpm", "fpkm", "rpkm", "cpm", "rpm")  # the best first
+_UNIT_WORDS = dict.fromkeys(["log", "rlog", "vst"], "log") | {unit: unit for unit in UNITS}
+_UNIT_WORDS |= {"million": "cpm"} | dict.fromkeys(["count", "read", "bam"], "counts")
 _WHOLE_ORGANS = _vocabulary("root leaf shoot stem flower fruit seed nodule")
 _ORGANS = _WHOLE_ORGANS | _vocabulary(
     "seedling pollen anther pistil petal sepal stamen carpel ovule silique embryo endosperm node "
@@ -34,7 +35,8 @@ _ORGANS = _WHOLE_ORGANS | _vocabulary(
 )
 # What is written onto an organ's name, as in `taproot` and `roottip`.
 _PARTS = "tip|hair|cap|zone|apex|meristem|cortex|whole|primary|lateral|crown|seminal|tap|young"
-_NEGATIONS = _vocabulary("non not no without minus except excluding")
+# What denies the organ that it stands by, as in `w/o root` and `root-free`.
+_NOT_BEFORE, _NOT_AFTER = "non|not|no|without|w o|minus|except|excluding|than|above", "free|removed"
 _STATISTICS = _vocabulary(
     "ratio fold foldchange logfc lfc pvalue pval qvalue qval padj fdr zscore tau specificity "
     "enrichment versus percentile rank conf stdev stderr variance entrez entrezgene entrezid"
@@ -106,17 +108,18 @@ def rename_if_ambiguous(heading: str, targets: Sequence[str]) -> str:
     """If it may or may not be a target's, a name that says the likelier. Otherwise nothing."""
     words = words_of(heading)
     wanted = {word for target in targets for word in words_of(target)}
-    negations = {word for word, after in pairwise(words) if after in wanted} & _NEGATIONS
+    name = "|".join(wanted)
+    denial = re.search(rf"\b(({_NOT_BEFORE}) ({name})|({name}) ({_NOT_AFTER}))\b", " ".join(words))
     rivals = _WHOLE_ORGANS.intersection(words) - wanted
     without_target = " ".join(word for word in words if not holds_target(word, sorted(wanted)))
     if is_target(heading, targets):
         # A root nodule is surely a nodule, and a flower bud a bud, but is the first a root?
         if rivals and wanted & _WHOLE_ORGANS.intersection(words) - {"nodule"}:
             return without_target
-        return f"non-{targets[0]} {without_target}" if negations else ""
+        return f"non-{targets[0]} {without_target}" if denial else ""
     # A seedling is known to be no seed, and `non-root` no root.
     unknown = [word for word in words if word not in _ORGANS or wanted.isdisjoint(_ORGANS)]
-    if "non" in negations or not (target := holds_target(" ".join(unknown), targets)):
+    if (denial and denial[2] == "non") or not (target := holds_target(" ".join(unknown), targets)):
         return ""
     return without_target if rivals else f"{target} ({heading})"
 
@@ -167,6 +170,11 @@ def are_surely_tissues(headings: Sequence[str], targets: Sequence[str]) -> list[
     ]
 
 
+def unit_named(heading: str) -> str:
+    """`log`, one of `UNITS`, `counts` or nothing."""
+    return next((unit for word, unit in _UNIT_WORDS.items() if word in words_of(heading)), "")
+
+
 def says_replicate(heading: str) -> bool:
     return bool(_REPLICATE.search(heading))
 
@@ -178,27 +186,30 @@ def without_replicate(heading: str, headings: Sequence[str]) -> str:
     return _tidied(_REPLICATE.sub("", _UNIT.sub("", heading)), heading)
 
 
-def split_counters(
-    name: str, has_series: bool, shared: Sequence[str] = ()
-) -> tuple[str, list[str]]:
-    """`root 5 days` and `2` for `root 5 days 2`. A counter may be a replicate's, or a stage's.
+def without_counters(name: str) -> str:
+    """`root 5 days` for `root 5 days S2`. A counter may be a replicate's, or a stage's."""
+    return _tidied(
+        _COUNTER.sub(lambda at: at[0] if at["stage"] or at["series"] else "", name), name
+    )
 
-    If the table `has_series`, the number of `zone 2` is the zone's own. What is `shared` with
-    the other replicates, as a line's name such as `B73` is, stays too.
-    """
-    counters, staying = [], list(shared)
 
-    def take_counter(found: re.Match[str]) -> str:
-        counter = (found["member"] or found[0]).lower()
-        if found["stage"] or (found["series"] and has_series):
-            return found[0]
-        if counter in staying:
-            staying.remove(counter)
-            return found[0]
-        counters.append(counter)
-        return found["series"] or ""
+def split_last_counter(name: str) -> tuple[str, str]:
+    """`B73 leaf` and `2` for `B73 leaf 2` or `B73 leaf R2`. T1 and T2 may as well be times."""
+    for found in reversed(list(_COUNTER.finditer(name))):
+        if not found["stage"]:
+            stem = name[: found.start()] + (found["series"] or "") + name[found.end() :]
+            return _tidied(stem, name), (found["member"] or found[0]).lower().lstrip("r0")
+    return name, ""
 
-    return _tidied(_COUNTER.sub(take_counter, name), name), counters
+
+def grouped(names: Iterable[str]) -> dict[str, list[int]]:
+    """The positions of each name, whatever its case and spacing."""
+    spelling_of: dict[str, str] = {}
+    groups: dict[str, list[int]] = {}
+    for column, name in enumerate(names):
+        key = " ".join(name.casefold().replace("_", " ").split())
+        groups.setdefault(spelling_of.setdefault(key, name), []).append(column)
+    return groups
 
 
 def _tidied(shortened: str, whole: str) -> str:

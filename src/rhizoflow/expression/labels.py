@@ -9,9 +9,8 @@ import numpy as np
 from rhizoflow.config.dataset import SpeciesConfig
 from rhizoflow.config.expression import ExpressionTable, Unit
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.expression.headings import is_target, names_tissue
-from rhizoflow.expression.numbers import read_headings
-from rhizoflow.expression.samples import read_samples, write_samples
+from rhizoflow.expression.headings import names_tissue
+from rhizoflow.expression.samples import write_samples
 from rhizoflow.expression.table import Expression, read_expression
 from rhizoflow.genes.identifiers import GeneFinder, no_gene
 from rhizoflow.io.downloads.addresses import Downloads
@@ -43,24 +42,17 @@ def read_tables(
             log.info(f"{table.path.name}: {subject}: {text}")
         tables.append(table)
     if not any_word:
-        names = [tissue.name for table in tables for tissue in table.tissues]
-        require_every_word(settings, names)
+        require_every_word(settings, [tissue.name for table in tables for tissue in table.tissues])
     return tables
 
 
 def check_tissues(settings: SpeciesConfig, downloads: Downloads, any_word: bool = False) -> None:
-    """Stop as `read_tables` would for want of a tissue. If all is well, only headings are read."""
-    every_name = []
-    for source in settings.expression:
-        names = read_headings(downloads.fetch(source.file))
-        if source.samples:
-            samples = read_samples(downloads.fetch(source.samples), names)
-            names = [sample.tissue for sample in samples if sample.tissue]
-        if {is_target(name, settings.tissues) for name in names} != {True, False}:
-            _read_for_labels(source, downloads, no_gene, settings.tissues)
-        every_name += names
+    """Stop as `read_tables` would, as far as that can be told without the species' genes."""
+    tables = [
+        _read_for_labels(each, downloads, no_gene, settings.tissues) for each in settings.expression
+    ]
     if not any_word:
-        require_every_word(settings, every_name)
+        require_every_word(settings, [tissue.name for table in tables for tissue in table.tissues])
 
 
 def require_every_word(settings: SpeciesConfig, names: Sequence[str]) -> None:

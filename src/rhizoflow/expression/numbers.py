@@ -1,7 +1,7 @@
 """The numbers of an expression table, before anything is made of its columns."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,9 +14,7 @@ from rhizoflow.genes.layout import find_layout, refuse_other_formats
 from rhizoflow.io.tables.numbers import MISSING, find_decimal_mark, is_number, number
 from rhizoflow.io.tables.rows import SAMPLE_ROWS, Row, Sheet, cell_at, read_sheet
 
-_CELLS_AT_ONCE = 500_000
 _BLANK = -np.inf  # tells an empty cell from NA while they are parsed
-_MISSING_SPELLINGS = ["NA", "N/A", "#N/A", "NaN", *MISSING]
 
 
 @dataclass(frozen=True)
@@ -26,49 +24,31 @@ class NumberTable:
     headings: list[str]  # of the columns of numbers
     values: np.ndarray  # [row, column]. NaN for an empty cell, and for NA
     is_blank: np.ndarray  # [row, column]
-    faults: dict[int, str]  # by column, its first cell that is no number
+    faults: dict[int, str]  # by column, what is wrong with its first cell that is no number
     text_headings: list[str]  # of the other columns, but for that of the names
-
-
-def read_headings(path: Path) -> list[str]:
-    """Of the columns of numbers. No more than a sample of the rows is parsed."""
-    _, headings, id_column, body = _read_top(path, no_gene)
-    return [
-        heading
-        for column, heading in enumerate(headings)
-        if column != id_column and not _is_text(body, column)
-    ]
 
 
 def read_numbers(path: Path, find_gene: GeneFinder = no_gene) -> NumberTable:
     sheet, headings, id_column, body = _read_top(path, find_gene)
-    width = max(len(headings), *(line.count(sheet.delimiter) + 1 for line in sheet.lines))
-    texts = [column for column in range(len(headings)) if _is_text(body, column)]
-    numeric = [column for column in range(len(headings)) if column not in (id_column, *texts)]
-    parser = _Parser(sheet, body, numeric)
-
-    names, row_labels, blocks = [], [], []
-    for frame in parser.frames(width):
-        _refuse_cells_without_heading(sheet, frame.iloc[:, len(headings) :])
-        values = parser.numbers(frame)
-        written = {column: _texts(sheet, frame[column]) for column in (id_column, *texts)}
-        has_name = written[id_column] != ""
-        if len(nameless := frame.index[~has_name & (values > 0).any(axis=1)]):
-            raise UserError(f"{path}: line {nameless[0]} has numbers but no gene.")
-        names += written[id_column][has_name].tolist()
-        row_labels += written[min(written)][has_name].tolist()
-        blocks.append(values[has_name])
-    values = np.concatenate(blocks)
-    is_blank = values == _BLANK
-    values[is_blank] = np.nan
+    texts = [at for at in range(len(headings)) if at != id_column and _is_text(body, at)]
+    numeric = [at for at in range(len(headings)) if at not in (id_column, *texts)]
+    mark = find_decimal_mark(path, [(row.line, row.cell(at)) for row in body for at in numeric])
+    cells = _read_cells(sheet, body[0].line, len(headings), numeric, mark)
+    values, faults = np.empty((len(cells), len(numeric))), {}
+    for position, column in enumerate(numeric):
+        values[:, position], faults[position] = _numbers(sheet, cells[column], mark)
+    names, labels = (_texts(sheet, cells[at]) for at in (id_column, min([id_column, *texts])))
+    has_name = names != ""
+    if len(nameless := cells.index[~has_name & (values > 0).any(axis=1)]):
+        raise UserError(f"{path}: line {nameless[0]} has numbers but no gene.")
     return NumberTable(
-        names,
-        row_labels,
+        names[has_name].tolist(),
+        labels[has_name].tolist(),
         [headings[column] for column in numeric],
-        values,
-        is_blank,
-        parser.faults,
-        [headings[column] for column in texts if column != id_column],
+        np.where(values == _BLANK, np.nan, values)[has_name],
+        (values == _BLANK)[has_name],
+        faults,
+        [headings[column] for column in texts],
     )
 
 
@@ -89,7 +69,8 @@ def _read_top(path: Path, find_gene: GeneFinder) -> tuple[Sheet, list[str], int,
     layout = find_layout(rows, find_gene)
     headings, id_column, body = layout.headings, layout.id_column, rows[layout.start :]
     if not headings or not body:
-        _refuse_genes_as_headings(path, rows, find_gene)
+        if any(sum(bool(find_gene(cell)) for cell in row.cells) > 3 for row in rows[:3]):
+            raise UserError(f"{path}: its genes are columns. Transpose it, so that each is a row.")
         raise UserError(
             f"{path}: expected a row of headings, and below it a column of genes and a column "
             "of numbers for each tissue."
@@ -101,11 +82,6 @@ def _read_top(path: Path, find_gene: GeneFinder) -> tuple[Sheet, list[str], int,
     while len(body) > 1 and _is_lower_heading(body[0], id_column, headings):
         headings, body = _joined(headings, body[0].cells), body[1:]
     return sheet, headings, id_column, body
-
-
-def _refuse_genes_as_headings(path: Path, rows: Sequence[Row], find_gene: GeneFinder) -> None:
-    if any(sum(bool(find_gene(cell)) for cell in row.cells) > 3 for row in rows[:3]):
-        raise UserError(f"{path}: its genes are columns. Transpose it, so that each is a row.")
 
 
 def _is_lower_heading(row: Row, id_column: int, upper: Sequence[str]) -> bool:
@@ -155,73 +131,46 @@ def _texts(sheet: Sheet, column: pd.Series) -> np.ndarray:
     return np.array([sheet.trimmed(cell) for cell in column.fillna("").tolist()], dtype=object)
 
 
-def _refuse_cells_without_heading(sheet: Sheet, frame: pd.DataFrame) -> None:
-    for _, column in frame.items():
-        if len(filled := frame.index[_texts(sheet, column) != ""]):
-            raise UserError(
-                f"{sheet.path}: line {filled[0]} has more cells than there are headings."
-            )
+def _read_cells(
+    sheet: Sheet, first_line: int, heading_count: int, numeric: Sequence[int], mark: str
+) -> pd.DataFrame:
+    """Indexed by their line. A column of numbers stays text if pandas cannot read all of it."""
+    width = max(heading_count, *(line.count(sheet.delimiter) + 1 for line in sheet.lines))
+    try:
+        cells = pd.read_csv(
+            io.BytesIO("".join(sheet.lines_from(first_line)).encode()),
+            sep=sheet.delimiter,
+            names=range(width),
+            dtype=dict.fromkeys(set(range(width)) - set(numeric), object),
+            decimal=mark,
+            keep_default_na=False,
+            na_values=[""],
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,
+        )
+    except pd.errors.ParserError as error:
+        raise UserError(f"{sheet.path}: not a readable table ({error}).") from error
+    cells.index += first_line
+    for column in range(heading_count, width):
+        if len(lines := cells.index[_texts(sheet, cells[column]) != ""]):
+            raise UserError(f"{sheet.path}: line {lines[0]} has more cells than headings.")
+    return cells
 
 
-class _Parser:
-    """pandas reads the numbers. Only a column that it cannot read is gone through in Python."""
-
-    def __init__(self, sheet: Sheet, sample: Sequence[Row], numeric: list[int]) -> None:
-        self._sheet, self._numeric, self._first_line = sheet, numeric, sample[0].line
-        cells = [(row.line, row.cell(column)) for row in sample for column in numeric]
-        self._mark = find_decimal_mark(sheet.path, cells)
-        # pandas has one kind of missing value, so it gets the commoner of the two.
-        missing_count = sum(cell.lower() in MISSING for _, cell in cells)
-        self._blanks_are_parsed = sum(not cell for _, cell in cells) >= missing_count
-        self.faults: dict[int, str] = {}
-
-    def frames(self, width: int) -> Iterator[pd.DataFrame]:
-        """Blocks of rows, indexed by their line."""
-        sheet, body = self._sheet, io.BytesIO()
-        body.writelines(line.encode() for line in sheet.lines_from(self._first_line))
-        body.seek(0)
-        missing = [""] if self._blanks_are_parsed else _MISSING_SPELLINGS
-        try:
-            for frame in pd.read_csv(
-                body,
-                sep=sheet.delimiter,
-                names=range(width),
-                dtype=dict.fromkeys(set(range(width)) - set(self._numeric), object),
-                decimal=self._mark,
-                keep_default_na=False,
-                na_values=dict.fromkeys(self._numeric, missing),
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                low_memory=False,
-                chunksize=_CELLS_AT_ONCE // width + 1,
-            ):
-                yield frame.set_axis(frame.index + self._first_line)
-        except pd.errors.ParserError as error:
-            raise UserError(f"{sheet.path}: not a readable table ({error}).") from error
-
-    def numbers(self, frame: pd.DataFrame) -> np.ndarray:
-        values = np.empty((len(frame), len(self._numeric)))
-        blank = _BLANK if self._blanks_are_parsed else np.nan
-        for position, column in enumerate(self._numeric):
-            cells = frame[column]
-            if cells.dtype.kind in "iuf" and not np.isinf(parsed := cells.to_numpy(float)).any():
-                values[:, position] = np.where(np.isnan(parsed), blank, parsed)
-            else:
-                values[:, position] = self._odd_numbers(cells, position, blank)
-        return values
-
-    def _odd_numbers(self, cells: pd.Series, position: int, blank: float) -> np.ndarray:
-        codes, distinct = pd.factorize(cells)
-        values = []
-        for code, raw in enumerate(distinct.tolist()):
-            cell = self._sheet.trimmed(str(raw))
-            value = np.nan if cell.lower() in MISSING else number(cell, self._mark)
-            if not cell:
-                value = _BLANK
-            elif value is None and position not in self.faults:
-                line = cells.index[codes == code][0]
-                cause = f"where the decimal mark is {self._mark!r}" if is_number(cell) else "or NA"
-                self.faults[position] = f"{cell[:30]!r} in line {line} is not a number {cause}"
-            values.append(value)
-        # A blank's code is -1.
-        return np.array([*values, blank], dtype=float).take(np.asarray(codes))
+def _numbers(sheet: Sheet, cells: pd.Series, mark: str) -> tuple[np.ndarray, str]:
+    """The values, and any fault. Only the cells that pandas cannot read go through Python."""
+    values = np.full(len(cells), np.nan)
+    if mark == "." or cells.dtype.kind in "iuf":
+        values[:] = pd.to_numeric(cells, errors="coerce")
+    is_odd = ~np.isfinite(values)
+    odd = cells[is_odd].astype(object).fillna("")
+    value_of, fault = {}, ""
+    for line, raw in odd.drop_duplicates().items():
+        cell = sheet.trimmed(str(raw))
+        value_of[raw] = number(cell, mark) if cell else _BLANK
+        if value_of[raw] is None and cell.lower() not in MISSING and not fault:
+            cause = f"where the decimal mark is {mark!r}" if is_number(cell) else "or NA"
+            fault = f"{cell[:30]!r} in line {line} is not a number {cause}"
+    values[is_odd] = odd.map(value_of).astype(float)
+    return values, fault

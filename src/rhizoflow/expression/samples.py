@@ -13,7 +13,7 @@ import pandas as pd
 from rhizoflow.config.expression import Unit
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.expression.headings import UNITS
-from rhizoflow.genes.headings import columns_headed, has_row_numbers, plain
+from rhizoflow.genes.headings import columns_headed, plain, with_row_numbers
 from rhizoflow.io.tables.numbers import MISSING
 from rhizoflow.io.tables.results import unguarded, write_table
 from rhizoflow.io.tables.rows import Row, read_rows
@@ -32,6 +32,7 @@ class Sample:
     reason: str = ""  # why it is left out
     doubt: str = ""  # why `tissue` is only the best reading
     unit: Unit | None = None
+    is_kept: bool = False  # `keep` names it
 
     def leave_out(self, reason: str) -> None:
         self.tissue, self.reason = "", reason
@@ -79,7 +80,7 @@ def _sheet_rows(sheet: Path) -> list[tuple[int, str, str, str]]:
             f"with {some_of(rows[0].cells)}."
         )
     body = rows[rows.index(top) + 1 :]
-    headings = ["", *top.cells] if has_row_numbers(top.cells, body) else top.cells
+    headings = with_row_numbers(top.cells, body)
 
     def cell(row: Row, patterns: list[str]) -> str:
         columns = columns_headed(headings, patterns)

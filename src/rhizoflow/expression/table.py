@@ -1,18 +1,18 @@
 """An expression table as genes by tissues."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from rhizoflow.config.expression import ExpressionTable, Unit
 from rhizoflow.errors import UserError, some_of
 from rhizoflow.expression import columns, units
 from rhizoflow.expression.evidence import Evidence, has_gaps_of_a_join
-from rhizoflow.expression.headings import holds_target, is_target, rename_if_ambiguous
+from rhizoflow.expression.headings import grouped, holds_target, is_target, rename_if_ambiguous
 from rhizoflow.expression.numbers import NumberTable, read_numbers
 from rhizoflow.expression.reading import Reading, Tissue
 from rhizoflow.expression.samples import Sample, read_samples
@@ -94,11 +94,10 @@ def read_expression(
     """A gene's transcripts are summed, and a tissue's replicates averaged."""
     settings = settings or ExpressionTable(file=str(path))
     table = read_numbers(path, find_gene)
-    if sheet:
-        samples = read_samples(sheet, table.headings)
-        columns.leave_out_ignored(path, samples, settings)
-    else:
-        samples = columns.find_tissues(path, table, settings, targets)
+    samples = read_samples(sheet, table.headings) if sheet else columns.by_heading(path, table)
+    columns.keep_and_ignore(path, samples, settings)
+    if not sheet:
+        columns.leave_out_other_measures(samples, table, targets)
     is_read = np.array([bool(sample.tissue or sample.doubt) for sample in samples], dtype=bool)
     _check_columns(path, table, is_read)
     read = list(compress(samples, is_read))
@@ -111,18 +110,19 @@ def read_expression(
     unit_doubt = _doubt_unit(likely, likely_values)
     are_logarithms = bool(unit_doubt) and all("log" in str(sample.unit) for sample in likely)
     if likely and not sheet:
-        evidence = Evidence(units.as_if_log2(likely_values) if are_logarithms else likely_values)
+        linear = units.undo_logarithms(likely_values) if are_logarithms else likely_values
+        evidence = Evidence(linear)
         columns.merge_replicates(likely, evidence, settings.numbered, targets)
-        columns.doubt_unnamed_targets(likely, evidence, targets, settings.keep)
+        columns.doubt_unnamed_targets(likely, evidence, targets)
     _doubt_ambiguous_names(likely, targets, are_meant=bool(sheet))
 
-    groups = columns.grouped(sample.heading if sample.doubt else sample.tissue for sample in read)
+    groups = grouped(sample.heading if sample.doubt else sample.tissue for sample in read)
     tissues = [
         Tissue(name, [read[at].heading for at in ats], is_target(read[ats[0]].tissue, targets))
         for name, ats in groups.items()
     ]
-    values = np.column_stack([_mean(values[:, replicates]) for replicates in groups.values()])
-    genes, names, is_known, sums = _by_gene(table, values, find_gene, are_logarithms)
+    means = np.column_stack([pd.DataFrame(values[:, ats]).mean(axis=1) for ats in groups.values()])
+    genes, names, is_known, sums = _by_gene(table, means, find_gene, are_logarithms)
     left_out = [(sample.heading, sample.reason) for sample in compress(samples, ~is_read)]
     left_out += [(heading, "text") for heading in table.text_headings]
     doubt = "; ".join(filter(None, [_doubt_about(read), unit_doubt]))
@@ -142,7 +142,7 @@ def _check_columns(path: Path, table: NumberTable, is_read: np.ndarray) -> None:
     if not is_read.any():
         raise UserError(f"{path}: no column of numbers is left to read as a tissue.")
     for column in np.flatnonzero(is_read).tolist():
-        if column in table.faults:
+        if table.faults[column]:
             raise UserError(f"{path}: {table.faults[column]}.")
         if np.isnan(table.values[:, column]).all():
             raise UserError(f"{path}: {table.headings[column]} has no values.")
@@ -202,38 +202,20 @@ def _doubt_about(samples: Sequence[Sample]) -> str:
     return f"the column {first.heading} is in doubt ({first.doubt}){more}"
 
 
-def _mean(values: np.ndarray) -> np.ndarray:
-    measured = np.isfinite(values).sum(axis=1)
-    return np.asarray(np.nansum(values, axis=1) / np.where(measured, measured, np.nan))
-
-
 def _by_gene(
     table: NumberTable, values: np.ndarray, find_gene: GeneFinder, are_logarithms: bool
 ) -> tuple[list[str], list[str], np.ndarray, np.ndarray]:
     """The genes, their names, which are known, and the sums of their rows of `values`."""
-    rows_of, known = defaultdict(list), set()
-    for row, name in enumerate(table.names):
-        if gene := find_gene(name):
-            known.add(gene)
-        rows_of[gene or name].append(row)
-    names = [table.names[rows[0]] for rows in rows_of.values()]
-    sums = values[[rows[0] for rows in rows_of.values()]]
-    for position, (gene, rows) in enumerate(rows_of.items()):
-        if len(rows) > 1:
-            parts = values[_rows_to_sum(gene, rows, table, values)]
-            highest = np.fmax.reduce(parts)  # logarithms cannot be added
-            summed = np.where(np.isnan(highest), np.nan, np.nansum(parts, axis=0))
-            sums[position] = highest if are_logarithms else summed
-            if len({table.names[row] for row in rows}) > 1:
-                names[position] = gene
-    return list(rows_of), names, np.array([gene in known for gene in rows_of]), sums
-
-
-def _rows_to_sum(gene: str, rows: list[int], table: NumberTable, values: np.ndarray) -> list[int]:
-    """Not the copies that joining an annotation makes, nor transcripts beside their gene's sum."""
-    totals = [row for row in rows if table.names[row].upper() == gene.upper()]
-    distinct = {
-        (table.names[row], table.row_labels[row], values[row].tobytes()): row
-        for row in totals or rows
-    }
-    return list(distinct.values())
+    rows, name = pd.DataFrame(values), pd.Series(table.names, dtype=object)
+    found = name.map(find_gene)
+    gene = found.where(is_known := found.astype(bool), name)
+    # Neither transcripts beside their gene's own row count, nor the copies that a join makes.
+    is_total = name.str.upper() == gene.str.upper()
+    counts = is_total == is_total.groupby(gene).transform("any")
+    counts &= ~rows.assign(name=name, label=table.row_labels).duplicated()
+    parts = rows.where(counts, axis=0).groupby(gene, sort=False)
+    sums = parts.max() if are_logarithms else parts.sum(min_count=1)  # logarithms cannot be added
+    names = name.groupby(gene, sort=False)
+    shown = names.first().where(names.nunique() == 1, sums.index)
+    known = is_known.groupby(gene, sort=False).any()
+    return sums.index.tolist(), shown.tolist(), known.to_numpy(), sums.to_numpy(copy=True)

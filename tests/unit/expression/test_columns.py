@@ -86,6 +86,13 @@ def test_summaries_side_by_side_are_all_doubted(clean):
     stops_then_gives(summaries.join(clean), labels_of(clean), "x is in doubt.*like y, z")
 
 
+@pytest.mark.parametrize("heading", ["leaf_plus_stem", "shoot"])
+def test_a_sum_is_doubted_even_under_an_organs_name(heading):
+    clean = simulated(["mature leaf", "young stem", "pod", "root"])
+    table = clean.assign(**{heading: clean["mature leaf"] + clean["young stem"]})
+    stops_then_gives(table, labels_of(clean), f"{heading} is in doubt.*never below")
+
+
 def test_a_tissues_mean_and_error_beside_its_replicates_are_left_out(clean):
     extras = [clean.add_suffix("_mean"), (clean / 10).add_suffix("_sd")]
     table = replicated(clean, "{}_{}").join(extras)
@@ -122,7 +129,9 @@ def test_a_heading_that_holds_the_targets_word_is_never_just_compared(heading):
     stops_then_gives(table, labels_of(table, ["root", heading]), f"{heading} is in doubt")
 
 
-@pytest.mark.parametrize("heading", ["plant without roots", "root nodule", "Leaf_rootknot"])
+@pytest.mark.parametrize(
+    "heading", ["plant without roots", "w/o root", "root-free", "root nodule", "Leaf_rootknot"]
+)
 def test_a_heading_that_holds_the_targets_word_is_never_just_a_target(heading):
     table = simulated([heading, *ORGANS])
     stops_then_gives(table, labels_of(table), f"{heading} is in doubt")
@@ -168,6 +177,12 @@ def test_the_config_settles_what_numbered_columns_are(clean):
             read(table)
         assert len(read(table, numbered="tissues").tissues) == 4
         assert len(read(table, numbered="replicates").tissues) == averaged
+
+
+def test_numbered_zones_are_tissues_unless_the_config_says_otherwise(clean):
+    table = replicated(clean, "{} zone {}")
+    assert len(read(table).tissues) == 8
+    assert labelled(table, numbered="replicates") == labels_of(clean)
 
 
 def test_a_letter_after_a_replicates_number_is_no_unit_of_time(clean):

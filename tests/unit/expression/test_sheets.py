@@ -105,7 +105,7 @@ def test_the_written_sheet_never_replaces_a_file_and_is_not_used_unasked():
     assert labelled(table, samples="table.samples-2.tsv") == right
 
 
-def test_headings_alone_show_that_a_table_has_the_tissue(clean, runs, monkeypatch):
+def test_a_dry_run_stops_where_the_run_would(clean, runs):
     def check(table, tissues, any_word=False, **keys):
         check_tissues(settings_for(table, tissues, **keys), Downloads(Path()), any_word)
 
@@ -113,7 +113,8 @@ def test_headings_alone_show_that_a_table_has_the_tissue(clean, runs, monkeypatc
         check(clean, ["seed", "embryo"], any_word=True)
     with pytest.raises(UserError, match="every column is a target"):
         check(clean, list(clean.columns))
-    monkeypatch.delattr("rhizoflow.expression.table.read_numbers")
+    with pytest.raises(UserError, match="like logarithms"):
+        check(np.log2(clean + 1), "root")
     check(clean, ["pod", "seed"], any_word=True)
     check(runs, "root", samples=sheet())
     with pytest.raises(UserError, match="no column is sede, which `tissues` names"):

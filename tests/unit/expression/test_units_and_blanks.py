@@ -68,8 +68,20 @@ def test_a_joined_column_in_another_unit_gets_its_own_in_the_sheet(clean):
 
 
 def test_a_joined_column_of_logarithms_of_counts_stops_the_run(clean):
-    with pytest.raises(UserError, match="stem looks like logarithms"):
+    with pytest.raises(UserError, match="stem look like logarithms"):
         read(clean.assign(stem=np.log2(clean["stem"] * 300 + 1)))
+
+
+@pytest.mark.parametrize("added", [[1, 1, 1, 1], [0, 1, 1, 0]])
+def test_an_added_one_stops_the_run_and_the_sheet_takes_it_off(clean, added):
+    clean.iloc[7::40] = 0
+    with pytest.raises(UserError, match="seem to have 1 added"):
+        read(clean + added)
+    assert read(clean + added, samples="table.samples.tsv").values == pytest.approx(
+        clean.to_numpy()
+    )
+    with pytest.raises(UserError, match="too low for the unit"):
+        read(clean, unit="tpm+1")
 
 
 @pytest.mark.parametrize("of", ["max", "sum"])
@@ -78,7 +90,9 @@ def test_percentages_for_a_heat_map_stop_the_run(clean, of):
         read(100 * clean.div(clean.agg(of, axis=1), axis=0))
 
 
-@pytest.mark.parametrize("scale", [lambda x: x / 20, lambda x: x * 6, lambda x: x.rank() / 20])
+@pytest.mark.parametrize(
+    "scale", [lambda x: x / 20, lambda x: x * 6, lambda x: x.rank(pct=True) * 100]
+)
 def test_other_scales_stop_the_run(scale):
     with pytest.raises(UserError, match=r"the values (look like|seem not)"):
         read(scale(simulated(count=1500)))
