@@ -68,7 +68,9 @@ def without_protein(prediction: Prediction) -> Iterator[str]:
 
 
 def in_training_set(prediction: Prediction) -> Iterator[str]:
-    if trained := sum(bool(score.trained_as) for score in prediction.sequence_scores):
+    """An atlas tells of its reference genes instead, which it scores by their measurements."""
+    trained = sum(bool(score.trained_as) for score in prediction.sequence_scores)
+    if trained and prediction.relatives is None:
         yield (
             f"{counted(trained, 'gene')} {was_or_were(trained)} in the training set, "
             "where a score is not a prediction."

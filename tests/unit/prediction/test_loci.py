@@ -147,6 +147,7 @@ def test_a_sample_sheet_names_the_columns_of_the_users_expression(tmp_path):
 def test_another_species_measurements_are_named():
     output = terminal()
     assert "own measurements" not in output
+    assert "training set" not in output
     assert "nearly identical reference gene (Arabidopsis AT" in output
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,7 +30,6 @@ from rhizoflow.genes.loci.regions import (
     Interval,
     Marker,
     Region,
-    chromosome_key,
     is_place,
     is_region,
     is_written_out,
@@ -39,11 +38,18 @@ from rhizoflow.genes.loci.regions import (
     parse_place,
     region_name,
 )
+from rhizoflow.genes.loci.written_places import (
+    columns_of,
+    is_typed_place,
+    place_in,
+    refuse_unread_ends,
+    region_between,
+    written_column,
+)
 from rhizoflow.io.tables.lines import PADDING, find_delimiter
 from rhizoflow.io.tables.numbers import is_number
-from rhizoflow.io.tables.rows import Row, Sheet, cell_at, read_sheet
+from rhizoflow.io.tables.rows import Row, Sheet, read_sheet
 
-_ROWS_SAMPLED = 20
 _NEEDS_HEADINGS = "Head its columns chromosome, start, end and name, or chromosome and position."
 # The commas of Chr1:24,680,000-24,900,000 part no cells.
 _WITH_COMMAS = re.compile(
@@ -109,7 +115,7 @@ def read_places(path: Path) -> list[NamedPlace]:
         return list(_without_headings(path, body))
     body = [row for row in body if row.cells != layout.headings]  # of files that were joined
     places = list(_by_headings(layout, body))
-    _refuse_unread_ends(layout, body, places)
+    refuse_unread_ends(layout, body, places)
     return list(map(NamedPlace, places, _names(layout, body)))
 
 
@@ -132,33 +138,34 @@ def rows_of_places(sheet: Sheet) -> list[Row]:
 
 
 def _by_headings(layout: Layout, body: Sequence[Row]) -> Iterator[Region | Marker]:
+    """An interval comes before a position, which may be only its peak."""
     path = layout.path
     chromosome, ranges = layout.column(CHROMOSOME), layout.column_of_ranges()
-    position = layout.column(POSITION) if ranges is None else ranges  # an interval before its peak
+    position = layout.column(POSITION) if ranges is None else ranges
     start, end = layout.column(START), layout.column(END)
-    points, written = _columns_of(body, is_written_out), _written_column(body)
+    points, written = columns_of(body, is_written_out), written_column(body)
     has_own_column = chromosome is not None and position is not None and position not in points
     left, right = (
         [at for at in columns_headed(layout.headings, side) if at in points]
         for side in (LEFT_MARKER, RIGHT_MARKER)
     )
     if left and right and (start is None or start in points):
-        yield from (_between(path, row, left[0], right[0]) for row in body)
+        yield from (region_between(path, row, left[0], right[0]) for row in body)
     elif chromosome is not None and start is not None and end is not None:
         is_bed = ".bed" in path.suffixes or plain(layout.headings[start]) == "chromstart"
         either = layout.unit(start) or layout.unit(end)  # it may be written only once
         for row in body:
             first, last = (_bases(path, row, at, layout.unit(at) or either) for at in (start, end))
             yield _region(path, row, chromosome, first, last, is_bed)
-    elif written is not None and (not has_own_column or written in _columns_of(body, is_region)):
-        yield from (_place(path, row, row.cell(written)) for row in body)
+    elif written is not None and (not has_own_column or written in columns_of(body, is_region)):
+        yield from (place_in(path, row, row.cell(written)) for row in body)
     elif chromosome is not None and position is not None:
         for row in body:
             name, cell = _chromosome(path, row, chromosome), row.cell(position)
             if is_number(cell) or parse_bases(cell) is not None:
                 yield marker_at(name, _bases(path, row, position, layout.unit(position)))
             else:
-                yield _place(path, row, layout.as_region(name, row, position))
+                yield place_in(path, row, layout.as_region(name, row, position))
     else:
         layout.refuse_centimorgans()
         raise UserError(
@@ -171,7 +178,7 @@ def _names(layout: Layout, body: Sequence[Row]) -> list[str]:
     columns = columns_headed(layout.headings, NAME)
     if not layout.headings[0] and not all(row.cells[0].isdigit() for row in body):
         columns.append(0)
-    places = [layout.column(POSITION), *_columns_of(body, _is_typed_place)[:1]]
+    places = [layout.column(POSITION), *columns_of(body, is_typed_place)[:1]]
     for column in columns:
         cells = [row.cell(column) for row in body]
         if any(cells) and column not in places:
@@ -179,93 +186,20 @@ def _names(layout: Layout, body: Sequence[Row]) -> list[str]:
     return [""] * len(body)
 
 
-def _written_column(body: Sequence[Row]) -> int | None:
-    """The one with whole places. Intervals come before positions, and those before markers."""
-    tests = (is_region, _is_typed_place, is_written_out)
-    return next((column for test in tests for column in _columns_of(body, test)), None)
-
-
-def _is_typed_place(cell: str) -> bool:
-    return ":" in cell and is_written_out(cell)
-
-
-def _columns_of(body: Sequence[Row], kind: Callable[[str], bool]) -> list[int]:
-    """Those in which most cells are whole places of that kind."""
-    sample = body[:_ROWS_SAMPLED]
-    fitting = Counter(
-        column
-        for row in sample
-        for column, cell in enumerate(row.cells)
-        if is_written_out(cell) and kind(cell)
-    )
-    return sorted(column for column, cells in fitting.items() if 2 * cells > len(sample))
-
-
-def _between(path: Path, row: Row, left: int, right: int) -> Region:
-    match _place(path, row, row.cell(left)), _place(path, row, row.cell(right)):
-        case Marker() as first, Marker() as last if _share_a_chromosome(first, last):
-            return Region(first.chromosome, *sorted([first.position, last.position]))
-    raise UserError(f"{path}: the ends in line {row.line} are not two positions of one chromosome.")
-
-
-def _share_a_chromosome(one: Region | Marker, other: Region | Marker) -> bool:
-    return chromosome_key(one.chromosome) == chromosome_key(other.chromosome)
-
-
-def _refuse_unread_ends(
-    layout: Layout, body: Sequence[Row], places: Sequence[Region | Marker]
-) -> None:
-    """A window around a QTL's peak or first marker must not stand in for its whole interval."""
-    for row, place in zip(body, places, strict=True):
-        if isinstance(place, Region):
-            return
-        others = _other_positions(layout, row, place)
-        is_around = any(at < place.position for at in others.values()) and any(
-            at > place.position for at in others.values()
-        )
-        # A heading that spans a start and an end stands above the start alone.
-        is_unheaded = any(column and not cell_at(layout.headings, column) for column in others)
-        is_second_marker = sum(map(is_written_out, row.cells)) > 1 and any(
-            is_written_out(row.cells[column]) for column in others
-        )
-        if not (is_around or is_unheaded or is_second_marker):
-            return
-    cells = some_of([row.cells[column] for column in others])
-    raise UserError(
-        f"{layout.path}: line {row.line} has other positions ({cells}) beside {place.name}. If it "
-        "is an interval, head its columns chromosome, start and end. If not, take the others out."
-    )
-
-
-def _other_positions(layout: Layout, row: Row, marker: Marker) -> dict[int, int]:
-    """By column: the cells that could be another position on the marker's chromosome."""
-    positions = {}
-    for column, cell in enumerate(row.cells):
-        if not is_written_out(cell):
-            positions[column] = int(parse_bases(cell, layout.unit(column)) or 0)
-        elif isinstance(other := _place(layout.path, row, cell), Marker):
-            positions[column] = other.position if _share_a_chromosome(marker, other) else 0
-    return {
-        column: position
-        for column, position in positions.items()
-        if position >= SMALL_NUMBER and position != marker.position
-    }
-
-
 def _without_headings(path: Path, rows: Sequence[Row]) -> Iterator[NamedPlace]:
     if not any(re.search(r"\d", cell) for cell in rows[0].cells) and len(rows) > 1:
-        if len(rows[0].cells) > 1 and _written_column(rows[1:]) is None:
+        if len(rows[0].cells) > 1 and written_column(rows[1:]) is None:
             raise UserError(
                 f"{path}: its headings ({some_of(rows[0].cells)}) tell no place. {_NEEDS_HEADINGS}"
             )
         rows = rows[1:]
     rows = [Row(row.line, part) for row in rows for part in _one_place_each(row.cells)]
     is_bed = all(parse_bases(rows[0].cell(column)) is not None for column in (1, 2))
-    written = _written_column(rows)
+    written = written_column(rows)
     if written is not None and (not is_bed or ":" in rows[0].cell(written)):
-        places = [_place(path, row, row.cell(written)) for row in rows]
-        if len(_columns_of(rows, is_written_out)) > 1:
-            _refuse_unread_ends(Layout(path, 0, [], rows), rows, places)
+        places = [place_in(path, row, row.cell(written)) for row in rows]
+        if len(columns_of(rows, is_written_out)) > 1:
+            refuse_unread_ends(Layout(path, 0, [], rows), rows, places)
         for row, place in zip(rows, places, strict=True):
             others = [cell for at, cell in enumerate(row.cells) if at != written and cell]
             yield NamedPlace(place, next((cell for cell in others if not is_number(cell)), ""))
@@ -278,7 +212,7 @@ def _without_headings(path: Path, rows: Sequence[Row]) -> Iterator[NamedPlace]:
             NamedPlace(marker_at(_chromosome(path, row, 0), _bases(path, row, 1))) for row in rows
         )
     elif len(rows[0].cells) == 1:
-        yield from (NamedPlace(_place(path, row, row.cells[0])) for row in rows)
+        yield from (NamedPlace(place_in(path, row, row.cells[0])) for row in rows)
     else:
         raise UserError(
             f"{path}: it has no headings that are known, and is not BED. {_NEEDS_HEADINGS}"
@@ -330,10 +264,3 @@ def _bases(path: Path, row: Row, column: int, unit: str = "") -> int:
         is_other_unit = is_number(cell) or CENTIMORGANS.search(cell)
         raise UserError(f"{mistake}, which {NOT_IN_BASES if is_other_unit else 'is not a number.'}")
     return round(bases)
-
-
-def _place(path: Path, row: Row, text: str) -> Region | Marker:
-    try:
-        return parse_place(text)
-    except UserError as error:
-        raise UserError(f"{path}: line {row.line}: {error}") from None

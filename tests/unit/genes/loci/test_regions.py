@@ -162,6 +162,10 @@ def test_a_table_of_positions_and_names_that_repeat(tmp_path):
         ("chr,start,end\n", "no region"),
         ("QTL name Chr Start End\nq1 3 5100 5350\nq2 7 1820 1895\n", "5 headings for 4 columns"),
         ("QTL,Chr,Peak,Min,Max\nq1,3,5200000,5100000,5350000\n", r"positions \(5100000, 5350000"),
+        (
+            "Chr,Peak,Min,Max\n3,5000,5000,6000\n4,5500,5000,6000\n5,5500,5000,6000",
+            "line 3 has other",
+        ),
         ("QTL,Chr,Position,\nq1,3,5100000,5350000\n", r"other positions \(5350000"),
         ("q1\tS3_5100000\tS3_5350000\n", r"other positions \(S3_5350000"),
         ("QTL,Left marker,Right marker\nq1,S3_5100000,S4_5350000\n", "of one chromosome"),
