@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from rhizoflow.homology.kmers import KMER_BITS, KMER_SPACE, Kmers, KmerScheme
-from rhizoflow.homology.postings import Postings, at_least, best_entries, picked
+from rhizoflow.homology.postings import Postings, best_entries, picked
 from rhizoflow.io.store.arrays import Arrays, rank_in_group, starts_run
 from rhizoflow.parallel import map_in_threads
 
@@ -100,8 +100,9 @@ class FamilyIndex:
         votes = self._postings.votes(kmers, self._constants.sharing)
         votes.data[votes.data <= 1] = 0  # one k-mer is chance
         votes.eliminate_zeros()
-        protein, family, total = at_least(votes + gene_votes, 1)
-        support = total / self._size_penalty(family)
+        total = (votes + gene_votes).tocoo()
+        protein, family = total.coords
+        support = total.data / self._size_penalty(family)
         kept = best_entries(protein, family, support, len(kmers.counts), self._constants.candidates)
         family, support = picked(family, kept, -1), picked(support, kept, 0)
         is_placed = support[:, 0] >= self._constants.least_support

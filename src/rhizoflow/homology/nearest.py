@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from rhizoflow.homology.kmers import KMER_SPACE, Kmers
-from rhizoflow.homology.postings import Postings, at_least, best_entries, picked
+from rhizoflow.homology.postings import Postings, best_entries, picked
 from rhizoflow.io.store.arrays import Arrays, nested, pack_names, part, rank_in_group, unpack_names
 
 _ALL_BUT_IDENTICAL = np.float32(0.999)  # a strength of 1 is kept for the very same sequence
@@ -63,7 +63,7 @@ class GeneIndex:
     def nearest(self, kmers: Kmers) -> Nearest:
         """Of one chunk, whose k-mers can serve several indexes."""
         constants = self._constants
-        protein, gene, hits = at_least(self._postings.votes(kmers), constants.min_hits)
+        protein, gene, hits = self._postings.shared(kmers, constants.min_hits)
         # One hit is discounted as chance, so that a gene with few k-mers does not win by luck.
         share_of_gene = (hits - 1) / (self._postings.sizes[gene] - 1)
         gene_kmers, protein_kmers = self.arrays["word_counts"][gene], kmers.counts[protein]

@@ -66,8 +66,8 @@ class Postings:
     def _identity(self) -> sparse.csr_array:
         return sparse.eye_array(len(self.sizes), dtype=np.float32, format="csr")
 
-    def votes(self, kmers: Kmers, sharing: float = 0.0) -> sparse.csr_array:
-        """Proteins by targets. A k-mer gives each of its holders 1 / holders ** `sharing`."""
+    def _hits(self, kmers: Kmers) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each found k-mer's protein and number of holders, and then all those holders in a row."""
         blocks = self._blocks
         in_range = np.flatnonzero(kmers.kmer < 64 * len(blocks))
         kmer = kmers.kmer.take(in_range)
@@ -81,15 +81,29 @@ class Postings:
         # numpy fetches scattered entries much sooner than a product with the whole table would.
         first = self._starts.take(rows)
         holders = self._starts.take(rows + 1) - first
-        before = np.zeros(len(rows) + 1, np.int32)
-        np.cumsum(holders, out=before[1:])
-        entries = np.repeat(first - before[:-1], holders) + np.arange(before[-1], dtype=np.int32)
-        target = self.arrays["target"].take(entries).astype(np.int32)
+        entries = np.repeat(first - np.cumsum(holders, dtype=np.int32) + holders, holders)
+        entries += np.arange(len(entries), dtype=np.int32)
+        return protein, holders, self.arrays["target"].take(entries)
+
+    def shared(self, kmers: Kmers, least: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The protein, target and count wherever the two share `least` k-mers or more."""
+        protein, holders, target = self._hits(kmers)
+        targets = len(self.sizes)
+        pair_type = np.min_scalar_type((len(kmers.counts) + 1) * targets)
+        pairs = np.sort(np.repeat(protein.astype(pair_type) * targets, holders) + target)
+        # Most pairs share just one, and so are dropped before anything is counted.
+        later = pairs[least - 1 :]
+        pairs, further = np.unique(later[later == pairs[: len(later)]], return_counts=True)
+        return *np.divmod(pairs.astype(np.intp), targets), further + least - 1
+
+    def votes(self, kmers: Kmers, sharing: float) -> sparse.csr_array:
+        """Proteins by targets. A k-mer gives each of its holders 1 / holders ** `sharing`."""
+        protein, holders, target = self._hits(kmers)
         weights = np.repeat(holders.astype(np.float32) ** -sharing, holders)
-        starts = before.take(np.searchsorted(protein, np.arange(len(kmers.counts) + 1)))
-        single_votes = sparse.csr_array(
-            (weights, target, starts), (len(starts) - 1, len(self.sizes))
-        )
+        first_kmers = np.searchsorted(protein, np.arange(len(kmers.counts) + 1))
+        starts = np.append(0, np.cumsum(holders)).take(first_kmers).astype(np.int32)
+        shape = (len(kmers.counts), len(self.sizes))
+        single_votes = sparse.csr_array((weights, target.astype(np.int32), starts), shape)
         return single_votes @ self._identity  # which sums them without sorting
 
     def overlaps(self, sharing: float) -> sparse.coo_array:
@@ -100,13 +114,6 @@ class Postings:
         shared = table[np.flatnonzero(holders > 1)]
         weights = sparse.diags_array(holders[holders > 1] ** -sharing)
         return (shared.T @ (weights @ shared)).tocoo()
-
-
-def at_least(votes: sparse.csr_array, floor: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The protein, target and votes of each entry that reaches `floor`."""
-    kept = np.flatnonzero(votes.data >= floor)
-    protein = np.searchsorted(votes.indptr, kept, side="right") - 1
-    return protein, votes.indices.take(kept), votes.data.take(kept)
 
 
 def best_entries(

@@ -36,7 +36,11 @@ def test_residues_of_one_group_spell_the_same_kmer():
 
 def test_votes_count_the_kmers_in_common():
     reference, queries = Kmers.of(REFERENCE), Kmers.of(mutated(REFERENCE[:5], 0.2, seed=2))
-    votes = Postings.build(reference.kmer, reference.protein, 30, 40).votes(queries).toarray()
+    postings = Postings.build(reference.kmer, reference.protein, 30, 40)
+    votes = postings.votes(queries, sharing=0).toarray()
+    *pairs, counts = postings.shared(queries, least=2)
+    assert np.array_equal(pairs, np.nonzero(votes >= 2))
+    assert np.array_equal(counts, votes[votes >= 2])
     for query, gene in np.ndindex(votes.shape):
         shared = set(queries.kmer[queries.protein == query])
         assert votes[query, gene] == len(shared & set(reference.kmer[reference.protein == gene]))

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from rhizoflow.features.composition import class_counts
 from rhizoflow.homology.kmers import SPACED_7_MERS, Kmers, KmerScheme
-from rhizoflow.homology.postings import Postings, at_least, best_entries, picked
+from rhizoflow.homology.postings import Postings, best_entries, picked
 from rhizoflow.io.store.arrays import Arrays, pack_record, rank_in_group, unpack_record
 
 
@@ -48,7 +48,7 @@ class Signatures:
     def match(self, sequences: Sequence[str]) -> Matches:
         rules, sizes = self.rules, self._postings.sizes
         kmers = Kmers.of(sequences, rules.scheme)
-        query, target, shared = at_least(self._postings.votes(kmers), rules.min_shared_kmers)
+        query, target, shared = self._postings.shared(kmers, rules.min_shared_kmers)
         query_size = _relative(kmers.counts, rules.typical_query, rules.query_padding)
         target_size = _relative(sizes, rules.typical_signature, rules.signature_padding)
         scale = (query_size[query] * target_size[target]) ** rules.length_power
