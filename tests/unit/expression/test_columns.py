@@ -130,7 +130,8 @@ def test_a_heading_that_holds_the_targets_word_is_never_just_compared(heading):
 
 
 @pytest.mark.parametrize(
-    "heading", ["plant without roots", "w/o root", "root-free", "root nodule", "Leaf_rootknot"]
+    "heading",
+    ["plant without roots", "w/o root", "minus roots", "root-free", "root nodule", "Leaf_rootknot"],
 )
 def test_a_heading_that_holds_the_targets_word_is_never_just_a_target(heading):
     table = simulated([heading, *ORGANS])
