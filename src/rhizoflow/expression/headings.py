@@ -36,10 +36,8 @@ _ORGANS = _WHOLE_ORGANS | _vocabulary(
 # What is written onto an organ's name, as in `taproot` and `roottip`.
 _PARTS = "tip|hair|cap|zone|apex|meristem|cortex|whole|primary|lateral|crown|seminal|tap|young"
 # What denies the organ that it stands by, as in `w/o root` and `root-free`.
-_NOT_BEFORE, _NOT_AFTER = (
-    "non|not|no|without|w o|minus?|except|excluding|than|above",
-    "free|removed",
-)
+_NOT_BEFORE = "non|not|no|without|w o|minus?|except|excluding|than|above"
+_NOT_AFTER = "free|removed"
 _STATISTICS = _vocabulary(
     "ratio fold foldchange logfc lfc pvalue pval qvalue qval padj fdr zscore tau specificity "
     "enrichment versus percentile rank conf stdev stderr variance entrez entrezgene entrezid"
