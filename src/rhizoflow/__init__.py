@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rhizoflow.api import predict, predict_pairs, predict_partners
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["predict", "predict_pairs", "predict_partners"]
 
 
