@@ -1,5 +1,6 @@
 """What an atlas is built from."""
 
+import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -122,7 +123,10 @@ def read_species(path: Path) -> ReferenceSpecies:
 
 def _pack_mapping(mapping: Mapping[str, str]) -> Arrays:
     keys = sorted(mapping)
-    return {"keys": pack_names(keys), "values": pack_names([mapping[key] for key in keys])}
+    return {
+        "keys": pack_names(keys),
+        "values": pack_names([mapping[key] for key in keys], zlib.Z_BEST_SPEED),
+    }
 
 
 def _unpack_mapping(arrays: Arrays) -> dict[str, str]:

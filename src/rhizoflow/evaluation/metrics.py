@@ -1,6 +1,7 @@
 """The metrics of any classifier, from its table of held-out predictions."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -22,7 +23,7 @@ def counts_by_score(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The distinct scores, highest first, with the positives' and the negatives' weight at each."""
     order = np.argsort(-scores, kind="stable")
-    labels, scores, weights = labels[order], scores[order], weights[:, order]
+    labels, scores, weights = labels[order], scores[order], weights.take(order, axis=1)
     tie_starts = np.flatnonzero(np.r_[True, np.diff(scores) != 0])
     positives, negatives = (
         np.add.reduceat(weights * (labels == label), tie_starts, axis=1) for label in (1, 0)
@@ -32,8 +33,12 @@ def counts_by_score(
 
 def weighted_metrics(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """A row of `METRICS` for each row of weights. What needs an absent class is NaN."""
-    distinct, positives, negatives = counts_by_score(labels, scores, weights)
-    called = distinct > THRESHOLD
+    # Negatives that neither a positive nor the threshold parts may as well tie, which is quicker.
+    cuts = np.unique(np.append(scores[labels == 1], THRESHOLD))
+    with_threshold = np.append(scores, THRESHOLD)
+    steps = cuts.searchsorted(with_threshold, "left") + cuts.searchsorted(with_threshold, "right")
+    distinct, positives, negatives = counts_by_score(labels, steps[:-1], weights)
+    called = distinct > steps[-1]
     tp, fn = positives[:, called].sum(1), positives[:, ~called].sum(1)
     fp, tn = negatives[:, called].sum(1), negatives[:, ~called].sum(1)
     found, mistaken = positives.cumsum(1), negatives.cumsum(1)
@@ -106,9 +111,14 @@ def _estimates(draws: pd.DataFrame, *names: str) -> pd.DataFrame:
 def _group_weights(predictions: pd.DataFrame, seed: int) -> pd.DataFrame:
     """A column a group, and a row a draw. The first row takes each group once."""
     names = predictions.filter(_GROUPS).stack().drop_duplicates().sort_values()
-    weights = np.random.default_rng(seed).poisson(size=(1 + BOOTSTRAPS, len(names))).astype(np.int8)
+    return pd.DataFrame(_draws(len(names), seed), columns=names)
+
+
+@lru_cache(maxsize=8)  # a model and its controls have the same groups
+def _draws(groups: int, seed: int) -> np.ndarray:
+    weights = np.random.default_rng(seed).poisson(size=(1 + BOOTSTRAPS, groups)).astype(np.int8)
     weights[0] = 1
-    return pd.DataFrame(weights, columns=names)
+    return weights
 
 
 def _row_weights(fit: pd.DataFrame, weights: pd.DataFrame) -> Iterator[np.ndarray]:
@@ -118,7 +128,8 @@ def _row_weights(fit: pd.DataFrame, weights: pd.DataFrame) -> Iterator[np.ndarra
     step = max(_WEIGHTS_AT_ONCE // len(fit), 1)
     for start in range(0, len(weights), step):
         draws = weights.to_numpy()[start : start + step].astype(np.int16)
-        yield draws[:, first] * np.where(first == second, 1, draws[:, second])
+        of_rows = draws.take(first, axis=1)
+        yield of_rows * np.where(first == second, 1, draws[:, second]) if groups[1:] else of_rows
 
 
 def _means_of_draws(predictions: pd.DataFrame, weights: pd.DataFrame) -> pd.DataFrame:

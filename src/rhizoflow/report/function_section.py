@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rhizoflow.atlas.fitting.function.fit import (
+from rhizoflow.atlas.function.scoring import (
     CONTROL,
     FAMILIES_HELD_OUT,
     NEW_SPECIES,

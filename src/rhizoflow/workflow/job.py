@@ -27,6 +27,7 @@ def job(snakemake: "Snakemake") -> Iterator[Project]:
     """Progress and errors go to the terminal and the log; libraries' warnings to the log alone."""
     log_file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
     logging.captureWarnings(True)
+    gc.set_threshold(50_000)  # a table is millions of small objects, none of them garbage
     atexit.register(gc.freeze)  # the last collection, of torch's objects, would take a second
     events = _event_writer(snakemake)
     events.started()

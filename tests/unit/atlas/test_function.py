@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 import rhizoflow
 from rhizoflow.atlas.fitting.fit import fit_atlases, measured_species
 from rhizoflow.atlas.fitting.function import learners
-from rhizoflow.atlas.fitting.function.fit import fit_function
+from rhizoflow.atlas.fitting.function.fit import fit_function, with_function
 from rhizoflow.atlas.fitting.function.folds import KnownGenes
 from rhizoflow.atlas.fitting.learners import boosted_trees
 from rhizoflow.atlas.fitting.searches import WHOLE, Searches
@@ -65,8 +65,8 @@ def fitted(reference, atlas=None):
     searches = Searches(reference, [WHOLE])
     measured = measured_species(reference, searches)
     atlas = atlas or fit_atlases(measured, searches, [WHOLE])[WHOLE]
-    function = fit_function(atlas, reference, measured, searches, seed=0)
-    model = AtlasModel(load(save(atlas.arrays | nested("function", function.model))))
+    function = fit_function(reference, measured, searches, seed=0)
+    model = AtlasModel(load(save(with_function(atlas, function, searches).arrays)))
     return model, function.held_out, KnownGenes(reference, measured, searches, seed=0).folds
 
 

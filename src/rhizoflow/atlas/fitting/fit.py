@@ -16,13 +16,13 @@ from rhizoflow.atlas.fitting.traits import TRAINING_PREVALENCE, class_weights
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reference import BETWEEN, ELSEWHERE, SPECIFIC, ReferenceSpecies
 from rhizoflow.io.store.arrays import Arrays, linear, nested, pack_names, pack_record
-from rhizoflow.parallel import map_in_threads
+from rhizoflow.parallel import Threads, map_in_threads
 
 FALSE_CALLS = 0.03  # in the worst training species, which leaves room under 5% for a new one
 
 
 def measured_species(
-    reference: Sequence[ReferenceSpecies], searches: Searches, threads: int = 1
+    reference: Sequence[ReferenceSpecies], searches: Searches, threads: Threads = 1
 ) -> list[MeasuredSpecies]:
     def prepare(source: ReferenceSpecies) -> MeasuredSpecies:
         return MeasuredSpecies(source, searches.family_numbers)
@@ -34,7 +34,7 @@ def fit_atlases(
     measured: Sequence[MeasuredSpecies],
     searches: Searches,
     wanted: Sequence[Without],
-    threads: int = 1,
+    threads: Threads = 1,
 ) -> dict[Without, AtlasModel]:
     """Each takes a complete species, and besides it one with sequences and one with expression."""
 

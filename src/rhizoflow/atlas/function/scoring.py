@@ -7,6 +7,12 @@ import numpy as np
 
 from rhizoflow.atlas.function.features import MISSING, Topic, standardised
 
+# The evaluations of a held-out score, and the two scores that each has.
+FAMILIES_HELD_OUT = "families-held-out"
+NEW_SPECIES = "new-species"
+WITH_EXPRESSION = "new-species-with-expression"
+SCORE, CONTROL = "function_score", "well-studied control"
+
 # Rows of codes to two columns of log-odds: that a gene is studied, and that it is known if it is.
 Learner = Callable[[np.ndarray], np.ndarray]
 

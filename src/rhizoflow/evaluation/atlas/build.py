@@ -9,13 +9,14 @@ import numpy as np
 
 from rhizoflow.atlas.fitting.clusters import with_clustered_families
 from rhizoflow.atlas.fitting.fit import fit_atlases, measured_species
-from rhizoflow.atlas.fitting.function.fit import fit_function
+from rhizoflow.atlas.fitting.function.fit import fit_function, with_function
 from rhizoflow.atlas.fitting.searches import WHOLE, Searches, Without
 from rhizoflow.atlas.fitting.species import SequencedSpecies
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reference import ReferenceSpecies
 from rhizoflow.evaluation.atlas.left_out import control_scores, score_left_out
 from rhizoflow.io.store.arrays import Arrays, nested
+from rhizoflow.parallel import thread_pool
 
 log = logging.getLogger(__name__)
 
@@ -33,35 +34,50 @@ def build_atlas(
     for species, wanted in _with_families(reference, family_identity, threads):
         log.info("atlas: indexing each set of species")
         searches = Searches(species, wanted, threads)
-        log.info("atlas: fitting expression")
-        measured = measured_species(species, searches, threads)
-        models = fit_atlases(measured, searches, wanted, threads)
-        for member in measured:
-            if model := models.get(frozenset([member.name])):
-                scores = score_left_out(model, member, searches)
-                built.held_out.update(nested(f"scores/{member.name}", scores))
-        log.info("atlas: fitting the controls")
-        for name, controls in control_scores(measured, searches, seed, threads).items():
-            built.held_out.update(nested(f"controls/{name}", controls))
-        if WHOLE in models:
-            built.model.update(models[WHOLE].arrays)
-        if WHOLE in models and sum(each.teaches_function for each in species) >= 2:
-            log.info("atlas: fitting function")
-            function = fit_function(models[WHOLE], species, measured, searches, seed, threads)
-            built.model.update(nested("function", function.model))
-            built.held_out.update(nested("function", function.held_out))
-            for name in function.species:
-                own = _own_log_odds(models[WHOLE], searches.sequenced[name], threads)
-                built.held_out[f"scores/{name}/log_odds_in_the_atlas"] = own
+        log.info("atlas: fitting the scores and their controls")
+        _fit(species, searches, seed, threads, built)
     return built
 
 
-def _own_log_odds(model: AtlasModel, species: SequencedSpecies, threads: int) -> np.ndarray:
+def _fit(
+    reference: Sequence[ReferenceSpecies],
+    searches: Searches,
+    seed: int,
+    threads: int,
+    built: BuiltAtlas,
+) -> None:
+    """The three kinds of fit share the threads, so that none idles while one kind is finishing."""
+    measured = measured_species(reference, searches, threads)
+    has_function = (
+        WHOLE in searches.wanted and sum(each.teaches_function for each in reference) >= 2
+    )
+    with thread_pool(2) as beside, thread_pool(threads) as shared:
+        if has_function:
+            fitting = beside.submit(fit_function, reference, measured, searches, seed, shared)
+        controls = beside.submit(control_scores, measured, searches, seed, shared)
+        models = fit_atlases(measured, searches, searches.wanted, shared)
+        for species in measured:
+            if model := models.get(frozenset([species.name])):
+                scores = score_left_out(model, species, searches)
+                built.held_out.update(nested(f"scores/{species.name}", scores))
+            if has_function and species.source.teaches_function:
+                own = _own_log_odds(models[WHOLE], searches.sequenced[species.name])
+                built.held_out[f"scores/{species.name}/log_odds_in_the_atlas"] = own
+        if has_function:
+            models[WHOLE] = with_function(models[WHOLE], fitting.result(), searches)
+            built.held_out.update(nested("function", fitting.result().held_out))
+        for name, scores in controls.result().items():
+            built.held_out.update(nested(f"controls/{name}", scores))
+    if WHOLE in models:
+        built.model.update(models[WHOLE].arrays)
+
+
+def _own_log_odds(model: AtlasModel, species: SequencedSpecies) -> np.ndarray:
     """What `predict` gives a reference species' sequences. Only unmeasured ones need a search."""
     log_odds = model.arrays[f"values/{species.proteome.name}/log_odds"].astype(float)
     unmeasured = np.flatnonzero(np.isnan(log_odds))
     sequences = [species.proteome.sequences[gene] for gene in unmeasured.tolist()]
-    log_odds[unmeasured] = model.score(sequences, threads).log_odds
+    log_odds[unmeasured] = model.score(sequences).log_odds
     return np.asarray(log_odds)
 
 

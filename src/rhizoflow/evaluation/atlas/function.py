@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from rhizoflow.atlas.fitting.function.fit import (
+from rhizoflow.atlas.fitting.species import places_of
+from rhizoflow.atlas.folder import NEW_TO_THE_ATLAS, FunctionRecord
+from rhizoflow.atlas.function.scoring import (
     CONTROL,
     FAMILIES_HELD_OUT,
     NEW_SPECIES,
     SCORE,
     WITH_EXPRESSION,
 )
-from rhizoflow.atlas.fitting.species import places_of
-from rhizoflow.atlas.folder import NEW_TO_THE_ATLAS, FunctionRecord
 from rhizoflow.atlas.reference import ReferenceSpecies
 from rhizoflow.dataset.splits import rank
 from rhizoflow.evaluation.predictions import select

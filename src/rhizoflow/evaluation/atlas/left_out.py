@@ -17,16 +17,13 @@ from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reference import SPECIFIC, ReferenceSpecies
 from rhizoflow.evaluation.experiments import COMPOSITION_ONLY, LENGTH_ONLY, SHUFFLED
 from rhizoflow.io.store.arrays import Arrays, linear, nested, pack_names
+from rhizoflow.parallel import Threads
 
 _BASELINE_COLUMNS = {COMPOSITION_ONLY: slice(0, 20), LENGTH_ONLY: slice(-1, None)}
 
 
-def judged_genes(species: ReferenceSpecies) -> list[str]:
-    return sorted(species.labels.keys() & species.sequences.keys())
-
-
 def score_left_out(model: AtlasModel, species: MeasuredSpecies, searches: Searches) -> Arrays:
-    """For its `judged_genes`, and then for each ordered pair of its tables."""
+    """For its genes with a sequence and expression, and for each ordered pair of its tables."""
     relatives = searches.of_set[frozenset([species.name])].relatives[species.name]
     composition = searches.sequenced[species.name].composition
     of_all = model.score_relatives(relatives, composition)
@@ -49,7 +46,7 @@ def score_left_out(model: AtlasModel, species: MeasuredSpecies, searches: Search
 
 
 def control_scores(
-    measured: Sequence[MeasuredSpecies], searches: Searches, seed: int, threads: int
+    measured: Sequence[MeasuredSpecies], searches: Searches, seed: int, threads: Threads
 ) -> dict[str, Arrays]:
     """Log-odds by left-out species, and by the control's name."""
     wanted = [without for without in searches.wanted if without]

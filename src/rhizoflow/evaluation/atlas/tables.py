@@ -10,7 +10,6 @@ from scipy.special import expit
 from rhizoflow.atlas.folder import EVERY_BASIS, HeldOut
 from rhizoflow.atlas.reference import BETWEEN, ReferenceSpecies
 from rhizoflow.atlas.result import Basis
-from rhizoflow.evaluation.atlas.left_out import judged_genes
 from rhizoflow.evaluation.audit import audit_table
 from rhizoflow.evaluation.metrics import METRICS, weighted_metrics
 from rhizoflow.evaluation.predictions import select
@@ -42,7 +41,7 @@ def species_predictions(
             }
         )
 
-    genes = judged_genes(species)
+    genes = sorted(species.labels.keys() & species.sequences.keys())
     labels = np.array([species.labels[gene] for gene in genes])
     main = table(genes, labels, scores["log_odds"]).assign(basis=unpack_names(scores["basis"]))
     is_placed = main["group"] == unpack_names(scores["family"])

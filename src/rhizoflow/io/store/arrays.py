@@ -29,8 +29,8 @@ def part(prefix: str, arrays: Mapping[str, np.ndarray]) -> Arrays:
     }
 
 
-def pack_names(names: Sequence[str]) -> np.ndarray:
-    return np.frombuffer(zlib.compress(json.dumps(list(names)).encode()), dtype=np.uint8)
+def pack_names(names: Sequence[str], level: int = zlib.Z_DEFAULT_COMPRESSION) -> np.ndarray:
+    return np.frombuffer(zlib.compress(json.dumps(list(names)).encode(), level), dtype=np.uint8)
 
 
 def unpack_names(packed: np.ndarray) -> list[str]:

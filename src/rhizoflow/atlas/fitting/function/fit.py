@@ -12,7 +12,16 @@ from rhizoflow.atlas.fitting.species import MeasuredSpecies
 from rhizoflow.atlas.fitting.traits import mean_of_measured
 from rhizoflow.atlas.function.features import HIDDEN, MISSING, OWN_TRAITS, matrix_of, own_columns
 from rhizoflow.atlas.function.model import GAIN_STEP, FunctionConstants
-from rhizoflow.atlas.function.scoring import OF_ONE_SPECIES, Network, over_views
+from rhizoflow.atlas.function.scoring import (
+    CONTROL,
+    FAMILIES_HELD_OUT,
+    NEW_SPECIES,
+    OF_ONE_SPECIES,
+    SCORE,
+    WITH_EXPRESSION,
+    Network,
+    over_views,
+)
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reasons import GO_WORDS
 from rhizoflow.atlas.reference import ReferenceSpecies
@@ -25,29 +34,23 @@ from rhizoflow.io.store.arrays import (
     pack_record,
     taken_rows,
 )
-from rhizoflow.parallel import map_in_threads
+from rhizoflow.parallel import Threads, map_in_threads
 
-FAMILIES_HELD_OUT = "families-held-out"
-NEW_SPECIES = "new-species"
-WITH_EXPRESSION = "new-species-with-expression"
-SCORE, CONTROL = "function_score", "well-studied control"
 _ONE_GENE_IN = 3  # is sample enough for percentiles
 _BEYOND = 3  # in the units of a raw score, which are those of a natural logarithm
 
 
 class FittedFunction(NamedTuple):
-    species: list[str]  # whose known genes it learnt from
     model: Arrays
     held_out: Arrays  # under SPECIES/EVALUATION/SCORE, for all of that species' sequences
 
 
 def fit_function(
-    atlas: AtlasModel,
     reference: Sequence[ReferenceSpecies],
     measured: Sequence[MeasuredSpecies],
     searches: Searches,
     seed: int,
-    threads: int = 1,
+    threads: Threads = 1,
 ) -> FittedFunction:
     """A labelled species' genes keep their held-out scores, so no gene profits from its label."""
     known, variant = KnownGenes(reference, measured, searches, seed, threads), Variant()
@@ -73,10 +76,7 @@ def fit_function(
         model |= nested(f"genes/{name}", _stored_scores(score, gains) | {"labels": labels})
     weights = np.sum([[each for _, each in by_fold] for by_fold in go.values()], axis=0)
     model |= nested("facts", _facts(known, searches, weights))
-    model["quantiles"] = _quantiles(
-        _as_new_species(atlas.arrays | nested("function", model), searches)
-    )
-    return FittedFunction(list(known.labels), model, held_out)
+    return FittedFunction(model, held_out)
 
 
 def _held_out(known: KnownGenes, fold: int, go_scores: Arrays, variant: Variant) -> Arrays:
@@ -131,6 +131,13 @@ def _of_all_labels(
             views.append(scorer.explained(codes, picked(go_scores[view], genes.family, 0)))
         arrays |= nested(f"genes/{species.name}", _stored_scores(*over_views(views)))
     return arrays
+
+
+def with_function(atlas: AtlasModel, function: FittedFunction, searches: Searches) -> AtlasModel:
+    arrays = atlas.arrays | nested("function", function.model)
+    return AtlasModel(
+        arrays | {"function/quantiles": _quantiles(_as_new_species(arrays, searches))}
+    )
 
 
 def _as_new_species(arrays: Arrays, searches: Searches) -> np.ndarray:

@@ -32,7 +32,7 @@ from rhizoflow.atlas.function.features import (
 from rhizoflow.atlas.function.scoring import Scorer
 from rhizoflow.atlas.reference import ReferenceSpecies
 from rhizoflow.dataset.splits import rank
-from rhizoflow.parallel import map_in_threads
+from rhizoflow.parallel import Threads, map_in_threads
 
 FOLDS = 5
 _GO_WEIGHT = 0.6  # under 1, since the other features say part of the same
@@ -61,7 +61,7 @@ class KnownGenes:
         measured: Sequence[MeasuredSpecies],
         searches: Searches,
         seed: int,
-        threads: int = 1,
+        threads: Threads = 1,
     ) -> None:
         self.families = families = FamilyKnowledge(reference, measured, searches)
         self.species = [each for each in measured if each.source.teaches_function]
