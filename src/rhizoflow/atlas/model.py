@@ -123,7 +123,7 @@ class AtlasModel:
         )
         return FunctionInputs(
             family=np.where(is_same, family, relatives.placement.best),
-            features=self.function.describe(relatives, composition, traits, self.constants),
+            codes=self.function.describe(relatives, composition, traits, self.constants),
             same_species=np.where(is_same, np.array(list(nearest), object)[closest], ""),
             same_gene=np.where(is_same, gene, -1),
             is_identical=strength.max(axis=0) == 1,

@@ -57,15 +57,21 @@ class _Members(NamedTuple):
 
 
 class Explainer:
-    """For the genes of one prediction, by their rows in `scores` and `own_traits`."""
+    """For some genes, by their rows in `own_traits`. Their proteins are at `rows` in `scores`."""
 
     def __init__(
-        self, model: AtlasModel, scores: AtlasScores, own_traits: np.ndarray, tissue: str
+        self,
+        model: AtlasModel,
+        scores: AtlasScores,
+        rows: np.ndarray,
+        own_traits: np.ndarray,
+        tissue: str,
     ) -> None:
         assert model.function
         assert scores.function_inputs
         self._model, self._function, self._tissue = model, model.function, tissue
-        self._scores, self._inputs, self._own_traits = scores, scores.function_inputs, own_traits
+        self._scores, self._rows, self._own_traits = scores, rows, own_traits
+        self.inputs = taken_rows(scores.function_inputs, rows)
         self._facts = part("facts", model.function.arrays)
         self._go_terms = unpack_names(self._facts["go_terms"])
         self._gains: dict[int, np.ndarray] = {}
@@ -74,7 +80,7 @@ class Explainer:
         block, place = divmod(row, _BLOCK)
         if block not in self._gains:
             rows = slice(block * _BLOCK, (block + 1) * _BLOCK)
-            inputs = taken_rows(self._inputs, rows)
+            inputs = taken_rows(self.inputs, rows)
             _, self._gains[block] = self._function.explained(inputs, self._own_traits[rows])
         reasons: list[Reason] = []
         for gain, topic in sorted(zip(self._gains[block][place].tolist(), Topic, strict=True))[
@@ -87,7 +93,7 @@ class Explainer:
         return reasons
 
     def _worded(self, topic: Topic, row: int) -> Reason | None:
-        family, known_genes = int(self._inputs.family[row]), f"known {self._tissue} genes"
+        family, known_genes = int(self.inputs.family[row]), f"known {self._tissue} genes"
         match topic:
             case Topic.OWN_EXPRESSION:
                 return self._own_expression(row)
@@ -133,9 +139,9 @@ class Explainer:
         preference, level, *_, expressed = self._own_traits[row].tolist()
         if expressed > 0:
             return Reason(f"in your table it {self._is_expressed(preference, level)}")
-        if not (species := self._inputs.same_species[row]):
+        if not (species := self.inputs.same_species[row]):
             return None
-        gene, values = self._inputs.same_gene[row], self._model.arrays
+        gene, values = self.inputs.same_gene[row], self._model.arrays
         preference = float(values[f"values/{species}/percentile"][gene]) / 100
         if np.isnan(preference):
             return None
@@ -145,15 +151,15 @@ class Explainer:
 
     def _subject(self, row: int, itself: str) -> Reason:
         """A stored score is of a reference gene, which may be another species'."""
-        if self._inputs.is_identical[row]:
+        if self.inputs.is_identical[row]:
             return Reason(itself)
-        species = self._inputs.same_species[row]
-        gene = self._model.gene_names[species][self._inputs.same_gene[row]]
+        species = self.inputs.same_species[row]
+        gene = self._model.gene_names[species][self.inputs.same_gene[row]]
         return Reason(f"the all but identical {species_name(species)} gene {gene}", gene)
 
     def _known_relative(self, row: int, family: int) -> Reason | None:
         """Never of the gene's own species, whose labels its score did not read."""
-        others = [name for name in self._function.labels if name != self._inputs.same_species[row]]
+        others = [name for name in self._function.labels if name != self.inputs.same_species[row]]
         wordings = {
             KNOWN: f"is a known {self._tissue} gene",
             STUDIED: f"has a known function, though none yet in the {self._tissue}",
@@ -161,9 +167,8 @@ class Explainer:
         for label, what in wordings.items():
             for species in others:
                 members = self._labelled[species, label]
-                nearest = self._scores.nearest_gene[
-                    row, self._scores.nearest_species.index(species)
-                ]
+                column = self._scores.nearest_species.index(species)
+                nearest = self._scores.nearest_gene[self._rows[row], column]
                 found = [gene for gene in nearest if gene in members.genes]
                 if gene := found[0] if found else members.by_family.get(family):
                     return Reason(f"its {species_name(species)} relative {gene} {what}", gene)

@@ -28,7 +28,7 @@ class FunctionInputs:
     """What the score for function takes from a protein's sequence."""
 
     family: np.ndarray  # as a number, or -1
-    features: np.ndarray
+    codes: np.ndarray
     same_species: np.ndarray  # of the reference gene that it is, or nearly is; else empty
     same_gene: np.ndarray  # that gene's position in its species
     is_identical: np.ndarray

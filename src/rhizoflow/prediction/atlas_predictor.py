@@ -78,13 +78,14 @@ class AtlasPredictor(Predictor):
             return {}
         genes = [protein.gene for protein in proteins]
         rows = [scores.by_key[protein.key].relatives_row or 0 for protein in proteins]
-        of_genes, own_traits = scores.relatives.take(rows), _own_traits(genes, expression)
-        assert of_genes.function_inputs
-        explainer = Explainer(self._model, of_genes, own_traits, self.facts.tissue)
+        own_traits, tissue = _own_traits(genes, expression), self.facts.tissue
+        explainer = Explainer(
+            self._model, scores.relatives, np.array(rows, int), own_traits, tissue
+        )
         gene_scores = map(
             GeneScore,
-            function.percentiles(of_genes.function_inputs, own_traits).tolist(),
-            function.is_known(of_genes.function_inputs).tolist(),
+            function.percentiles(explainer.inputs, own_traits).tolist(),
+            function.is_known(explainer.inputs).tolist(),
             (partial(explainer.reasons, row) for row in range(len(genes))),
             (~np.isnan(own_traits[:, -1])).tolist(),
         )

@@ -78,7 +78,7 @@ def fit(reference):
 def scored(model, sequences, own=None):
     scores = model.score(list(sequences))
     own = np.full((len(scores.call), 6), np.nan, np.float32) if own is None else own
-    explainer = Explainer(model, scores, own, "root")
+    explainer = Explainer(model, scores, np.arange(len(own)), own, "root")
     return model.function.percentiles(scores.function_inputs, own), explainer
 
 
@@ -120,7 +120,7 @@ def test_reasons_are_of_what_raised_the_score_and_name_no_own_label(reference, f
     _, explainer = scored(model, reference[0].sequences.values())
     named = {reason.relative[:5] for row in NUMBERS for reason in explainer.reasons(row)}
     assert named == {"", "grass"}
-    _, gains = model.function.explained(explainer._inputs, explainer._own_traits)
+    _, gains = model.function.explained(explainer.inputs, explainer._own_traits)
     assert not gains[:, Topic.GO_TERMS].any()  # its GO terms hold its own labels
 
 

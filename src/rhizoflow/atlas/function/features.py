@@ -14,6 +14,7 @@ from rhizoflow.io.sequences import AMINO_ACIDS
 # A gene's label. A known gene has a function in the tissue, and a studied one has only another.
 HIDDEN, UNSTUDIED, STUDIED, KNOWN = -1, 0, 1, 2
 OWN_TRAITS = ["preference", "target_level", "over_mean", "tau", "level", "expressed"]
+OWN_WIDTH = len(OWN_TRAITS) + 1  # with whether the gene was measured
 MISSING = -128
 CODES_A_DEVIATION = 30  # so a byte holds four standard deviations on each side
 

@@ -14,6 +14,7 @@ from rhizoflow.atlas.evidence import EvidenceConstants
 from rhizoflow.atlas.function.features import (
     KNOWN,
     MISSING,
+    OWN_WIDTH,
     Scale,
     Topic,
     matrix_of,
@@ -61,13 +62,15 @@ class FunctionModel:
         traits: Mapping[str, np.ndarray],
         constants: EvidenceConstants,
     ) -> np.ndarray:
-        """Proteins by views by features: those that are not simply its family's."""
+        """Proteins by views by codes, of the features that are not simply its family's."""
         protein = matrix_of(protein_columns(relatives, composition, traits, constants))
         views = []
         for view in self.labels:
             others = {name: labels for name, labels in self.labels.items() if name != view}
             views.append(np.hstack([protein, nearest_labels(relatives, others, constants)]))
-        return np.stack(views, axis=1, dtype=np.float32)
+        features = np.stack(views, axis=1, dtype=np.float32)
+        # A row of codes has the family's features, then these, and then the gene's own expression.
+        return self._scale.codes(features, slice(-features.shape[2] - OWN_WIDTH, -OWN_WIDTH))
 
     def is_known(self, inputs: FunctionInputs) -> np.ndarray:
         known = np.zeros(len(inputs.family), bool)
@@ -119,13 +122,13 @@ class FunctionModel:
             batch = slice(start, start + _BATCH)
             proteins = taken_rows(inputs, rows[batch])
             own = matrix_of(own_columns(own_traits[rows[batch]]))
+            own = self._scale.codes(own, slice(-OWN_WIDTH, None))
             views = []
             for number, view in enumerate(self.labels):
                 of_family = picked(self._families[view], proteins.family, MISSING)
-                features = np.hstack([proteins.features[:, number], own])
-                of_protein = self._scale.codes(features, slice(of_family.shape[1], None))
+                codes = np.hstack([of_family, proteins.codes[:, number], own])
                 go = picked(self.arrays[f"views/{view}/go_score"], proteins.family, 0)
-                views.append(self._scorer.explained(np.hstack([of_family, of_protein]), go, topics))
+                views.append(self._scorer.explained(codes, go, topics))
             score[batch], gains[batch] = over_views(views)
         return score, gains
 

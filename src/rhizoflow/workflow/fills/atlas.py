@@ -1,5 +1,7 @@
 """An atlas, and what it and its controls say of each species when that is left out."""
 
+import sys
+
 from threadpoolctl import threadpool_limits
 
 from rhizoflow.atlas.reference import read_species
@@ -7,11 +9,15 @@ from rhizoflow.evaluation.atlas.build import build_atlas
 from rhizoflow.workflow.plans.atlas import FITS, SCORES, AtlasShard
 from rhizoflow.workflow.shards import FillJob
 
+_SWITCH_SECONDS = 1e-4
+
 
 def fill(job: FillJob) -> None:
     shard = job.shard(AtlasShard)
     reference = list(map(read_species, shard.species))
     identity = shard.clustering.identity if shard.clustering else None
+    # After each short call of numpy, a thread would wait 5 ms for another that is running Python.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     # BLAS sums in another order with more threads, and the same data should give the same model.
     with threadpool_limits(1):
         built = build_atlas(reference, identity, shard.seed, job.allowance.threads)
