@@ -19,7 +19,7 @@ from rhizoflow.atlas.function.features import Topic
 from rhizoflow.atlas.model import AtlasModel
 from rhizoflow.atlas.reasons import Explainer
 from rhizoflow.atlas.reference import Knowledge, ReferenceSpecies
-from rhizoflow.evaluation.atlas.function import Intervals, function_table
+from rhizoflow.evaluation.atlas.function import Intervals, _auroc, function_table
 from rhizoflow.io.fasta import write_fasta
 from rhizoflow.io.store.arrays import nested, part
 from tests.unit.atlas.simulate import mutated, simulated_species
@@ -170,6 +170,14 @@ def test_a_known_gene_is_ranked_among_the_49_genes_around_it():
         knowledge=Knowledge(places=places),
     )
     assert Intervals(species).ranks(np.arange(120.0)).tolist() == [1, 25, 50]
+
+
+def test_the_auroc_among_studied_genes_counts_ties_and_weights():
+    generator = np.random.default_rng(0)
+    scores, is_known = generator.integers(0, 20, 200), generator.random(200) < 0.3
+    weights = generator.poisson(1, (200, 2)).astype(np.float32)
+    expected = [roc_auc_score(is_known, scores, sample_weight=each) for each in weights.T]
+    assert _auroc(scores, is_known, weights) == pytest.approx(expected)
 
 
 def test_tabulated_trees_score_as_lightgbm_does():

@@ -64,7 +64,7 @@ def _fit(
                 own = _own_log_odds(models[WHOLE], searches.sequenced[species.name])
                 built.held_out[f"scores/{species.name}/log_odds_in_the_atlas"] = own
         if has_function:
-            models[WHOLE] = with_function(models[WHOLE], fitting.result(), searches)
+            models[WHOLE] = with_function(models[WHOLE], fitting.result(), searches, shared)
             built.held_out.update(nested("function", fitting.result().held_out))
         for name, scores in controls.result().items():
             built.held_out.update(nested(f"controls/{name}", scores))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from rhizoflow.atlas.fitting.species import places_of
 from rhizoflow.atlas.folder import NEW_TO_THE_ATLAS, FunctionRecord
@@ -136,14 +137,15 @@ def _rank_figures(ranks: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarra
 
 
 def _auroc(scores: np.ndarray, is_known: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    others = np.flatnonzero(~is_known)
-    others = others[np.argsort(scores[others])]
-    below = np.zeros((len(others) + 1, weights.shape[1]), weights.dtype)
-    np.cumsum(weights[others], axis=0, out=below[1:])
-    lower = below[np.searchsorted(scores[others], scores[is_known], "left")]
-    lower_or_equal = below[np.searchsorted(scores[others], scores[is_known], "right")]
-    wins = (weights[is_known] * (lower + lower_or_equal) / 2).sum(axis=0)
-    return np.asarray(wins / np.maximum(weights[is_known].sum(axis=0) * below[-1], 1))
+    # The other genes are summed by their place among the known ones, which are far fewer.
+    cuts = np.unique(scores[is_known])
+    steps = cuts.searchsorted(scores, "left") + cuts.searchsorted(scores, "right")
+    (others,) = np.nonzero(~is_known)
+    cells, shape = (steps[others], others), (2 * len(cuts) + 1, len(scores))
+    at_step = sparse.csr_array((np.ones(len(others), weights.dtype), cells), shape) @ weights
+    beaten = np.cumsum(at_step, axis=0) - at_step / 2
+    wins = (weights[is_known] * beaten[steps[is_known]]).sum(axis=0)
+    return np.asarray(wins / np.maximum(weights[is_known].sum(axis=0) * at_step.sum(axis=0), 1))
 
 
 def _with_interval(values: np.ndarray) -> list[float]:

@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from rhizoflow.atlas.reference import read_species
 from rhizoflow.evaluation.atlas.build import build_atlas
+from rhizoflow.parallel import map_in_threads
 from rhizoflow.workflow.plans.atlas import FITS, SCORES, AtlasShard
 from rhizoflow.workflow.shards import FillJob
 
@@ -14,7 +15,7 @@ _SWITCH_SECONDS = 1e-4
 
 def fill(job: FillJob) -> None:
     shard = job.shard(AtlasShard)
-    reference = list(map(read_species, shard.species))
+    reference = list(map_in_threads(read_species, shard.species, job.allowance.threads))
     identity = shard.clustering.identity if shard.clustering else None
     # After each short call of numpy, a thread would wait 5 ms for another that is running Python.
     sys.setswitchinterval(_SWITCH_SECONDS)

@@ -1,6 +1,7 @@
 """The score for function of an atlas: what a model stores of it, and its held-out scores."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -133,29 +134,26 @@ def _of_all_labels(
     return arrays
 
 
-def with_function(atlas: AtlasModel, function: FittedFunction, searches: Searches) -> AtlasModel:
+def with_function(
+    atlas: AtlasModel, function: FittedFunction, searches: Searches, threads: Threads = 1
+) -> AtlasModel:
+    """A new species' percentiles are among the atlas's own genomes, scored as if they were new."""
     arrays = atlas.arrays | nested("function", function.model)
-    return AtlasModel(
-        arrays | {"function/quantiles": _quantiles(_as_new_species(arrays, searches))}
-    )
+    as_new = partial(_as_new_species, AtlasModel(arrays), searches)
+    scores = np.concatenate(list(map_in_threads(as_new, atlas.index.genes, threads)))
+    return AtlasModel(arrays | {"function/quantiles": _quantiles(scores)})
 
 
-def _as_new_species(arrays: Arrays, searches: Searches) -> np.ndarray:
-    """Raw scores of whole genomes that the model does not recognise, to take percentiles among."""
-    atlas, scores = AtlasModel(arrays), []
+def _as_new_species(atlas: AtlasModel, searches: Searches, name: str) -> np.ndarray:
+    sample = slice(None, None, _ONE_GENE_IN)
+    relatives = taken_rows(searches.of_set[frozenset([name])].relatives[name], sample)
+    composition = searches.sequenced[name].composition[sample]
+    inputs = atlas.score_relatives(relatives, composition).function_inputs
     assert atlas.function
-    for name in atlas.index.genes:
-        sample = slice(None, None, _ONE_GENE_IN)
-        relatives = taken_rows(searches.of_set[frozenset([name])].relatives[name], sample)
-        composition = searches.sequenced[name].composition[sample]
-        inputs = atlas.score_relatives(relatives, composition).function_inputs
-        assert inputs
-        unmeasured = np.full((len(composition), len(OWN_TRAITS)), np.nan)
-        every_gene = np.ones(len(composition), bool)
-        scores.append(
-            atlas.function.as_new_species(inputs, unmeasured, every_gene, OF_ONE_SPECIES)[0]
-        )
-    return np.concatenate(scores)
+    assert inputs
+    unmeasured = np.full((len(composition), len(OWN_TRAITS)), np.nan)
+    every_gene = np.ones(len(composition), bool)
+    return atlas.function.as_new_species(inputs, unmeasured, every_gene, OF_ONE_SPECIES)[0]
 
 
 def _quantiles(score: np.ndarray) -> np.ndarray:
