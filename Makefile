@@ -22,7 +22,9 @@ lint: setup
 	$(BIN)/snakefmt --check Snakefile rules resources/project/Snakefile
 	$(BIN)/snakemake --lint
 
+# The tests start hundreds of processes, which must not each compile the package anew.
 test: lint
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # `make bench NAMES="pssm train"` runs only those rows.
