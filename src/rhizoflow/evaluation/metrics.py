@@ -31,12 +31,15 @@ def counts_by_score(
     return scores[tie_starts], positives, negatives
 
 
+def steps_among(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """Whole numbers in the scores' order. Scores that no cut parts tie, so sums are quicker."""
+    cuts = np.unique(cuts)
+    return np.asarray(cuts.searchsorted(scores, "left") + cuts.searchsorted(scores, "right"))
+
+
 def weighted_metrics(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """A row of `METRICS` for each row of weights. What needs an absent class is NaN."""
-    # Negatives that neither a positive nor the threshold parts may as well tie, which is quicker.
-    cuts = np.unique(np.append(scores[labels == 1], THRESHOLD))
-    with_threshold = np.append(scores, THRESHOLD)
-    steps = cuts.searchsorted(with_threshold, "left") + cuts.searchsorted(with_threshold, "right")
+    steps = steps_among(np.append(scores, THRESHOLD), np.append(scores[labels == 1], THRESHOLD))
     distinct, positives, negatives = counts_by_score(labels, steps[:-1], weights)
     called = distinct > steps[-1]
     tp, fn = positives[:, called].sum(1), positives[:, ~called].sum(1)

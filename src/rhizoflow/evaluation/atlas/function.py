@@ -17,6 +17,7 @@ from rhizoflow.atlas.function.scoring import (
 )
 from rhizoflow.atlas.reference import ReferenceSpecies
 from rhizoflow.dataset.splits import rank
+from rhizoflow.evaluation.metrics import steps_among
 from rhizoflow.evaluation.predictions import select
 from rhizoflow.io.store.arrays import Arrays, part
 
@@ -138,10 +139,9 @@ def _rank_figures(ranks: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarra
 
 def _auroc(scores: np.ndarray, is_known: np.ndarray, weights: np.ndarray) -> np.ndarray:
     # The other genes are summed by their place among the known ones, which are far fewer.
-    cuts = np.unique(scores[is_known])
-    steps = cuts.searchsorted(scores, "left") + cuts.searchsorted(scores, "right")
+    steps = steps_among(scores, cuts=scores[is_known])
     (others,) = np.nonzero(~is_known)
-    cells, shape = (steps[others], others), (2 * len(cuts) + 1, len(scores))
+    cells, shape = (steps[others], others), (steps.max() + 1, len(scores))
     at_step = sparse.csr_array((np.ones(len(others), weights.dtype), cells), shape) @ weights
     beaten = np.cumsum(at_step, axis=0) - at_step / 2
     wins = (weights[is_known] * beaten[steps[is_known]]).sum(axis=0)
