@@ -32,7 +32,7 @@ onstart:
     freshness.mark_outdated(outputs_of(workflow.dag.needrun_jobs()))
     freshness.mark_outdated(freshness.of_dropped_species(declared.config))
     if gains_from_job_server():
-        shell.prefix(job_server.shell_prefix(declared.heavy_modules))
+        shell.prefix(job_server.shell_prefix(LIGHT_MODULES, declared.heavy_modules))
 
 
 onsuccess:
@@ -40,6 +40,7 @@ onsuccess:
         logger.warning(
             f"{len(moved)} earlier results no longer match: see {freshness.OUTDATED}."
         )
+    end_promptly()
 
 
 rule all:

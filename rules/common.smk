@@ -1,11 +1,14 @@
+import atexit
+import gc
 import sys
+import threading
 from pathlib import Path
 
 from rhizoflow.locations import WORKFLOW
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
 from rhizoflow.workflow import costs, estimates, events, freshness, job_server, slurm, stages
-from rhizoflow.workflow.declarations import Declarations
+from rhizoflow.workflow.declarations import LIGHT_MODULES, Declarations
 from rhizoflow.workflow.estimates import MANY_THREADS
 
 slurm.keep_slurm_conf()
@@ -87,6 +90,14 @@ def gains_from_job_server():
     is_bundled = Path(workflow.basedir).resolve() == WORKFLOW
     has_fits = "work/fits/receipt.json" in outputs_of(workflow.dag.needrun_jobs())
     return has_fits and is_bundled and workflow.local_exec and sys.platform == "linux"
+
+
+def end_promptly():
+    """Snakemake would wait a second for its scheduler's timer, and then collect its garbage."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
+    atexit.register(gc.freeze)
 
 
 def outputs_of(jobs):

@@ -93,11 +93,12 @@ def with_job_server(environment):
 @cache
 def _job_server(variables):
     from rhizoflow.workflow import job_server  # not on Windows, where some tests run too
+    from rhizoflow.workflow.declarations import LIGHT_MODULES
 
-    jobs = ["job", "stages", "results", "fills.fits", "fills.embedding", "fills.pssm"]
-    modules = [*(f"workflow.{name}" for name in jobs), "report.run_page", "dataset.collect"]
+    jobs = ["results", "fills.fits", "fills.embedding", "fills.pssm"]
+    modules = [*(f"workflow.{name}" for name in jobs), "report.run_page"]
     with mock.patch.dict(os.environ, variables):
-        folder = job_server.start(f"rhizoflow.{name}" for name in modules)
+        folder = job_server.start(LIGHT_MODULES, [f"rhizoflow.{name}" for name in modules])
     return {job_server.FOLDER_VARIABLE: folder}
 
 

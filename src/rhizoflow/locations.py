@@ -12,6 +12,7 @@ RESOURCES = WORKFLOW / "resources"
 SHIPPED_MODEL = RESOURCES / "model"
 SHIPPED_PAIR_MODEL = RESOURCES / "pair-model"
 EXAMPLE_PROTEINS = RESOURCES / "prediction-example" / "example.fasta.gz"
+OUT_OF_DATE = ".OUT-OF-DATE"  # ends the name of a marker beside a stale result
 
 
 def model_folder(name: str) -> Path:

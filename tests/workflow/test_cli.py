@@ -81,6 +81,7 @@ def test_an_unknown_target(tmp_path, tiny_esm):
             "workflow.declarations workflow.plans.fits workflow.plans.scores",
             "torch",
         ),
+        ("workflow.declarations workflow.job workflow.stages", "pandas"),
     ],
 )
 def test_help_and_planning_import_nothing_heavy(modules, heavy):

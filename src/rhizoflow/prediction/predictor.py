@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rhizoflow.atlas.result import AtlasScores
 from rhizoflow.genes.gene import Isoform
+from rhizoflow.locations import OUT_OF_DATE
 from rhizoflow.prediction.result import Explanation, GeneScore, ModelFacts, SequenceScore
 
 if TYPE_CHECKING:  # slow to import
@@ -15,8 +16,6 @@ if TYPE_CHECKING:  # slow to import
 
 
 log = logging.getLogger(__name__)
-
-OUT_OF_DATE = ".OUT-OF-DATE"  # ends the name of a marker beside a stale result
 
 
 class SequenceScores(NamedTuple):

@@ -13,8 +13,7 @@ from pathlib import Path
 
 from rhizoflow.config.project import Config
 from rhizoflow.io.files.atomic import file_digest
-from rhizoflow.locations import model_folder
-from rhizoflow.prediction.predictor import OUT_OF_DATE
+from rhizoflow.locations import OUT_OF_DATE, model_folder
 
 RESULTS = Path("results")
 OUTDATED = RESULTS / "outdated"

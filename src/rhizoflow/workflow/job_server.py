@@ -27,15 +27,16 @@ from pathlib import Path
 from typing import NoReturn
 
 FOLDER_VARIABLE = "RHIZOFLOW_JOB_SERVER"  # of a server that outlives one run, as the tests have
-_SOCKET, _READY = "socket", "ready"
+_LIGHT, _HEAVY = "light", "heavy"  # sockets: with only the light modules, and with all
+_READY = "ready"  # a file that says that the heavy ones are imported
 _STREAMS = [0, 1, 2]
 _COMMAND = [sys.executable, "-P", __file__]
 
 
-def start(modules: Iterable[str]) -> str:
+def start(light: Iterable[str], heavy: Iterable[str]) -> str:
     """The folder of a new server, which ends with this process."""
     folder = tempfile.TemporaryDirectory(prefix="rhizoflow-")  # no other user can enter it
-    command = [*_COMMAND, "serve", folder.name, *modules]
+    command = [*_COMMAND, "serve", folder.name, " ".join(light), " ".join(heavy)]
     unheard = subprocess.DEVNULL  # a job that starts as usual will report a broken import
     server = subprocess.Popen(command, stdin=unheard, stdout=unheard, stderr=unheard)
     atexit.register(folder.cleanup)
@@ -43,19 +44,20 @@ def start(modules: Iterable[str]) -> str:
     return folder.name
 
 
-def shell_prefix(modules: Iterable[str]) -> str:
+def shell_prefix(light: Iterable[str], heavy: Iterable[str]) -> str:
     """Snakemake puts it before each job's `python SCRIPT`."""
-    folder = os.environ.get(FOLDER_VARIABLE) or start(modules)
+    folder = os.environ.get(FOLDER_VARIABLE) or start(light, heavy)
     return f"set -euo pipefail; {shlex.join([*_COMMAND, 'submit', folder])} "
 
 
 def _submit(folder: Path, command: list[str]) -> NoReturn:
     """While the server is still importing, only a job that needs torch gains by waiting for it."""
     program, script = command[0], command[-1]
-    if program == sys.executable and ((folder / _READY).exists() or script.endswith(".fill.py")):
+    if program == sys.executable:
+        takes_heavy = (folder / _READY).exists() or script.endswith(".fill.py")
         connection = socket.socket(socket.AF_UNIX)
         with suppress(OSError):
-            connection.connect(str(folder / _SOCKET))
+            connection.connect(str(folder / (_HEAVY if takes_heavy else _LIGHT)))
             socket.send_fds(connection, [b"\n"], _STREAMS)
             if connection.recv(1):
                 signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the job itself
@@ -108,25 +110,42 @@ def _run(script: str) -> int:
 class _Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
     max_children = request_queue_size = 1024  # Snakemake decides how many run at once
     block_on_close = False
+    timeout = 1  # second between looks at whether the parent has ended
 
-
-def _serve(folder: Path, modules: list[str]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = os.getppid()
-    with _Server(str(folder / _SOCKET), _Job) as server:
-        gc.disable()  # scanning the libraries' objects costs time, and unshares their memory
-        for module in modules:
-            import_module(module)
-        gc.freeze()
-        gc.enable()
-        (folder / _READY).touch()
-        server.timeout = 1
+    def serve_while_child_of(self, parent: int) -> None:
         while os.getppid() == parent:
-            server.handle_request()
-            server.collect_children()
+            self.handle_request()
+            self.collect_children()
+
+
+def _import(modules: str) -> None:
+    gc.disable()  # scanning the libraries' objects costs time, and unshares their memory
+    for module in modules.split():
+        import_module(module)
+    gc.freeze()
+    gc.enable()
+
+
+def _serve(folder: Path, light: str, heavy: str) -> None:
+    """A copy of it serves the first jobs while it imports the heavy modules."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent, own = os.getppid(), os.getpid()
+    early, server = (_Server(str(folder / name), _Job) for name in (_LIGHT, _HEAVY))
+    _import(light)
+    if os.fork() == 0:
+        server.server_close()
+        early.serve_while_child_of(own)
+        return
+    early.server_close()
+    _import(heavy)
+    (folder / _READY).touch()
+    server.serve_while_child_of(parent)
     shutil.rmtree(folder)  # the parent was killed, and so could not
 
 
 if __name__ == "__main__":
     role, place, *arguments = sys.argv[1:]
-    (_serve if role == "serve" else _submit)(Path(place), arguments)
+    if role == "serve":
+        _serve(Path(place), *arguments)
+    else:
+        _submit(Path(place), arguments)
