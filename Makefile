@@ -25,7 +25,7 @@ lint: setup
 # The tests start hundreds of processes, which must not each compile the package anew.
 test: lint
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # `make bench NAMES="pssm train"` runs only those rows.
 bench: setup

@@ -40,7 +40,7 @@ onsuccess:
         logger.warning(
             f"{len(moved)} earlier results no longer match: see {freshness.OUTDATED}."
         )
-    end_promptly()
+    cancel_scheduler_timers()
 
 
 rule all:

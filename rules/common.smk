@@ -1,5 +1,3 @@
-import atexit
-import gc
 import sys
 import threading
 from pathlib import Path
@@ -92,12 +90,11 @@ def gains_from_job_server():
     return has_fits and is_bundled and workflow.local_exec and sys.platform == "linux"
 
 
-def end_promptly():
-    """Snakemake would wait a second for its scheduler's timer, and then collect its garbage."""
+def cancel_scheduler_timers():
+    """After its last job, Snakemake would wait a second for them."""
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):
             thread.cancel()
-    atexit.register(gc.freeze)
 
 
 def outputs_of(jobs):

@@ -6,6 +6,10 @@ import pytest
 from rhizoflow.io.downloads import web
 from tests.server import Server
 
+# Tests run side by side, and a library's idle threads would spin on the other test's core.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
 
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
@@ -39,6 +43,11 @@ def server(monkeypatch):
 @pytest.fixture
 def impatience(monkeypatch):
     monkeypatch.setattr(web, "TIMEOUT_SECONDS", 0.2)
+
+
+def pytest_collection_modifyitems(items):
+    """The slow ones come first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: (item.path.name != "test_slurm.py", "unit" in item.path.parts))
 
 
 def pytest_runtest_setup(item):

@@ -95,7 +95,7 @@ def _job_server(variables):
     from rhizoflow.workflow import job_server  # not on Windows, where some tests run too
     from rhizoflow.workflow.declarations import LIGHT_MODULES
 
-    jobs = ["results", "fills.fits", "fills.embedding", "fills.pssm"]
+    jobs = ["results", "plans.fits", "fills.fits", "fills.embedding", "fills.pssm"]
     modules = [*(f"workflow.{name}" for name in jobs), "report.run_page"]
     with mock.patch.dict(os.environ, variables):
         folder = job_server.start(LIGHT_MODULES, [f"rhizoflow.{name}" for name in modules])

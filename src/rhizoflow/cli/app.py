@@ -1,7 +1,5 @@
 """The commands. Each imports its library only when it runs, so that --help is instant."""
 
-import atexit
-import gc
 import logging
 from enum import StrEnum
 from pathlib import Path
@@ -13,6 +11,7 @@ from typer.core import TyperGroup
 
 from rhizoflow import __version__
 from rhizoflow.errors import UserError, exit_on_mistake
+from rhizoflow.hardware import collect_garbage_rarely
 from rhizoflow.progress import messages_to
 
 
@@ -73,9 +72,7 @@ def main(
 ) -> None:
     """Find root-associated plant proteins and their partners from sequence alone."""
     context.with_resource(messages_to(logging.StreamHandler()))
-    # A proteome is many small objects without cycles. Scanning them took a sixth of a short run.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    collect_garbage_rarely()
 
 
 @app.command()

@@ -52,7 +52,7 @@ def run_workflow(arguments: Sequence[str]) -> int:
         read_config(CONFIG)
     for attempts_left in reversed(range(_MOST_ATTEMPTS)):
         output = _output_for(arguments)
-        command = [sys.executable, "-m", "snakemake", *output.options]
+        command = [sys.executable, "-m", "rhizoflow.cli.snakemake_main", *output.options]
         command += snakemake_arguments(arguments)
         status = _run_snakemake(command, output, may_recover=attempts_left > 0)
         if status is not None:

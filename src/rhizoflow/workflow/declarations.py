@@ -25,7 +25,12 @@ from rhizoflow.workflow.project import Project
 
 Params = dict[str, object]  # Snakemake runs a rule again when they change
 # What the jobs before the first features import.
-LIGHT_MODULES = ("rhizoflow.workflow.job", "rhizoflow.workflow.stages", "rhizoflow.dataset.collect")
+LIGHT_MODULES = (
+    "snakemake.iocontainers",
+    "rhizoflow.workflow.job",
+    "rhizoflow.workflow.stages",
+    "rhizoflow.dataset.collect",
+)
 _RGPDB_LISTS = ("maize_genes.txt", "sorghum_genes.txt", "soybean_genes.txt")  # in its preset
 _RGPDB_STEPS = (
     " RGPDB has no download address: open it from https://doi.org/10.1093/database/baaa038, list "
@@ -91,7 +96,8 @@ class Declarations:
     @property
     def heavy_modules(self) -> list[str]:
         """What the jobs of a project with fits import besides."""
-        modules = ["workflow.fills.fits", "workflow.results", "report.run_page"]
+        modules = ["workflow.plans.fits", "workflow.fills.fits"]
+        modules += ["workflow.results", "report.run_page"]
         if self.project.language_models:
             modules.append("workflow.fills.embedding")
         return [f"rhizoflow.{name}" for name in modules]

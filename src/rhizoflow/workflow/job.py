@@ -1,7 +1,5 @@
 """What every script does around its one library call."""
 
-import atexit
-import gc
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from rhizoflow.config.loading import resolve_config
 from rhizoflow.errors import exit_on_mistake
+from rhizoflow.hardware import collect_garbage_rarely
 from rhizoflow.progress import messages_to
 from rhizoflow.signals import unwinding_on_sigterm
 from rhizoflow.workflow.events import SUMMARY, EventWriter
@@ -27,8 +26,7 @@ def job(snakemake: "Snakemake") -> Iterator[Project]:
     """Progress and errors go to the terminal and the log; libraries' warnings to the log alone."""
     log_file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
     logging.captureWarnings(True)
-    gc.set_threshold(50_000)  # a table is millions of small objects, none of them garbage
-    atexit.register(gc.freeze)  # the last collection, of torch's objects, would take a second
+    collect_garbage_rarely()
     events = _event_writer(snakemake)
     events.started()
     with (

@@ -38,10 +38,11 @@ def with_known_genes(species, known=NUMBERS[IS_KNOWN], **knowledge):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def few_trees():
+def small_learners():
     with pytest.MonkeyPatch.context() as patch:
         for settings in (learners._STUDIED_TREES, learners._KNOWN_TREES):
             patch.setitem(settings, "num_iterations", 30)
+        patch.setattr(learners, "_MOST_EPOCHS", 8)
         yield
 
 

@@ -122,16 +122,22 @@ def test_the_order_of_rows_and_of_columns_is_irrelevant(tmp_path_factory, random
         assert {p.key for p in one.kept(protocol)} == {p.key for p in other.kept(protocol)}
 
 
-def fits_of(sets, config, folder):
-    group_pair_proteins(sets, config, Store(folder / "store"))
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    """Shared, so that the families of the same proteins are searched for once."""
+    return Store(tmp_path_factory.mktemp("store"))
+
+
+def fits_of(sets, config, store):
+    group_pair_proteins(sets, config, store)
     return PairFolds(sets, config).of(pair_experiments(config, next(iter(config.ppi.datasets)))[0])
 
 
-def test_new_proteins_have_no_relative_in_training(tmp_path):
+def test_new_proteins_have_no_relative_in_training(tmp_path, store):
     twins = [(f"{name}T", sequence[:-1]) for name, sequence in PROTEINS]
     rows = POSITIVES + [(f"{a}T", f"{b}T") for a, b in POSITIVES]
     sets, config = collect(tmp_path, rows, PROTEINS + twins)
-    fits = fits_of(sets, config, tmp_path)
+    fits = fits_of(sets, config, store)
     stem = {key: p.id[:6] for key, p in sets.by_name["set"].in_use.items()}
     counts = Counter()
     for fit in fits:
@@ -144,11 +150,11 @@ def test_new_proteins_have_no_relative_in_training(tmp_path):
     assert min(counts["cv-c2"], counts["cv-c3"]) > 50
 
 
-def test_pairs_within_a_family_weigh_no_more_among_new_proteins_than_in_the_data(tmp_path):
+def test_pairs_within_a_family_weigh_no_more_among_new_proteins_than_in_the_data(tmp_path, store):
     twins = [(f"{name}T", sequence[:-1]) for name, sequence in PROTEINS]
     rows = POSITIVES + [(name, f"{name}T") for name, _ in PROTEINS]
     sets, config = collect(tmp_path, rows, PROTEINS + twins)
-    fits = fits_of(sets, config, tmp_path)
+    fits = fits_of(sets, config, store)
     stem = {key: p.id[:6] for key, p in sets.by_name["set"].in_use.items()}
 
     def share_of_twins(items):
@@ -164,7 +170,7 @@ def test_pairs_within_a_family_weigh_no_more_among_new_proteins_than_in_the_data
     assert share_of_twins(both_new) == pytest.approx(share_of_twins(everything), rel=0.5)
 
 
-def test_a_given_split_is_honoured_and_its_negatives_are_of_its_kind(tmp_path):
+def test_a_given_split_is_honoured_and_its_negatives_are_of_its_kind(tmp_path, store):
     old, new = ([name for name, _ in part] for part in (PROTEINS[:60], PROTEINS[60:90]))
     rows = [(a, b, 1, "C1") for step in (1, 2) for a, b in zip(old, old[step:], strict=False)]
     rows += [(a, b, 1, "c2") for a, b in zip(old, new, strict=False)] + [(old[1], old[0], 1, "c2")]
@@ -174,17 +180,17 @@ def test_a_given_split_is_honoured_and_its_negatives_are_of_its_kind(tmp_path):
         own = [pair for pair in sampled(sets, method) if pair.split == "c2"]
         assert [(p.protein_a in new) + (p.protein_b in new) for p in own] == [1] * 30
     names = {key: protein.id for key, protein in sets.in_use.items()}
-    *_, test = fits = fits_of(sets, config, tmp_path)
+    *_, test = fits = fits_of(sets, config, store)
     assert Counter(test.parts) == {"c2": 60}
     assert {names[end] for f in fits for i in f.train for end in proteins_in(i.key)} == set(old)
 
 
 @pytest.mark.parametrize("include_test", [False, True])
-def test_the_exported_fit_has_the_other_splits_only_on_request(tmp_path, include_test):
+def test_the_exported_fit_has_the_other_splits_only_on_request(tmp_path, store, include_test):
     rows = [(*pair, 1, "test" if n % 4 == 0 else "train") for n, pair in enumerate(POSITIVES)]
     sets, config = collect(tmp_path, rows)
     config = config.changed(export=config.export.changed(include_test=include_test))
-    group_pair_proteins(sets, config, Store(tmp_path / "store"))
+    group_pair_proteins(sets, config, store)
     (fit,) = PairFolds(sets, config).exported(
         pair_experiments(config, next(iter(config.ppi.datasets)))[0]
     )
@@ -203,8 +209,8 @@ def test_every_row_of_the_papers_yeast_set_is_accounted_for(data, tmp_path):
     assert len(set(kept)) == len(kept) > 11_000
 
 
-def test_too_few_pairs_are_refused(tmp_path):
+def test_too_few_pairs_are_refused(tmp_path, store):
     names = [name for name, _ in PROTEINS]
     sets, config = collect(tmp_path, [(*names[:2], 1), (*names[2:4], 0)])
     with pytest.raises(UserError, match="set: too few pairs for 5 folds"):
-        fits_of(sets, config, tmp_path)
+        fits_of(sets, config, store)
