@@ -2,6 +2,7 @@ import sys
 import threading
 from pathlib import Path
 
+from rhizoflow.hardware import collect_garbage_rarely
 from rhizoflow.locations import WORKFLOW
 from rhizoflow.papers.hypergraph_root.experiments import PARTS
 from rhizoflow.papers.pair_parts import PAIR_PARTS
@@ -9,6 +10,7 @@ from rhizoflow.workflow import costs, estimates, events, freshness, job_server, 
 from rhizoflow.workflow.declarations import LIGHT_MODULES, Declarations
 from rhizoflow.workflow.estimates import MANY_THREADS
 
+collect_garbage_rarely()
 slurm.keep_slurm_conf()
 declared = Declarations(config, lambda: workflow.dag_settings.targets)
 

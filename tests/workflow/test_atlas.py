@@ -108,7 +108,10 @@ def test_without_orthogroups_mmseqs2_finds_the_families(workspace):
     table = replace(measured.tables[0], genes=sorted(third.sequences))
     labels = dict(zip(table.genes, table.labels.tolist(), strict=True))
     reference = first, second, replace(third, tables=[table], labels=labels)
-    unlinked = [replace(species, families={}) for species in reference]
+    unlinked = [
+        replace(one, families={}, sequences={g: text[:80] for g, text in one.sequences.items()})
+        for one in reference
+    ]
     held_out = build_atlas(unlinked, family_identity=0.4, seed=0, threads=1).held_out
 
     labels = np.array(list(first.labels.values()))

@@ -77,6 +77,7 @@ def test_an_unknown_target(tmp_path, tiny_esm):
     ("modules", "heavy"),
     [
         ("cli.app", "numpy"),
+        ("cli.app cli.launch", "pydantic"),
         (
             "workflow.declarations workflow.plans.fits workflow.plans.scores",
             "torch",

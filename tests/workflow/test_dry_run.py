@@ -7,6 +7,8 @@ import pytest
 
 from tests.support import EXAMPLE, Workspace, the_mistake
 
+WITHOUT_TORCH = {"precision": "float32"}  # with `auto`, a plan asks torch about the CPU
+
 
 @pytest.fixture
 def offline(server, tmp_path):
@@ -58,7 +60,7 @@ def test_an_atlas_whose_tables_lack_the_tissue_is_refused(tmp_path):
 def test_a_download_is_named_and_its_server_not_contacted(tmp_path, tiny_esm, server):
     server.files["db.fasta"] = b">a\n" + b"MKV" * 1_000_000
     changes = {"pssm": {"database": f"{server.url}/db.fasta"}, "downloads": "downloads"}
-    project = Workspace.tiny(tmp_path, tiny_esm, **changes)
+    project = Workspace.tiny(tmp_path, tiny_esm, **changes, **WITHOUT_TORCH)
     assert "unknown  db.fasta" in project.command("run", "-n")
     assert not server.requests
     assert not (tmp_path / "downloads").exists()
@@ -76,7 +78,8 @@ def test_a_download_is_named_and_its_server_not_contacted(tmp_path, tiny_esm, se
 def test_every_kind_of_target_has_a_plan(tmp_path, preset, target, row, offline):
     project = Workspace(tmp_path / "project")
     project.command("init", ".", "--preset", preset)
-    project.configure(predict={"proteins": str(EXAMPLE / "positives.fasta"), "model": "shipped"})
+    predict = {"proteins": str(EXAMPLE / "positives.fasta"), "model": "shipped"}
+    project.configure(predict=predict, **WITHOUT_TORCH)
     assert re.search(row, project.command("run", target, "-n", env=offline))
 
 

@@ -34,19 +34,18 @@ def snakemake(project, *arguments):
     return result.stderr
 
 
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    """Shared, so that only the first test builds the atlas."""
+    return tmp_path_factory.mktemp("store")
+
+
 @pytest.fixture
-def project(tmp_path):
+def project(tmp_path, store):
     project = Workspace(tmp_path)
     project.command("init", ".", "--preset", "atlas")
+    project.configure(store=str(store))
     return project
-
-
-def test_plain_snakemake_runs_a_new_project_and_writes_its_own_report(project):
-    snakemake(project)
-    assert "up to date" in project.command("run")
-    snakemake(project, "--report", "report.zip")
-    names = zipfile.ZipFile(project.folder / "report.zip").namelist()
-    assert {"metrics.tsv", "report.html"} <= {name.rpartition("/")[2] for name in names}
 
 
 def test_another_workflow_can_use_it_as_a_module(project):
@@ -56,3 +55,11 @@ def test_another_workflow_can_use_it_as_a_module(project):
     (project.folder / "Snakefile").write_text(USERS_WORKFLOW)
     snakemake(project)
     assert int((project.folder / "lines.txt").read_text()) > 1
+
+
+def test_plain_snakemake_runs_a_new_project_and_writes_its_own_report(project):
+    snakemake(project)
+    assert "up to date" in project.command("run")
+    snakemake(project, "--report", "report.zip")
+    names = zipfile.ZipFile(project.folder / "report.zip").namelist()
+    assert {"metrics.tsv", "report.html"} <= {name.rpartition("/")[2] for name in names}

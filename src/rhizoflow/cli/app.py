@@ -215,7 +215,7 @@ def fetch(
     ] = None,
 ) -> None:
     """Download now all that a later offline run or prediction needs, and UniProt's gene names."""
-    from rhizoflow.cli.projects import fetch_all
+    from rhizoflow.cli.upkeep import fetch_all
 
     fetch_all(uniprot_api)
 
@@ -226,6 +226,6 @@ def store(
     remove: Annotated[str | None, Option(help="Delete the recipe folder of this name.")] = None,
 ) -> None:
     """List the store's recipe folders with their sizes, or remove one."""
-    from rhizoflow.cli.projects import manage_store
+    from rhizoflow.cli.upkeep import manage_store
 
     manage_store(path, remove)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rhizoflow.cli.projects import CONFIG, require_project
 from rhizoflow.cli.run_output import FULL_OUTPUT, BriefOutput, FullOutput
-from rhizoflow.config.loading import read_config
+from rhizoflow.config.file import read_config
 from rhizoflow.errors import MISTAKE_EXIT_CODE, MISTAKE_PREFIX, RUN_AGAIN
 from rhizoflow.locations import WORKFLOW
 

@@ -5,7 +5,8 @@ from safetensors.numpy import save
 
 from rhizoflow.atlas.fitting.collect import collect_species
 from rhizoflow.atlas.reference import ReferenceSpecies
-from rhizoflow.config.loading import read_config, resolve_config
+from rhizoflow.config.file import read_config
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.errors import UserError
 from rhizoflow.io.downloads.addresses import Downloads
 from rhizoflow.locations import RESOURCES

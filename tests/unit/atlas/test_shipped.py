@@ -6,7 +6,8 @@ import pytest
 
 import rhizoflow
 from rhizoflow.atlas.folder import Atlas
-from rhizoflow.config.loading import read_config, resolve_config
+from rhizoflow.config.file import read_config
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.io.fasta import read_fasta, write_fasta
 from rhizoflow.locations import EXAMPLE_PROTEINS, RESOURCES, SHIPPED_MODEL
 from tests.support import example

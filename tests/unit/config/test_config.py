@@ -2,7 +2,8 @@ import runpy
 
 import pytest
 
-from rhizoflow.config.loading import read_config, resolve_config
+from rhizoflow.config.file import read_config
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.config.training import ModelConfig
 from rhizoflow.errors import UserError
 from rhizoflow.evaluation.experiments import compared_experiments, main_experiment

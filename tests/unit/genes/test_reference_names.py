@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from rhizoflow.cli import projects
+from rhizoflow.cli import upkeep
 from rhizoflow.errors import UserError
 from rhizoflow.genes.reference_names import ReferenceName, reference_names, unnamed_species
 from rhizoflow.genes.uniprot.names import download_names
@@ -76,11 +76,11 @@ def test_fetch_gets_a_projects_files_though_the_names_fail(server, tmp_path, mon
         f"predict: {{proteins: '{server.url}/new.fasta', model: no-model}}\n"
     )
     server.files["new.fasta"], server.faults = b">a\nMKV\n", [None, None, 403]
-    projects.fetch_all(None)
+    upkeep.fetch_all(None)
     assert "Could not get the names of reference genes" in caplog.messages[-1]
     assert len(list(tmp_path.rglob("new.fasta"))) == 1
     assert unnamed_species() == ["rice", "maize"]
-    projects.fetch_all(None)
+    upkeep.fetch_all(None)
     assert (caplog.messages[-1], unnamed_species()) == ("Everything is downloaded.", [])
 
 
@@ -89,7 +89,7 @@ def test_fetch_gets_the_names_though_a_model_fails(server, tmp_path, monkeypatch
     (tmp_path / "model.json").write_text("")
     (tmp_path / "config.yaml").write_text("dataset: {}\npredict: {proteins: model.json, model: .}")
     with pytest.raises(UserError, match="damaged"):
-        projects.fetch_all(server.url)
+        upkeep.fetch_all(server.url)
     assert unnamed_species() == []
 
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from Bio.SeqIO.FastaIO import SimpleFastaParser
 from pydantic import JsonValue
 
 from rhizoflow.errors import UserError
@@ -145,6 +144,8 @@ def _kmer_recipe(clusters: Path, label: str = "") -> Recipe:
 
 def _sequences(source: Path, scratch: Path) -> Iterator[str]:
     """Rare letters stay as they are, so a search sees what plain `makeblastdb` would give it."""
+    from Bio.SeqIO.FastaIO import SimpleFastaParser  # slow to import, and every job imports this
+
     if source.is_file():
         with open_text(source) as text:
             for _, raw in SimpleFastaParser(text):

@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 
 import rhizoflow
-from rhizoflow.config.loading import read_config, resolve_config
+from rhizoflow.config.file import read_config
+from rhizoflow.config.loading import resolve_config
 from rhizoflow.interactions.models.relatives.network import Network, PlacedProteins
 from rhizoflow.interactions.models.relatives.placing import shuffled
 from rhizoflow.interactions.scoring.scorer import NO_RELATIVE
