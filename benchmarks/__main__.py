@@ -16,7 +16,6 @@ NAMES = (
     "train",
     "bfloat16-embed",
     "bfloat16-train",
-    "used-features",
     "overhead",
     "no-op",
     "predict",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.common import SCRATCH, THREADS, Result, data_folder
 from benchmarks.predict import Usage, measured
-from benchmarks.release import LAST_RELEASE, released_environment
+from benchmarks.release import released_environment
 from rhizoflow.locations import WORKFLOW
 
 
@@ -27,7 +27,7 @@ def _build(clone: Path, environment: Mapping[str, str] | None = None) -> Usage:
 
 
 def run() -> Result:
-    environment = released_environment(LAST_RELEASE)
+    environment = released_environment()
     baseline = environment and _build(Path(environment["PYTHONPATH"]).parent, environment)
     ours = _build(WORKFLOW)
     details: dict[str, object] = {

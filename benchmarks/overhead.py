@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.common import SCRATCH, Result, data_folder, real_proteins, sample, timed
 from benchmarks.projects import TINY_NETWORK, make_project, run_workflow
-from benchmarks.release import LAST_RELEASE, released_environment
+from benchmarks.release import released_environment
 from rhizoflow.io.fasta import read_fasta, write_fasta
 
 SIZE, LARGE_SIZE = 3000, 30_000
@@ -69,9 +69,9 @@ def run() -> Result:
     shutil.copytree(ours, released, ignore=shutil.ignore_patterns(".snakemake", "work", "results"))
     own, baseline = _rerun(ours), None
     details: dict[str, object] = {f"{SIZE:,} proteins": own}
-    if environment := released_environment(LAST_RELEASE):
+    if environment := released_environment():
         run_workflow(released, environment)
-        details[f"{SIZE:,} with {LAST_RELEASE}"] = theirs = _rerun(released, environment)
+        details[f"{SIZE:,} with the last release"] = theirs = _rerun(released, environment)
         baseline = theirs["overhead"]
     if data := data_folder():
         proteomes = [data / f"root/{name}_proteome.fasta.gz" for name in ("arabidopsis", "maize")]

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.common import SCRATCH, THREADS, Result, data_folder, timed
-from benchmarks.release import LAST_RELEASE, released_environment
+from benchmarks.release import released_environment
 from rhizoflow.dataset.splits import rank
 from rhizoflow.genes.gene import Isoform
 from rhizoflow.genes.proteome import read_proteome
@@ -43,6 +43,6 @@ def run() -> Result:
     def seconds_in(environment: Mapping[str, str]) -> float:
         return median(_seconds(fasta, proteins[:CANDIDATES], environment) for _ in range(REPEATS))
 
-    released = released_environment(LAST_RELEASE)
+    released = released_environment()
     baseline = seconds_in(released) if released else None
     return Result(baseline, seconds_in(os.environ), None, {"proteins": len(proteins)})

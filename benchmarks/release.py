@@ -1,4 +1,4 @@
-"""An earlier release as a baseline, taken from the repository's history."""
+"""The last release as a baseline, taken from the repository's history."""
 
 import io
 import os
@@ -10,15 +10,14 @@ from benchmarks.common import SCRATCH
 from rhizoflow.io.files.atomic import creating_folder
 from rhizoflow.locations import WORKFLOW
 
-FIRST_RELEASE = "9e20f9d"  # 0.1.0
-LAST_RELEASE = "282b382"
+_LAST_RELEASE = "282b382"  # 0.2.0
 
 
-def released_environment(commit: str = FIRST_RELEASE) -> dict[str, str] | None:
+def released_environment() -> dict[str, str] | None:
     """In it, Python imports that release's `rhizoflow`."""
-    folder = SCRATCH / f"release-{commit}"
+    folder = SCRATCH / f"release-{_LAST_RELEASE}"
     if not folder.exists():
-        command = ["git", "archive", commit]
+        command = ["git", "archive", _LAST_RELEASE]
         archive = subprocess.run(command, cwd=WORKFLOW, stdout=subprocess.PIPE, check=False)
         if archive.returncode:
             print("There is no baseline without the repository's history.", file=sys.stderr)

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.common import SCRATCH, THREADS, Result
 from benchmarks.predict import measured, real_proteomes
-from benchmarks.release import LAST_RELEASE, released_environment
+from benchmarks.release import released_environment
 from rhizoflow.io.tables.results import read_results
 
 CHROMOSOMES = [f"{number}{genome}" for number in range(1, 8) for genome in "ABD"]
@@ -78,7 +78,7 @@ def run() -> Result:
     """In seconds of CPU. The agreement is the share of the baseline's genes that have a row."""
     SCRATCH.mkdir(parents=True, exist_ok=True)
     write_inputs()
-    before = measured(_command("wheat-before"), released_environment(LAST_RELEASE))
+    before = measured(_command("wheat-before"), released_environment())
     now = measured(_command("wheat"))
     genes_before, genes = (
         read_results(SCRATCH / f"{name}.tsv")["id"] for name in ("wheat-before", "wheat")
