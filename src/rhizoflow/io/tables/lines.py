@@ -18,6 +18,7 @@ _DIRECTIVE = re.compile(r"sep=.\s*$|track .*=|browser (position|hide|pack|full|d
 _TOTAL = re.compile(r'\s*"?(grand )?(totals?|sum):?"?\s*[\t;,]|__no_feature\b', re.IGNORECASE)
 _CODE = re.compile(r"(?=\S*\d)(?![\d.,+-]+([eE][-+]?\d+)?$)\S*[A-Za-z]\S*")
 _QUOTED = re.compile(r'"[^"]*"')
+_FEWEST_ALIGNED_COLUMNS = 4  # fewer words may match by chance, as in a title above a list
 _SPACED_FIELD = re.compile(r'" +\S|\S +"|\S +-?[\d.]+(\s|$)')
 
 
@@ -83,7 +84,10 @@ def find_delimiter(lines: Sequence[str]) -> str:
         return "\t"
     # The semicolon wins a tie, because its table may have decimal commas.
     best = max(";,", key=regularity)
-    if regularity(best):
+    word_counts = {len(line.split()) for line in unquoted}
+    is_aligned = len(word_counts) == 1 and min(word_counts) >= _FEWEST_ALIGNED_COLUMNS
+    # A mark that aligned headings lack is within the cells, as in PLINK's lists of markers.
+    if regularity(best) and (best in unquoted[0] or not is_aligned):
         return best
     # R and PLINK part their columns by spaces, but so do the words of a description.
     widths = Counter(len(line.split()) for line in unquoted if _SPACED_FIELD.search(line))

@@ -29,6 +29,7 @@ LAYOUTS = {
         " CHR SNP BP TEST P",
         " {c} {n} {at}   PC1 1e-40\n {c} {n} {at}   ADD {p}\n {c} {n} {at} ADDxPC1 1e-30",
     ),
+    "plink clumps": (" CHR  F  SNP  BP  P  TOTAL  SP2", "  {c}  1  {n}  {at}  {p}  2 m7(1),m9(1)"),
     "plink2": (
         "#CHROM\tPOS\tID\tTEST\tLOG10_P",
         "{c}\t{at}\t{n}\tADD\t{log}\n{c}\t{at}\t{n}\tPC1\t9",
@@ -47,6 +48,7 @@ LAYOUTS = {
     "names alone": ("Marker\tp-value", "{n}\t{p}"),
     "a title, and grouped digits": ("Root angle\n\nSNP,Chr,Pos,P", '{n},{c}.0,"{at:,}",{p}'),
     "decimal commas": ("SNP;Chr;Pos;P", "{n};{c};{at};{comma}"),
+    "decimal commas and spaces": ("SNP Chr Pos P", "{n} {c} {at} {comma}"),
     "joined files": ("SNP\tCHR\tBP\tP", "{n}\t{c}\t{at}\t{p}\n\n# next\nSNP\tCHR\tBP\tP"),
 }
 
