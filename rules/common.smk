@@ -139,4 +139,4 @@ def grouping_minutes(wildcards, input, attempt):
 def grouping_cost(input):
     is_of_pairs = input.records == rules.collect_pairs.output.records
     method = "families" if is_of_pairs else declared.config.dataset.homology
-    return estimates.of_grouping_records(method, input.size_mb)
+    return estimates.of_grouping_records(method, Path(input.records))

@@ -161,4 +161,5 @@ def test_snakemakes_own_report(project):
     ]
     result = subprocess.run(command, cwd=project.folder, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+    assert "Warning" not in result.stderr
     assert "metrics.tsv" in (project.folder / "r.html").read_text()

@@ -41,8 +41,10 @@ def gpu_minutes(cost: Cost) -> int:
     return min(minutes(cost), _LONGEST_GPU_MINUTES)
 
 
-def of_grouping_records(homology: str, megabytes: float) -> Cost:
-    return of_grouping(homology, _RESIDUES_A_BYTE * megabytes * 1e6)
+def of_grouping_records(homology: str, records: Path) -> Cost:
+    """Snakemake also asks before the file is written."""
+    size = records.stat().st_size if records.exists() else 0
+    return of_grouping(homology, _RESIDUES_A_BYTE * size)
 
 
 def _read(path: str) -> Cost:

@@ -17,5 +17,7 @@ def test_a_job_asks_for_what_its_shard_needs_now(tmp_path):
     assert 20_000 < shard_memory(None, job, attempt=1) < shard_memory(None, job, attempt=2)
 
 
-def test_grouping_the_plants_of_swiss_prot_asks_for_hours_and_not_a_working_day():
-    assert 60 < estimates.minutes(estimates.of_grouping_records("cd-hit", megabytes=24)) < 200
+def test_grouping_the_plants_of_swiss_prot_asks_for_hours_and_not_a_working_day(tmp_path):
+    records = tmp_path / "records.json"
+    records.write_bytes(bytes(24_000_000))
+    assert 60 < estimates.minutes(estimates.of_grouping_records("cd-hit", records)) < 200
