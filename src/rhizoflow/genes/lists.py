@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rhizoflow.errors import UserError, some_of
-from rhizoflow.genes.headings import ROWS_ABOVE_DATA
+from rhizoflow.genes.headings import ROWS_ABOVE_DATA, with_row_numbers
 from rhizoflow.genes.identifiers import GeneFinder, gene_in, looks_like_id, names_in, no_gene
 from rhizoflow.genes.layout import find_layout, refuse_other_formats, refuse_rivals
 from rhizoflow.genes.name_columns import by_cells, by_headings
@@ -63,8 +63,7 @@ def _ranked(path: Path, rows: Sequence[Row], only_called: bool) -> list[tuple[st
             break
     else:
         return None
-    if body and all(row.cells[0].isdigit() and len(row.cells) > len(headings) for row in body):
-        headings.insert(0, "")  # R's row numbers
+    headings = with_row_numbers(headings, body)
 
     def cell(row: Row, heading: str) -> str:
         return unguarded(row.cell(headings.index(heading))) if heading in headings else ""

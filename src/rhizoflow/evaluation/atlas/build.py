@@ -30,27 +30,27 @@ def build_atlas(
     reference: Sequence[ReferenceSpecies], family_identity: float | None, seed: int, threads: int
 ) -> BuiltAtlas:
     """With a `family_identity`, MMseqs2 finds the families."""
-    built = BuiltAtlas({}, {})
+    model: Arrays = {}
+    held_out: Arrays = {}
     for species, wanted in _with_families(reference, family_identity, threads):
         log.info("atlas: indexing each set of species")
         searches = Searches(species, wanted, threads)
         log.info("atlas: fitting the scores and their controls")
-        _fit(species, searches, seed, threads, built)
-    return built
+        fitted = _fit(species, searches, seed, threads)
+        model |= fitted.model
+        held_out |= fitted.held_out
+    return BuiltAtlas(model, held_out)
 
 
 def _fit(
-    reference: Sequence[ReferenceSpecies],
-    searches: Searches,
-    seed: int,
-    threads: int,
-    built: BuiltAtlas,
-) -> None:
+    reference: Sequence[ReferenceSpecies], searches: Searches, seed: int, threads: int
+) -> BuiltAtlas:
     """The three kinds of fit share the threads, so that none idles while one kind is finishing."""
     measured = measured_species(reference, searches, threads)
     has_function = (
         WHOLE in searches.wanted and sum(each.teaches_function for each in reference) >= 2
     )
+    held_out: Arrays = {}
     with thread_pool(2) as beside, thread_pool(threads) as shared:
         if has_function:
             fitting = beside.submit(fit_function, reference, measured, searches, seed, shared)
@@ -59,17 +59,16 @@ def _fit(
         for species in measured:
             if model := models.get(frozenset([species.name])):
                 scores = score_left_out(model, species, searches)
-                built.held_out.update(nested(f"scores/{species.name}", scores))
+                held_out.update(nested(f"scores/{species.name}", scores))
             if has_function and species.source.teaches_function:
                 own = _own_log_odds(models[WHOLE], searches.sequenced[species.name])
-                built.held_out[f"scores/{species.name}/log_odds_in_the_atlas"] = own
+                held_out[f"scores/{species.name}/log_odds_in_the_atlas"] = own
         if has_function:
             models[WHOLE] = with_function(models[WHOLE], fitting.result(), searches, shared)
-            built.held_out.update(nested("function", fitting.result().held_out))
+            held_out.update(nested("function", fitting.result().held_out))
         for name, scores in controls.result().items():
-            built.held_out.update(nested(f"controls/{name}", scores))
-    if WHOLE in models:
-        built.model.update(models[WHOLE].arrays)
+            held_out.update(nested(f"controls/{name}", scores))
+    return BuiltAtlas(models[WHOLE].arrays if WHOLE in models else {}, held_out)
 
 
 def _own_log_odds(model: AtlasModel, species: SequencedSpecies) -> np.ndarray:

@@ -16,7 +16,7 @@ from rhizoflow.genes.annotation_files.gff_attributes import Attributes
 from rhizoflow.genes.annotation_files.trees import TRANSCRIPT_KINDS, GenomeFeature
 from rhizoflow.genes.gene import NO_FACTS, Location
 from rhizoflow.io.files.archives import Content
-from rhizoflow.io.files.text import MAX_LINE_BYTES, check_is_data, open_text
+from rhizoflow.io.files.text import check_is_data, open_text, rest_of_line
 
 MAX_FEATURES = 5_000_000  # genes and transcripts; wheat has a tenth as many
 
@@ -36,12 +36,7 @@ def _blocks(path: Path) -> Iterator[str]:
     check_is_data(path, Content.ANNOTATION)
     with open_text(path, Content.ANNOTATION) as text:
         while block := text.read(_BLOCK):
-            rest = text.readline(MAX_LINE_BYTES)
-            if len(rest) == MAX_LINE_BYTES:
-                raise UserError(
-                    f"{path}: a line is past the limit of {MAX_LINE_BYTES // 10**6} MB."
-                )
-            yield f"\n{block}{rest}".removesuffix("\n")
+            yield f"\n{block}{rest_of_line(path, text)}".removesuffix("\n")
 
 
 def _is_remark(line: str) -> bool:

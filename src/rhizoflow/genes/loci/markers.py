@@ -33,7 +33,7 @@ from rhizoflow.genes.loci.layout import (
 )
 from rhizoflow.genes.loci.regions import MARKER_NAME, UNITS, parse_bases
 from rhizoflow.io.files.archives import Content
-from rhizoflow.io.files.text import MAX_LINE_BYTES, check_is_data, open_text
+from rhizoflow.io.files.text import check_is_data, open_text, rest_of_line
 from rhizoflow.io.tables.lines import PADDING, blank_remarks, find_delimiter
 from rhizoflow.io.tables.numbers import MISSING
 from rhizoflow.io.tables.rows import SAMPLE_ROWS, Sheet, read_sheet
@@ -68,7 +68,7 @@ class MarkerTable:
     def _first_lines(self) -> Sheet:
         check_is_data(self.path, Content.LARGE_TABLE)
         with open_text(self.path, Content.LARGE_TABLE) as text:
-            lines = list(islice(iter(lambda: _whole_line(self.path, text), ""), SAMPLE_ROWS))
+            lines = list(islice(iter(lambda: rest_of_line(self.path, text), ""), SAMPLE_ROWS))
         delimiter = find_delimiter(lines)
         blank_remarks(self.path, lines, delimiter)
         return Sheet(self.path, lines, delimiter)
@@ -80,13 +80,6 @@ class MarkerTable:
         else:
             with open_text(self.path, Content.LARGE_TABLE) as text:
                 yield text
-
-
-def _whole_line(path: Path, text: IO[str]) -> str:
-    line = text.readline(MAX_LINE_BYTES)
-    if len(line) == MAX_LINE_BYTES:
-        raise UserError(f"{path}: a line is past the limit of {MAX_LINE_BYTES // 10**6} MB.")
-    return line
 
 
 class _RecentLines:
@@ -108,7 +101,7 @@ class _RecentLines:
             return heading.encode()
         oldest = max(self._piece_of(self.rows - self._rows_kept), 0)
         del self._first_rows[:oldest], self._pieces[:oldest]
-        piece = (self._text.read(size) + _whole_line(self._path, self._text)).encode()
+        piece = (self._text.read(size) + rest_of_line(self._path, self._text)).encode()
         if piece and not piece.endswith(b"\n"):
             piece += b"\n"
         if b"#" in piece:

@@ -89,3 +89,11 @@ def check_input(
                     f"{max_lines:,} lines, uncompressed. Split the file."
                 )
     check_is_data(path, wanted)
+
+
+def rest_of_line(path: Path, text: IO[str]) -> str:
+    """For a file that is too large to be checked before it is read."""
+    line = text.readline(MAX_LINE_BYTES)
+    if len(line) == MAX_LINE_BYTES:
+        raise UserError(f"{path}: a line is past the limit of {MAX_LINE_BYTES // 10**6} MB.")
+    return line
