@@ -1,4 +1,4 @@
-"""Five folds by the authors' schedule and by ours, in seconds to a finished fit."""
+"""Folds by the authors' schedule and by ours, in seconds to a finished fit."""
 
 from dataclasses import replace
 from functools import reduce
@@ -29,6 +29,7 @@ from rhizoflow.models.spec import ModelSpec
 from rhizoflow.progress import track
 
 PROTEINS_A_CLASS = 200
+FOLDS_RUN = 2  # of five: one for each core. The authors' schedule takes minutes for each
 CONFIG = {
     "dataset": {},
     "model": {"features": ["blosum62", "embedding"]},
@@ -72,7 +73,7 @@ def ours(
 def theirs(fits: list[Fit], source: FeaturesInMemory) -> tuple[float, list[np.ndarray]]:
     embeddings, contacts = source.entries.values()
     dense = {}
-    for key, label, _ in (item for fit in fits for item in fit.scored):
+    for key, label, _ in (*fits[0].train, *fits[0].validation, *fits[0].scored):
         values = np.hstack([blosum62(source.sequences[key]), embeddings[key]["values"]])
         operator = reduce(matmul, propagation_factors(contacts[key], "hypergraph", 10)).toarray()
         dense[key] = Dense(torch.tensor(values).float(), torch.tensor(operator).float(), label)
@@ -126,6 +127,7 @@ def run() -> Result:
         )
         for width in (340, 1064)
     }
+    fits = fits[:FOLDS_RUN]
     seconds, our_scores = timed(lambda: ours(spec, fits, source, Compute(threads=THREADS)))
     baseline_seconds, their_scores = theirs(fits, source)
     aurocs = {"ours": mean_auroc(fits, our_scores), "theirs": mean_auroc(fits, their_scores)}
